@@ -1,0 +1,83 @@
+// Package numbered lists folders of numbered pictures as people keep them.
+package numbered
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A File is a picture and the number in its name.
+type File struct {
+	Path   string
+	Number int
+}
+
+var (
+	extensions = []string{".bmp", ".jpeg", ".jpg", ".pbm", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"}
+	digits     = regexp.MustCompile(`[0-9]+`)
+)
+
+// List returns the numbered pictures in dir, by rising number; there may be
+// none. Hidden files, other kinds of file and pictures without a number are
+// left out. The number is the last run of digits that is not the same in every
+// name, so "cam2_007_x264.png" is picture 7. Two pictures with one number are
+// an error, since nothing says which is meant.
+func List(dir string) ([]File, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	var files []File
+	var runs [][]string
+	for _, entry := range entries {
+		if found := digitRuns(entry); found != nil {
+			files = append(files, File{Path: filepath.Join(dir, entry.Name())})
+			runs = append(runs, found)
+		}
+	}
+	place := counterPlace(runs)
+	for i := range files {
+		if files[i].Number, err = strconv.Atoi(runs[i][place]); err != nil {
+			return nil, fmt.Errorf("%s: the number in the name is too large", files[i].Path)
+		}
+	}
+	slices.SortStableFunc(files, func(a, b File) int { return cmp.Compare(a.Number, b.Number) })
+	for i := 1; i < len(files); i++ {
+		if a, b := files[i-1], files[i]; a.Number == b.Number {
+			return nil, fmt.Errorf("%s: %s and %s are both picture %d",
+				dir, filepath.Base(a.Path), filepath.Base(b.Path), a.Number)
+		}
+	}
+	return files, nil
+}
+
+// digitRuns returns the numbers in a picture's name, last first.
+func digitRuns(entry os.DirEntry) []string {
+	name := strings.ToLower(entry.Name())
+	extension := filepath.Ext(name)
+	if entry.IsDir() || name[0] == '.' || !slices.Contains(extensions, extension) {
+		return nil
+	}
+	runs := digits.FindAllString(strings.TrimSuffix(name, extension), -1)
+	slices.Reverse(runs)
+	return runs
+}
+
+// counterPlace finds the first place at which the names' runs differ.
+func counterPlace(runs [][]string) int {
+	for place := 0; len(runs) > 1; place++ {
+		if slices.ContainsFunc(runs, func(r []string) bool { return place == len(r) }) {
+			break
+		}
+		if slices.ContainsFunc(runs, func(r []string) bool { return r[place] != runs[0][place] }) {
+			return place
+		}
+	}
+	return 0
+}
