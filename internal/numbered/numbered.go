@@ -57,14 +57,18 @@ func List(dir string) ([]File, error) {
 	return files, nil
 }
 
+// IsPicture reports whether a name has a picture format's extension.
+func IsPicture(name string) bool {
+	return slices.Contains(extensions, strings.ToLower(filepath.Ext(name)))
+}
+
 // digitRuns returns the numbers in a picture's name, last first.
 func digitRuns(entry os.DirEntry) []string {
-	name := strings.ToLower(entry.Name())
-	extension := filepath.Ext(name)
-	if entry.IsDir() || name[0] == '.' || !slices.Contains(extensions, extension) {
+	name := entry.Name()
+	if entry.IsDir() || name[0] == '.' || !IsPicture(name) {
 		return nil
 	}
-	runs := digits.FindAllString(strings.TrimSuffix(name, extension), -1)
+	runs := digits.FindAllString(strings.TrimSuffix(name, filepath.Ext(name)), -1)
 	slices.Reverse(runs)
 	return runs
 }
