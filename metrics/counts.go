@@ -1,0 +1,139 @@
+// Package metrics scores foreground masks against labelled truth by the rules
+// of CDnet, the change detection benchmark. It needs neither cgo nor OpenCV.
+//
+// [Counts] tallies masks held in memory. [OpenTruth] and [Truth.Score] do the
+// same for folders of pictures.
+package metrics
+
+import "encoding/binary"
+
+// CDnet's labels.
+const (
+	Static  = 0   // background
+	Shadow  = 50  // background, in a cast shadow
+	Outside = 85  // outside the region of interest; not counted
+	Unknown = 170 // too near an outline to tell; not counted
+	Moving  = 255 // foreground
+)
+
+// Counts tallies pixels by what the mask and the truth say of them. The zero
+// value is ready to use.
+type Counts struct {
+	TP int64 `json:"tp"` // foreground, marked
+	FP int64 `json:"fp"` // background, marked
+	FN int64 `json:"fn"` // foreground, missed
+	TN int64 `json:"tn"` // background, left alone
+	// ShadowErrors is the part of FP that lies on Shadow.
+	ShadowErrors int64 `json:"shadow_errors"`
+}
+
+// Add counts one frame. Any value but 0 in mask is foreground. Of truth, only
+// Static, Shadow and Moving are counted. Add panics if the lengths differ.
+func (c *Counts) Add(mask, truth []byte) {
+	if len(mask) != len(truth) {
+		panic("metrics: mask and truth differ in length")
+	}
+	var left, marked [256]int64
+	tally := func(mask, truth []byte, times int) {
+		for i, label := range truth {
+			if mask[i] == 0 {
+				left[label] += int64(times)
+			} else {
+				marked[label] += int64(times)
+			}
+		}
+	}
+	for len(mask) >= 8 {
+		words := repeats(mask, truth)
+		tally(mask[:8], truth[:8], words)
+		mask, truth = mask[8*words:], truth[8*words:]
+	}
+	tally(mask, truth, 1)
+	c.Merge(Counts{
+		TP: marked[Moving], FP: marked[Static] + marked[Shadow],
+		FN: left[Moving], TN: left[Static] + left[Shadow],
+		ShadowErrors: marked[Shadow],
+	})
+}
+
+// repeats is how many times in a row a and b both hold their first eight bytes.
+func repeats(a, b []byte) (words int) {
+	word := binary.LittleEndian.Uint64
+	firstA, firstB := word(a), word(b)
+	for len(a) >= 8 && len(b) >= 8 && word(a) == firstA && word(b) == firstB {
+		a, b, words = a[8:], b[8:], words+1
+	}
+	return words
+}
+
+// Merge adds other's counts to c.
+func (c *Counts) Merge(other Counts) {
+	c.TP += other.TP
+	c.FP += other.FP
+	c.FN += other.FN
+	c.TN += other.TN
+	c.ShadowErrors += other.ShadowErrors
+}
+
+// Pixels is the number of pixels counted.
+func (c Counts) Pixels() int64 { return c.TP + c.FP + c.FN + c.TN }
+
+// Recall is TP / (TP + FN).
+func (c Counts) Recall() float64 { return ratio(c.TP, c.TP+c.FN) }
+
+// Precision is TP / (TP + FP).
+func (c Counts) Precision() float64 { return ratio(c.TP, c.TP+c.FP) }
+
+// FMeasure is the harmonic mean of precision and recall.
+func (c Counts) FMeasure() float64 { return ratio(2*c.TP, 2*c.TP+c.FP+c.FN) }
+
+// Figures are CDnet's seven measures. One whose denominator is 0 is 0, never NaN.
+type Figures struct {
+	Recall      float64 `json:"recall"`
+	Specificity float64 `json:"specificity"` // TN / (TN + FP)
+	FPR         float64 `json:"fpr"`         // FP / (TN + FP)
+	FNR         float64 `json:"fnr"`         // FN / (TP + FN)
+	PWC         float64 `json:"pwc"`         // percentage of wrong pixels
+	Precision   float64 `json:"precision"`
+	FMeasure    float64 `json:"f_measure"`
+}
+
+// Figures derives the seven measures.
+func (c Counts) Figures() Figures {
+	return Figures{
+		Recall:      c.Recall(),
+		Specificity: ratio(c.TN, c.TN+c.FP),
+		FPR:         ratio(c.FP, c.TN+c.FP),
+		FNR:         ratio(c.FN, c.TP+c.FN),
+		PWC:         100 * ratio(c.FP+c.FN, c.Pixels()),
+		Precision:   c.Precision(),
+		FMeasure:    c.FMeasure(),
+	}
+}
+
+// Mean averages each measure. CDnet scores a category as the mean of its
+// videos, and a data set as the mean of its categories.
+func Mean(all []Figures) Figures {
+	mean := func(of func(Figures) float64) (sum float64) {
+		for _, f := range all {
+			sum += of(f)
+		}
+		return sum / float64(max(len(all), 1))
+	}
+	return Figures{
+		Recall:      mean(func(f Figures) float64 { return f.Recall }),
+		Specificity: mean(func(f Figures) float64 { return f.Specificity }),
+		FPR:         mean(func(f Figures) float64 { return f.FPR }),
+		FNR:         mean(func(f Figures) float64 { return f.FNR }),
+		PWC:         mean(func(f Figures) float64 { return f.PWC }),
+		Precision:   mean(func(f Figures) float64 { return f.Precision }),
+		FMeasure:    mean(func(f Figures) float64 { return f.FMeasure }),
+	}
+}
+
+func ratio(part, whole int64) float64 {
+	if whole == 0 {
+		return 0
+	}
+	return float64(part) / float64(whole)
+}
