@@ -2,6 +2,8 @@ package vec
 
 import "math"
 
+//go:generate go run -C gen . -products $PWD
+
 // Float is the element type of the products and of generic kernels.
 type Float interface{ float32 | float64 }
 
@@ -9,7 +11,8 @@ type Float interface{ float32 | float64 }
 //
 //	dst[i][x] = Σₖ weights[i*len(src)+k] · src[k][x]    for x in [from, to)
 //
-// Rows of src may overlap each other, but not dst.
+// Rows of src may overlap each other, but not dst. An element's result does
+// not depend on from and to.
 func Combine[T Float](dst, src [][]T, weights []T, from, to int) {
 	Affine(dst, src, weights, nil, T(math.Inf(-1)), from, to)
 }
@@ -17,37 +20,40 @@ func Combine[T Float](dst, src [][]T, weights []T, from, to int) {
 // Affine is Combine, with bias[i] added to row i (nil adds nothing) and the
 // result raised to at least floor.
 func Affine[T Float](dst, src [][]T, weights, bias []T, floor T, from, to int) {
-	for i, row := range dst {
-		row = row[from:to]
-		var start T
-		if bias != nil {
-			start = bias[i]
-		}
-		for x := range row {
-			row[x] = start
-		}
-		for k, weight := range weights[i*len(src):][:len(src)] {
-			for x, value := range src[k][from:to] {
-				row[x] += weight * value
-			}
-		}
-		for x := range row {
-			row[x] = max(row[x], floor)
-		}
+	if from == to || len(dst) == 0 {
+		return
 	}
+	checkRows(dst, from, to)
+	checkRows(src, from, to)
+	if path == Go || len(src) == 0 {
+		affineGo(dst, src, weights, bias, floor, from, to)
+		return
+	}
+	affineVector(dst, src, weights, bias, floor, from, to)
 }
 
 // Dots adds the dot product of every pair of rows to sums:
 //
 //	sums[i*len(b)+j] += Σₓ a[i][x] · b[j][x]    for x in [from, to)
+//
+// Runs of up to 1024 products may be summed in T, so rounding does not grow
+// with the length.
 func Dots[T Float](sums []float64, a, b [][]T, from, to int) {
-	for i := range a {
-		for j := range b {
-			var sum float64
-			for x, value := range b[j][from:to] {
-				sum += float64(a[i][from+x]) * float64(value)
-			}
-			sums[i*len(b)+j] += sum
-		}
+	if from == to || len(a) == 0 || len(b) == 0 {
+		return
+	}
+	checkRows(a, from, to)
+	checkRows(b, from, to)
+	if path == Go {
+		dotsGo(sums, a, b, from, to)
+		return
+	}
+	dotsVector(sums, a, b, from, to)
+}
+
+// checkRows panics unless [from, to) lies within the length of every row.
+func checkRows[T Float](rows [][]T, from, to int) {
+	for _, row := range rows {
+		_ = row[:len(row):len(row)][from:to]
 	}
 }
