@@ -111,6 +111,20 @@ func (c Counts) Figures() Figures {
 	}
 }
 
+// A Measure is one of the seven figures, with its usual name.
+type Measure struct {
+	Name  string
+	Value float64
+}
+
+// List returns the figures in the order of CDnet's tables.
+func (f Figures) List() []Measure {
+	return []Measure{
+		{"Recall", f.Recall}, {"Specificity", f.Specificity}, {"FPR", f.FPR}, {"FNR", f.FNR},
+		{"PWC", f.PWC}, {"Precision", f.Precision}, {"F-measure", f.FMeasure},
+	}
+}
+
 // Mean averages each measure. CDnet scores a category as the mean of its
 // videos, and a data set as the mean of its categories.
 func Mean(all []Figures) Figures {
