@@ -1,0 +1,115 @@
+// Package samples generates seeded surveillance scenes whose true foreground
+// is known exactly. The demo and the tests run on them, and the mask network
+// is fitted to them.
+package samples
+
+// Truth values, as in CDnet.
+const (
+	Background = 0
+	Shadow     = 50
+	Foreground = 255
+)
+
+// A Scene describes a video. The same Scene always gives the same frames.
+// Lengths are in pixels, times in frames counted from 0, and levels run from
+// 0 to 255. A zero field switches its effect off.
+type Scene struct {
+	Width, Height, Frames int
+	// Seed picks the scenery, the objects' looks and all noise.
+	Seed    uint64
+	Objects []Object
+	Light   Light
+	Weather Weather
+	Camera  Camera
+	// CutAt is the frame from which other scenery is shown.
+	CutAt int
+}
+
+// Shape is the kind of outline that an object has.
+type Shape int
+
+// The shapes.
+const (
+	Person Shape = iota
+	Vehicle
+	Lump
+)
+
+// An Object moves in a straight line, and may rest on the way.
+type Object struct {
+	Shape         Shape
+	Width, Height int
+	// X and Y place its centre at frame 0; DX and DY move it each frame.
+	X, Y, DX, DY float64
+	// It rests from frame Stop until frame Go.
+	Stop, Go int
+	// Camouflage is the share of its parts that are coloured like the scenery.
+	Camouflage float64
+	// Smear is the length of its motion blur.
+	Smear int
+	Cast  Cast
+	// Unseen leaves only what it casts, as if it stood outside the picture.
+	Unseen bool
+}
+
+// Cast is what an object does to the light around it.
+type Cast struct {
+	// Depth is the share of light that its shadow takes; below 0 it is a glow.
+	Depth float64
+	// DX and DY lead from the object's foot to the shadow of its top, in
+	// object heights.
+	DX, DY float64
+	// Offset moves the whole shadow that way too, as onto a wall.
+	Offset float64
+	// Penumbra is the width of the shadow's edge.
+	Penumbra int
+	// Blue tints the shadow, as skylight does.
+	Blue float64
+	// Reflection is the strength of its mirror image in the floor.
+	Reflection float64
+}
+
+// Light changes the whole scene's illumination.
+type Light struct {
+	// Drift is the relative change of brightness over the scene.
+	Drift float64
+	// Step is a sudden relative change at frame StepAt.
+	Step   float64
+	StepAt int
+	// Uneven is how much of those changes varies across the picture.
+	Uneven float64
+	// Clouds is the depth of soft patches of shade that wander.
+	Clouds float64
+	// GreyAt is the frame from which the camera shows no colour.
+	GreyAt int
+}
+
+// Weather moves the background itself.
+type Weather struct {
+	// Sway is how far the leaves in part of the picture move.
+	Sway float64
+	// Ripple is the contrast of the waves on water in the lower part.
+	Ripple float64
+	// Rain is the number of streaks in each 10,000 pixels.
+	Rain float64
+}
+
+// Camera holds the faults and the movement of the recording.
+type Camera struct {
+	// Noise and ColourNoise are the sensor's standard deviations.
+	Noise, ColourNoise float64
+	// Softness blurs the picture; 1 is a blur three pixels wide.
+	Softness float64
+	// Jitter is the typical size of the shake, which also blurs.
+	Jitter float64
+	// Pan moves the view sideways, and Zoom scales it, each frame.
+	Pan, Zoom float64
+	// Quality compresses each frame as a JPEG.
+	Quality int
+}
+
+// position is the object's centre at a frame.
+func (o Object) position(frame int) (x, y float64) {
+	moved := float64(frame - max(min(frame, o.Go)-o.Stop, 0))
+	return o.X + o.DX*moved, o.Y + o.DY*moved
+}

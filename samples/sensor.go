@@ -1,0 +1,61 @@
+package samples
+
+import (
+	"bytes"
+	"image"
+	"image/color"
+	"image/jpeg"
+)
+
+// record turns light into the bytes that a camera would store.
+func (r *Renderer) record(l *layer, frame int, d dice) []byte {
+	picture := image.NewRGBA(image.Rect(0, 0, l.width, l.height))
+	grey := r.Light.GreyAt > 0 && frame >= r.Light.GreyAt
+	grain, blotch := float32(r.Camera.Noise), float32(r.Camera.ColourNoise)
+	blotchX, blotchY := d.between(0, 256), d.between(0, 256)
+	for row := range l.height {
+		start := d.IntN(len(lattice))
+		for column, c := range l.pix[row*l.width:][:l.width] {
+			switch x, y := float64(column)/4+blotchX, float64(row)/3+blotchY; {
+			case grey:
+				c = colour{c.luma(), c.luma(), c.luma()}
+			case blotch > 0:
+				blue, red := 2*blotch*noise(x, y), 1.6*blotch*noise(x+128, y+99)
+				c = c.plus(colour{blue, -0.19*blue - 0.51*red, red})
+			}
+			speck := grain*lattice[(start+column)%len(lattice)] + 0.5
+			level := func(i int) uint8 { return uint8(min(max(c[i]+speck, 0), 255)) }
+			picture.SetRGBA(column, row, color.RGBA{level(2), level(1), level(0), 255})
+		}
+	}
+	at := picture.RGBAAt
+	if r.Camera.Quality > 0 {
+		at = compress(picture, r.Camera.Quality)
+	}
+	pix := make([]byte, 0, 3*len(l.pix))
+	for row := range l.height {
+		for column := range l.width {
+			c := at(column, row)
+			pix = append(pix, c.B, c.G, c.R)
+		}
+	}
+	return pix
+}
+
+// compress gives the pixels of a picture after a trip through JPEG.
+func compress(picture *image.RGBA, quality int) func(x, y int) color.RGBA {
+	var file bytes.Buffer
+	if err := jpeg.Encode(&file, picture, &jpeg.Options{Quality: quality}); err != nil {
+		panic(err) // only a picture over 65,535 pixels wide fails in memory
+	}
+	decoded, err := jpeg.Decode(&file)
+	if err != nil {
+		panic(err)
+	}
+	planes, _ := decoded.(*image.YCbCr)
+	return func(x, y int) color.RGBA {
+		c := planes.YCbCrAt(x, y)
+		red, green, blue := color.YCbCrToRGB(c.Y, c.Cb, c.Cr)
+		return color.RGBA{red, green, blue, 255}
+	}
+}
