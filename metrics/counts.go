@@ -5,7 +5,10 @@
 // same for folders of pictures.
 package metrics
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"math/bits"
+)
 
 // CDnet's labels.
 const (
@@ -33,37 +36,37 @@ func (c *Counts) Add(mask, truth []byte) {
 	if len(mask) != len(truth) {
 		panic("metrics: mask and truth differ in length")
 	}
-	var left, marked [256]int64
-	tally := func(mask, truth []byte, times int) {
-		for i, label := range truth {
-			if mask[i] == 0 {
-				left[label] += int64(times)
-			} else {
-				marked[label] += int64(times)
-			}
-		}
-	}
-	for len(mask) >= 8 {
-		words := repeats(mask, truth)
-		tally(mask[:8], truth[:8], words)
-		mask, truth = mask[8*words:], truth[8*words:]
-	}
-	tally(mask, truth, 1)
-	c.Merge(Counts{
-		TP: marked[Moving], FP: marked[Static] + marked[Shadow],
-		FN: left[Moving], TN: left[Static] + left[Shadow],
-		ShadowErrors: marked[Shadow],
-	})
+	whole := len(mask) &^ 7
+	c.addWords(mask[:whole], truth[:whole])
+	var lastMask [8]byte
+	lastTruth := [8]byte{Outside, Outside, Outside, Outside, Outside, Outside, Outside, Outside}
+	copy(lastMask[:], mask[whole:])
+	copy(lastTruth[:], truth[whole:])
+	c.addWords(lastMask[:], lastTruth[:])
 }
 
-// repeats is how many times in a row a and b both hold their first eight bytes.
-func repeats(a, b []byte) (words int) {
-	word := binary.LittleEndian.Uint64
-	firstA, firstB := word(a), word(b)
-	for len(a) >= 8 && len(b) >= 8 && word(a) == firstA && word(b) == firstB {
-		a, b, words = a[8:], b[8:], words+1
+// addWords counts eight pixels at a time.
+func (c *Counts) addWords(mask, truth []byte) {
+	const each, low = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
+	zeros := func(word uint64) uint64 { return ^(word&low + low | word | low) } // a bit for each zero byte
+	count := func(word uint64) int64 { return int64(bits.OnesCount64(word)) }
+	var plain int64
+	truth = truth[:len(mask)]
+	for i := 0; i < len(mask)-7; i += 8 {
+		m, t := binary.LittleEndian.Uint64(mask[i:i+8]), binary.LittleEndian.Uint64(truth[i:i+8])
+		if m|t == 0 { // most of a frame
+			plain += 8
+			continue
+		}
+		left, moving, shadow := zeros(m), zeros(^t), zeros(t^Shadow*each)
+		background := zeros(t) | shadow
+		c.TP += count(moving &^ left)
+		c.FN += count(moving & left)
+		c.FP += count(background &^ left)
+		c.TN += count(background & left)
+		c.ShadowErrors += count(shadow &^ left)
 	}
-	return words
+	c.TN += plain
 }
 
 // Merge adds other's counts to c.
