@@ -1,0 +1,102 @@
+package frames
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"time"
+)
+
+// DefaultFPS is the frame rate of input that has none, unless Options gives one.
+const DefaultFPS = 25
+
+// The largest frame that Open accepts.
+const (
+	MaxSide   = 16384
+	MaxPixels = 8192 * 8192
+)
+
+// Options adjusts Open. The zero value is ready to use.
+type Options struct {
+	// FPS is the frame rate of input with none of its own, such as an image
+	// folder; 0 means DefaultFPS.
+	FPS float64
+	// OnDamage, if set, hears of each part of the input that cannot be read
+	// properly. The source carries on past it where it can. It is called from
+	// within Open, Read and Skip.
+	OnDamage func(Damage)
+}
+
+// Damage is a part of the input that is lost or spoilt.
+type Damage struct {
+	// Frame and Time give the place, to within a few frames.
+	Frame int
+	Time  time.Duration
+	Cause string
+}
+
+func (d Damage) String() string {
+	return fmt.Sprintf("near frame %d (%.2f s): %s", d.Frame, d.Time.Seconds(), d.Cause)
+}
+
+// Validate reports an option that is out of range.
+func (o Options) Validate() error {
+	if inRange := o.FPS >= 1e-6 && o.FPS <= 1e6; o.FPS != 0 && !inRange {
+		return fmt.Errorf("fps is %g; it must be from 0.000001 to 1000000", o.FPS)
+	}
+	return nil
+}
+
+var address = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]*://`)
+
+// Open opens a video file or a folder of numbered pictures, which has at least
+// one readable frame if it succeeds. Frames come upright, as a player shows them.
+//
+// Opening a video takes over FFmpeg's log for the whole process, and silences it.
+func Open(path string, options Options) (Source, error) {
+	if err := options.Validate(); err != nil {
+		return nil, err
+	}
+	options.FPS = cmp.Or(options.FPS, DefaultFPS)
+	if options.OnDamage == nil {
+		options.OnDamage = func(Damage) {}
+	}
+	var source Source
+	info, err := os.Stat(path)
+	switch {
+	case err != nil && address.MatchString(path): // the rest may hold a password
+		return nil, fmt.Errorf("%s...: the input must be a file or a folder, not an address", address.FindString(path))
+	case err != nil:
+		err = errors.Unwrap(err)
+	case info.IsDir():
+		return openFolder(path, options)
+	case !info.Mode().IsRegular():
+		err = errors.New("the input must be a file or a folder, not a pipe or a device")
+	default:
+		source, err = openVideo(path, options)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return source, nil
+}
+
+var errTooLarge = fmt.Errorf("the limit is %d pixels a side and %d in all", MaxSide, MaxPixels)
+
+func checkSize(width, height int) error {
+	if width > MaxSide || height > MaxSide || width*height > MaxPixels {
+		return fmt.Errorf("a frame of %dx%d is too large: %w", width, height, errTooLarge)
+	}
+	return nil
+}
+
+// reset makes f a frame of the source's size, with its pixels still to be set.
+func (f *Frame) reset(info Info, number int, at time.Duration) {
+	size := 3 * info.Width * info.Height
+	if cap(f.Pix) < size {
+		f.Pix = make([]byte, size)
+	}
+	*f = Frame{Number: number, Time: at, Width: info.Width, Height: info.Height, Pix: f.Pix[:size]}
+}

@@ -1,0 +1,189 @@
+package libav
+
+/*
+#include <stdlib.h>
+#include <libavcodec/avcodec.h>
+#include <libavformat/avformat.h>
+
+static const int32_t *display_matrix(const AVStream *s) {
+#if LIBAVFORMAT_VERSION_INT >= AV_VERSION_INT(60, 15, 100)
+	const AVPacketSideData *found = av_packet_side_data_get(
+		s->codecpar->coded_side_data, s->codecpar->nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
+	return found ? (const int32_t *)found->data : NULL;
+#else
+	return (const int32_t *)av_stream_get_side_data(s, AV_PKT_DATA_DISPLAYMATRIX, NULL);
+#endif
+}
+
+static int64_t position(AVFormatContext *f) { return f->pb ? avio_tell(f->pb) : 0; }
+*/
+import "C"
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"time"
+	"unsafe"
+)
+
+// noStamp is the time of a packet or picture that has none.
+const noStamp = time.Duration(math.MinInt64)
+
+// A demuxer reads the packets of the video stream that OpenCV picks: the first.
+type demuxer struct {
+	format  *C.AVFormatContext
+	stream  *C.AVStream
+	codec   *C.AVCodecContext // single-threaded, so that watch sees its errors
+	packet  *C.AVPacket
+	packets int
+}
+
+func openDemuxer(path string) (*demuxer, error) {
+	name := C.CString(path)
+	defer C.free(unsafe.Pointer(name))
+	var format *C.AVFormatContext
+	if status := C.avformat_open_input(&format, name, nil, nil); status < 0 {
+		if status == C.AVERROR_INVALIDDATA || status == C.AVERROR_EOF {
+			return nil, errNotVideo
+		}
+		return nil, fmt.Errorf("%w (%s)", errNotVideo, statusText(status))
+	}
+	format.flags |= C.AVFMT_FLAG_GENPTS
+	d := &demuxer{format: format, packet: C.av_packet_alloc()}
+	if err := d.chooseStream(); err != nil {
+		d.close()
+		return nil, err
+	}
+	return d, nil
+}
+
+var errNotVideo = errors.New("not a video, or its header is damaged")
+
+func (d *demuxer) streams() []*C.AVStream {
+	return unsafe.Slice(d.format.streams, d.format.nb_streams)
+}
+
+func (d *demuxer) firstVideo() *C.AVStream {
+	for _, stream := range d.streams() {
+		if stream.codecpar.codec_type == C.AVMEDIA_TYPE_VIDEO {
+			return stream
+		}
+	}
+	return nil
+}
+
+func (d *demuxer) chooseStream() error {
+	// Probing decodes pictures, so it is left out where the header says enough.
+	if d.stream = d.firstVideo(); d.stream == nil || d.stream.codecpar.width == 0 {
+		C.avformat_find_stream_info(d.format, nil)
+		d.stream = d.firstVideo()
+	}
+	switch {
+	case d.stream == nil || d.stream.disposition&C.AV_DISPOSITION_ATTACHED_PIC != 0:
+		return errors.New("the file has no video track")
+	case d.stream.codecpar.width == 0, d.stream.codecpar.codec_id == C.AV_CODEC_ID_ANSI: // FFmpeg plays text files
+		return errNotVideo
+	}
+	for _, other := range d.streams() {
+		if other != d.stream {
+			other.discard = C.AVDISCARD_ALL
+		}
+	}
+	decoder := C.avcodec_find_decoder(d.stream.codecpar.codec_id)
+	d.codec = C.avcodec_alloc_context3(decoder)
+	if decoder == nil || C.avcodec_parameters_to_context(d.codec, d.stream.codecpar) < 0 {
+		return fmt.Errorf("FFmpeg has no decoder for its codec (%s)", C.GoString(C.avcodec_get_name(d.stream.codecpar.codec_id)))
+	}
+	return nil
+}
+
+// send hands a packet to the decoder, which is opened at first use; nil drains it.
+func (d *demuxer) send(packet *C.AVPacket) C.int {
+	if status := C.avcodec_open2(d.codec, nil, nil); status < 0 {
+		return status
+	}
+	return C.avcodec_send_packet(d.codec, packet)
+}
+
+// read moves to the next packet, and reports whether there is one and whether
+// anything was wrong with it or with the way the file ended.
+func (d *demuxer) read() (ok, sound bool) {
+	status, complained := watch(func() C.int {
+		for {
+			C.av_packet_unref(d.packet)
+			if status := C.av_read_frame(d.format, d.packet); status < 0 || d.packet.stream_index == d.stream.index {
+				return status
+			}
+		}
+	})
+	if status < 0 {
+		return false, status == C.AVERROR_EOF && !complained
+	}
+	d.packets++
+	return true, !complained && d.packet.flags&C.AV_PKT_FLAG_CORRUPT == 0
+}
+
+// timed reports whether the container stores times; a bare stream does not.
+func (d *demuxer) timed() bool { return d.format.iformat.flags&C.AVFMT_NOTIMESTAMPS == 0 }
+
+func (d *demuxer) stamp(ticks C.int64_t) time.Duration {
+	if ticks == math.MinInt64 || !d.timed() {
+		return noStamp
+	}
+	return time.Duration(C.av_rescale_q(ticks, d.stream.time_base, C.AVRational{1, C.int(time.Second)}))
+}
+
+func (d *demuxer) packetStamp() time.Duration {
+	if d.packet.pts == math.MinInt64 {
+		return d.stamp(d.packet.dts)
+	}
+	return d.stamp(d.packet.pts)
+}
+
+// statedRate returns the frames a second that the file claims, or 0.
+func (d *demuxer) statedRate() float64 {
+	rate := d.codec.framerate
+	if d.timed() && d.stream.avg_frame_rate.num > 0 {
+		rate = d.stream.avg_frame_rate
+	}
+	if rate.num <= 0 || rate.den <= 0 {
+		return 0
+	}
+	return float64(rate.num) / float64(rate.den)
+}
+
+// count estimates the number of frames, or returns 0.
+func (d *demuxer) count(fps float64) int {
+	seconds := float64(max(0, d.format.duration)) / C.AV_TIME_BASE
+	if own := d.stamp(d.stream.duration); own > 0 {
+		seconds = own.Seconds()
+	}
+	return int(math.Round(seconds * fps))
+}
+
+// patience bounds how often OpenCV can fail to grab and yet go on: once for each
+// video packet that it refuses, and once for each 512 packets of other tracks.
+func (d *demuxer) patience() int { return d.packets + int(C.position(d.format)/512) }
+
+// An Orientation turns a stored picture upright: transpose first, then flip.
+type Orientation struct{ Transpose, FlipX, FlipY bool }
+
+func (d *demuxer) orientation() Orientation {
+	first := C.display_matrix(d.stream)
+	if first == nil {
+		return Orientation{}
+	}
+	m := unsafe.Slice(first, 9) // (x, y) is shown at (m0 x + m3 y, m1 x + m4 y)
+	if math.Abs(float64(m[1])) > math.Abs(float64(m[0])) {
+		return Orientation{Transpose: true, FlipX: m[3] < 0, FlipY: m[1] < 0}
+	}
+	return Orientation{FlipX: m[0] < 0, FlipY: m[4] < 0}
+}
+
+func (d *demuxer) close() {
+	format, codec, packet := d.format, d.codec, d.packet
+	C.av_packet_free(&packet)
+	C.avcodec_free_context(&codec)
+	C.avformat_close_input(&format)
+}
