@@ -43,8 +43,8 @@ func (d Damage) String() string {
 
 // Validate reports an option that is out of range.
 func (o Options) Validate() error {
-	if inRange := o.FPS >= 1e-6 && o.FPS <= 1e6; o.FPS != 0 && !inRange {
-		return fmt.Errorf("fps is %g; it must be from 0.000001 to 1000000", o.FPS)
+	if inRange := o.FPS >= 1e-4 && o.FPS <= 1e4; o.FPS != 0 && !inRange {
+		return fmt.Errorf("fps is %g; it must be from 0.0001 to 10000", o.FPS)
 	}
 	return nil
 }

@@ -30,6 +30,8 @@ import (
 // noStamp is the time of a packet or picture that has none.
 const noStamp = time.Duration(math.MinInt64)
 
+var nanoseconds = C.AVRational{1, C.int(time.Second)}
+
 // A demuxer reads the packets of the video stream that OpenCV picks: the first.
 type demuxer struct {
 	format  *C.AVFormatContext
@@ -47,7 +49,7 @@ func openDemuxer(path string) (*demuxer, error) {
 		if status == C.AVERROR_INVALIDDATA || status == C.AVERROR_EOF {
 			return nil, errNotVideo
 		}
-		return nil, fmt.Errorf("%w (%s)", errNotVideo, statusText(status))
+		return nil, fmt.Errorf("%w (%w)", errNotVideo, check(status))
 	}
 	format.flags |= C.AVFMT_FLAG_GENPTS
 	d := &demuxer{format: format, packet: C.av_packet_alloc()}
@@ -131,7 +133,7 @@ func (d *demuxer) stamp(ticks C.int64_t) time.Duration {
 	if ticks == math.MinInt64 || !d.timed() {
 		return noStamp
 	}
-	return time.Duration(C.av_rescale_q(ticks, d.stream.time_base, C.AVRational{1, C.int(time.Second)}))
+	return time.Duration(C.av_rescale_q(ticks, d.stream.time_base, nanoseconds))
 }
 
 func (d *demuxer) packetStamp() time.Duration {

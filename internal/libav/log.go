@@ -4,7 +4,6 @@ package libav
 #cgo pkg-config: libavformat libavcodec libavutil
 #include <stdatomic.h>
 #include <string.h>
-#include <libavutil/error.h>
 #include <libavutil/log.h>
 
 static atomic_long complaints;
@@ -43,10 +42,4 @@ func watch(call func() C.int) (status C.int, complained bool) {
 	before := C.thread_complaints()
 	status = call()
 	return status, C.thread_complaints() != before
-}
-
-func statusText(status C.int) string {
-	var text [C.AV_ERROR_MAX_STRING_SIZE]C.char
-	C.av_strerror(status, &text[0], C.size_t(len(text)))
-	return C.GoString(&text[0])
 }

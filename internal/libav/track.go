@@ -1,6 +1,7 @@
 // Package libav asks FFmpeg what OpenCV does not tell about a video file: each
 // frame's true time, where data is damaged or missing, and where the pictures
-// change size or format. The pixels stay with OpenCV.
+// change size or format. The pixels stay with OpenCV. It also writes
+// video, whose errors OpenCV does not tell either.
 //
 // A Track follows OpenCV through the file. While all is well it only skims the
 // packets. At the first doubt (a logged error, a change of layout, a time or an
