@@ -1,0 +1,71 @@
+package decompose
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bgsplit/bgsplit/internal/vec"
+)
+
+// MethodInfo describes a solver. All of them admit unobserved entries.
+type MethodInfo struct {
+	Name string
+	// Summary says what the method is, and Use when to choose it.
+	Summary, Use string
+	// Penalties are the names that it takes as Options.Penalty, if any.
+	Penalties      []string
+	DefaultPenalty string
+}
+
+// A solver improves the estimate l, a rank-one fit at first, until p.done says stop.
+type solver[T vec.Float] func(p *problem[T], l *lowRank[T]) split[T]
+
+type method struct {
+	MethodInfo
+	single solver[float32]
+	double solver[float64]
+}
+
+var methods = []method{
+	{MethodInfo{"altproj", "alternating projections", "the fastest, when the rank is small and clear", nil, ""}, altProj[float32], altProj[float64]},
+	{MethodInfo{"gd", "gradient descent on the factors", "when you can bound the share of outliers", nil, ""}, gradientDescent[float32], gradientDescent[float64]},
+	{MethodInfo{"pcp", "principal component pursuit by ADMM", "the convex reference, when nothing is known", []string{"nuclear"}, "nuclear"}, admm[float32], admm[float64]},
+	{MethodInfo{"nonconvex", "ADMM with a nonconvex penalty", "a higher rank or more outliers than pcp recovers", PenaltyNames(), "mcp"}, admm[float32], admm[float64]},
+}
+
+// Methods describes the solvers.
+func Methods() []MethodInfo {
+	return collect(methods, func(m method) MethodInfo {
+		m.Penalties = slices.Clone(m.Penalties)
+		return m.MethodInfo
+	})
+}
+
+// MethodNames lists the values of Options.Method.
+func MethodNames() []string { return collect(methods, func(m method) string { return m.Name }) }
+
+func findMethod(name string) (method, bool) {
+	if i := slices.Index(MethodNames(), name); i >= 0 {
+		return methods[i], true
+	}
+	return method{}, false
+}
+
+func (m method) admits(penalty string) error {
+	switch {
+	case len(m.Penalties) == 0:
+		return fmt.Errorf("penalty is %q: method %s takes no penalty", penalty, m.Name)
+	case !slices.Contains(m.Penalties, penalty):
+		return fmt.Errorf("penalty is %q: method %s takes only %s", penalty, m.Name, strings.Join(m.Penalties, ", "))
+	}
+	return nil
+}
+
+func collect[A, B any](items []A, pick func(A) B) []B {
+	picked := make([]B, len(items))
+	for i, item := range items {
+		picked[i] = pick(item)
+	}
+	return picked
+}

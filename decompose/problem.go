@@ -1,0 +1,87 @@
+package decompose
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/bgsplit/bgsplit/internal/vec"
+)
+
+var errDiverged = errors.New("the iteration diverged")
+
+// problem is what all solvers share: the matrix, the options and the progress.
+// The matrix is held tall, and in a unit that brings its largest entry near 1.
+type problem[T vec.Float] struct {
+	Options
+	tiling[T]
+	ctx    context.Context
+	random *rand.Rand
+
+	m          panel[T] // NaN where unobserved, and in the padding
+	transposed bool
+	unit       float64 // the caller's value of 1
+	norm       float64 // ‖M‖
+	observed   float64 // the number of entries that are not NaN
+	spread     float64 // the spectral norm of what the start leaves of M
+	svd        partialSVD[T]
+
+	iteration int
+	residual  float64
+	stop      StopReason
+	err       error
+}
+
+func newProblem[T vec.Float](ctx context.Context, m mat.Matrix, options Options) *problem[T] {
+	p := &problem[T]{Options: options, ctx: ctx, random: rand.New(rand.NewPCG(options.Seed, 0)), iteration: -1}
+	rows, cols := m.Dims()
+	if p.transposed = rows < cols; p.transposed {
+		rows, cols = cols, rows
+	}
+	p.tiling = newTiling[T](rows, cols, options.Threads)
+	return p
+}
+
+// share is the part of M that is observed.
+func (p *problem[T]) share() float64 { return p.observed / float64(p.rows) / float64(p.cols) }
+
+// lambda is the weight of ‖S‖₁.
+func (p *problem[T]) lambda() float64 {
+	return cmp.Or(p.Lambda, 1/math.Sqrt(p.share()*float64(p.rows)))
+}
+
+// rankLimit is the highest rank that the options allow.
+func (p *problem[T]) rankLimit() int { return min(cmp.Or(p.Rank, p.MaxRank, p.cols), p.cols) }
+
+// pace is the factor by which a solver lowers its threshold each iteration,
+// given the one that suits a fully observed matrix. Holes fill in gradually, so
+// they slow it; a small budget of iterations hastens it, to end near Tol.
+func (p *problem[T]) pace(full float64) float64 {
+	patient := math.Pow(full, math.Pow(p.share(), 2))
+	hurried := math.Pow(p.Tol*p.norm/p.spread/10, 1/float64(p.MaxIter))
+	return min(patient, max(hurried, 0.6))
+}
+
+// done records an estimate whose ‖M − L − S‖² is squares, and reports whether
+// to stop at it. The first call is for the start, which is no iteration.
+func (p *problem[T]) done(l *lowRank[T], squares float64) bool {
+	p.iteration++
+	p.residual = math.Sqrt(squares) / p.norm
+	if p.OnIteration != nil && p.iteration > 0 {
+		p.OnIteration(Progress{p.iteration, l.rank(), p.residual})
+	}
+	p.err = cmp.Or(p.err, p.ctx.Err())
+	switch {
+	case math.IsNaN(squares) || math.IsInf(squares, 0):
+		p.err = errDiverged
+	case p.residual <= p.Tol && p.iteration > 0:
+		p.stop = Converged
+	case p.iteration >= p.MaxIter:
+		p.stop = IterationLimit
+	}
+	return p.stop != 0 || p.err != nil
+}

@@ -1,0 +1,140 @@
+package decompose
+
+import (
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/bgsplit/bgsplit/internal/vec"
+)
+
+// StopReason says why a solve ended.
+type StopReason int
+
+const (
+	// Converged means that the residual reached Options.Tol.
+	Converged StopReason = iota + 1
+	// IterationLimit means that Options.MaxIter came first.
+	IterationLimit
+	// Stalled means that the estimate stopped improving with the residual above
+	// Options.Tol. The methods that leave noise out of S end so on noisy data.
+	Stalled
+)
+
+func (s StopReason) String() string {
+	return [...]string{"running", "converged", "iteration limit", "stalled"}[s]
+}
+
+// Result is a decomposition M ≈ L + S, with L = U·diag(Values)·Vᵀ. It keeps
+// the solver's copy of M alive, to build S on request.
+type Result struct {
+	// U and V have orthonormal columns, one for each value. At rank 0 they are empty.
+	U, V *mat.Dense
+	// Values are L's singular values, largest first.
+	Values     []float64
+	Iterations int
+	// Residual is ‖M − L − S‖/‖M‖ over the observed entries.
+	Residual float64
+	Stop     StopReason
+
+	l, s func() *mat.Dense
+}
+
+// Rank is the rank of L.
+func (r *Result) Rank() int { return len(r.Values) }
+
+// Converged reports whether the residual reached the tolerance.
+func (r *Result) Converged() bool { return r.Stop == Converged }
+
+// L builds the low-rank part, which also fills the unobserved entries.
+func (r *Result) L() *mat.Dense { return r.l() }
+
+// S builds the sparse part, which is 0 at the unobserved entries.
+func (r *Result) S() *mat.Dense { return r.s() }
+
+// A split turns tile t of M − L, which is 0 where M is unobserved, into S.
+type split[T vec.Float] func(w *worker[T], t int, residual []T)
+
+// hardSplit takes the residuals beyond a threshold as they are.
+func hardSplit[T vec.Float](threshold float64) split[T] {
+	return func(_ *worker[T], _ int, residual []T) {
+		for i, r := range residual {
+			residual[i] = vec.If(vec.Abs(r) > T(threshold), r, 0)
+		}
+	}
+}
+
+func (p *problem[T]) result(l *lowRank[T], sparse split[T]) *Result {
+	p.compress(l)
+	r := &Result{U: &mat.Dense{}, V: &mat.Dense{}, Iterations: max(p.iteration, 0), Residual: p.residual, Stop: p.stop}
+	if rank := l.rank(); rank > 0 {
+		r.Values = floats.ScaleTo(make([]float64, rank), p.unit, l.values)
+		r.U, r.V = mat.NewDense(p.rows, rank, nil), mat.NewDense(p.cols, rank, nil)
+		p.pass(0, func(_ *worker[T], t int) { p.export(r.U, l.left[t][:rank], t, 1, false) })
+		for k, v := range l.right {
+			r.V.SetCol(k, v)
+		}
+	}
+	if p.transposed {
+		r.U, r.V = r.V, r.U
+	}
+	p.svd = partialSVD[T]{}
+	r.l = func() *mat.Dense { return p.dense(l, func(*worker[T], int, []T) {}) }
+	r.s = func() *mat.Dense {
+		return p.dense(l, func(w *worker[T], t int, tile []T) {
+			subtractFrom(tile, flat(p.m[t]))
+			sparse(w, t, tile)
+		})
+	}
+	return r
+}
+
+// compress rewrites l as its own SVD, without the components that are rounding error.
+func (p *problem[T]) compress(l *lowRank[T]) {
+	rank := l.rank()
+	if rank == 0 {
+		return
+	}
+	gram := unpackGram(p.pass(rank*rank, func(w *worker[T], t int) { addGram(w.sums, l.left[t][:rank]) }), rank)
+	weighted := grid[float64](rank, rank)
+	for k, row := range weighted {
+		floats.MulTo(row, gram[k], l.values)
+	}
+	p.project(gram, combine(weighted, l.right[:rank]))
+	values := p.svd.values
+	for len(values) > 0 && values[len(values)-1] <= 1000*epsilon[float64]()*values[0] {
+		values = values[:len(values)-1]
+	}
+	p.svd.image, l.left, p.svd.whole = l.left, nil, false
+	p.keep(l, values)
+}
+
+// dense builds l in the caller's shape and unit, after a change to each tile.
+func (p *problem[T]) dense(l *lowRank[T], change split[T]) *mat.Dense {
+	rows, cols := p.rows, p.cols
+	if p.transposed {
+		rows, cols = cols, rows
+	}
+	dst, build := mat.NewDense(rows, cols, nil), l.builder()
+	own := newTiling[T](p.rows, p.cols, p.Threads) // L and S may be called at once
+	own.pass(0, func(w *worker[T], t int) {
+		build(w.tile, t)
+		change(w, t, flat(w.tile))
+		p.export(dst, w.tile, t, p.unit, p.transposed)
+	})
+	return dst
+}
+
+// export writes a tile, times scale, to its place in dst or in its transpose.
+func (g *tiling[T]) export(dst *mat.Dense, tile [][]T, t int, scale float64, transposed bool) {
+	raw := dst.RawMatrix()
+	down, across := raw.Stride, 1
+	if transposed {
+		down, across = across, down
+	}
+	from, to := g.span(t)
+	for j, column := range tile {
+		for i, x := range column[:to-from] {
+			raw.Data[(from+i)*down+j*across] = scale * float64(x)
+		}
+	}
+}

@@ -1,0 +1,91 @@
+package decompose
+
+import (
+	"math"
+
+	"github.com/bgsplit/bgsplit/internal/parallel"
+	"github.com/bgsplit/bgsplit/internal/vec"
+)
+
+// bisections are the factors by which a search for a quantile moves, from
+// firstLevel: they reach from 1e-19 to 16, and end within 20% above it.
+var bisections = [...]float64{0x1p16, 0x1p8, 0x1p4, 4, 2, math.Sqrt2, 1.19}
+
+const firstLevel = 0x1p-28
+
+// sorter is the sorting threshold: an entry of M − L is an outlier if it is
+// among the largest of its row and among the largest of its column. It finds
+// those levels by bisection on counts, which unlike sorting runs on vectors,
+// and treats equal entries alike.
+type sorter[T vec.Float] struct {
+	*problem[T]
+	quota   panel[T] // the outliers allowed in each row
+	columns []T      // the level of each column
+	sizes   [][]T    // a whole column for each worker
+}
+
+func newSorter[T vec.Float](p *problem[T]) *sorter[T] {
+	s := &sorter[T]{p, p.newPanel(1), make([]T, p.cols), grid[T](p.threads, p.tiles*p.height)}
+	p.pass(0, func(_ *worker[T], t int) {
+		for _, column := range p.m[t] {
+			tallyObserved(s.quota[t][0], column, T(p.OutlierShare))
+		}
+	})
+	return s
+}
+
+func (s *sorter[T]) spare(w *worker[T]) [][]T {
+	if w.spare == nil {
+		w.spare = grid[T](s.cols, s.height)
+	}
+	return w.spare
+}
+
+// measureColumns finds the level of each column of M − l.
+func (s *sorter[T]) measureColumns(l *lowRank[T]) {
+	parallel.For(s.threads, s.cols, func(id, j int) {
+		column := lowRank[T]{l.left, l.values, collect(l.right, func(v []float64) []float64 { return v[j : j+1] })}
+		build, all := column.builder(), s.sizes[id]
+		pieces := cut(all, s.tiles, s.height)
+		for t, piece := range pieces {
+			build(pieces[t:t+1], t)
+			sizes(piece, piece, s.m[t][j])
+		}
+		quota, level := s.OutlierShare*countAbove(all, -1), firstLevel
+		for _, factor := range bisections {
+			level *= vec.If(countAbove(all, T(level)) > quota, factor, 1/factor)
+		}
+		s.columns[j] = T(level)
+	})
+}
+
+// rowLevels finds the level of each row of a tile of M − L.
+func (s *sorter[T]) rowLevels(w *worker[T], t int, residual []T) []T {
+	level, count := w.rows[1], w.rows[2]
+	fill(level, firstLevel)
+	clear(count)
+	for _, factor := range bisections {
+		for j := range s.cols {
+			tally(count, level, residual[j*s.height:])
+		}
+		bisect(level, count, s.quota[t][0], T(factor))
+	}
+	return level
+}
+
+// inliers is the step that turns L into M − L − S.
+func (s *sorter[T]) inliers(w *worker[T], t int, l []T) (squares float64) {
+	subtractFrom(l, flat(s.m[t]))
+	levels := s.rowLevels(w, t, l)
+	for j, level := range s.columns {
+		squares += trim(l[j*s.height:][:s.height], levels, level)
+	}
+	return squares
+}
+
+func (s *sorter[T]) split(w *worker[T], t int, residual []T) {
+	levels := s.rowLevels(w, t, residual)
+	for i, r := range residual {
+		residual[i] = vec.If(vec.Abs(r) > max(levels[i%s.height], s.columns[i/s.height]), r, 0)
+	}
+}
