@@ -10,7 +10,7 @@ func (t tile) affine() {
 	x, limit := reg.RAX, reg.RBX
 	vectors := tiles[t.isa].affineVectors
 	t.MOVQ(t.argument("fromByte"), x)
-	t.sweep(x, limit, vectors*t.bytes, func() { t.affineStep(x, vectors, nil) })
+	t.sweep(x, limit, t.argument("toByte"), vectors*t.bytes, func() { t.affineStep(x, vectors, nil) })
 	t.ragged(x, limit, func(mask operand.Mem) { t.affineStep(x, 1, &mask) })
 }
 

@@ -57,6 +57,21 @@ func (a *assembly) here(purpose string) operand.LabelRef {
 
 func (a *assembly) place(label operand.LabelRef) { a.Label(string(label)) }
 
+// sweep emits body for each whole step from x up to end, and leaves x after the last.
+func (a *assembly) sweep(x, last reg.Register, end operand.Mem, step int, body func()) {
+	done := a.newLabel("swept")
+	a.MOVQ(end, last)
+	a.SUBQ(operand.U32(step), last)
+	a.CMPQ(x, last)
+	a.JG(done)
+	loop := a.here("sweep")
+	body()
+	a.ADDQ(operand.U32(step), x)
+	a.CMPQ(x, last)
+	a.JLE(loop)
+	a.place(done)
+}
+
 // table is read-only data, stored once however often it is asked for.
 func (a *assembly) table(words ...uint32) operand.Mem {
 	key := fmt.Sprint(words)

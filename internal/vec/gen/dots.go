@@ -16,7 +16,7 @@ func (t tile) dots() {
 		t.VXORPS(xmm(n), xmm(n), xmm(n))
 	}
 	t.MOVQ(t.argument("fromByte"), x)
-	t.sweep(x, limit, t.bytes, func() { t.dotsStep(x, a, b, nil) })
+	t.sweep(x, limit, t.argument("toByte"), t.bytes, func() { t.dotsStep(x, a, b, nil) })
 	t.ragged(x, limit, func(mask operand.Mem) { t.dotsStep(x, a, b, &mask) })
 
 	sums, stride := reg.RAX, reg.RBX

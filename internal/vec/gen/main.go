@@ -36,6 +36,8 @@ func main() {
 func generate(dir string, forProducts bool) (generated files, err error) {
 	if forProducts {
 		generated, err = products()
+	} else {
+		generated, err = kernels(dir)
 	}
 	if err != nil {
 		return nil, err

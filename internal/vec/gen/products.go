@@ -74,21 +74,6 @@ func branch(sorted []tile, body func(tile)) {
 	branch(sorted[half:], body)
 }
 
-// sweep emits body for each whole step of so many bytes from x up to toByte.
-func (t tile) sweep(x, last reg.Register, step int, body func()) {
-	done := t.newLabel("swept")
-	t.MOVQ(t.argument("toByte"), last)
-	t.SUBQ(operand.U32(step), last)
-	t.CMPQ(x, last)
-	t.JG(done)
-	loop := t.here("sweep")
-	body()
-	t.ADDQ(operand.U32(step), x)
-	t.CMPQ(x, last)
-	t.JLE(loop)
-	t.place(done)
-}
-
 // ragged emits body for each vector from x up to toByte, with a mask of what lies before toByte.
 func (t tile) ragged(x, pointer reg.Register, body func(mask operand.Mem)) {
 	done := t.newLabel("done")
