@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -12,6 +13,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 	"gocv.io/x/gocv"
+
+	"github.com/bgsplit/bgsplit/internal/vec"
 )
 
 func commands() []*cli.Command {
@@ -29,6 +32,7 @@ func Main(args []string) int {
 
 	app := newApp()
 	args, err := flagsFirst(app, args)
+	err = cmp.Or(err, silenceLibraries())
 	if err == nil {
 		err = app.RunContext(ctx, args)
 	}
@@ -75,5 +79,5 @@ func version() string {
 }
 
 func printVersion(c *cli.Context) {
-	fmt.Fprintf(c.App.Writer, "bgsplit %s\nOpenCV %s\n", c.App.Version, gocv.OpenCVVersion())
+	fmt.Fprintf(c.App.Writer, "bgsplit %s\nOpenCV %s\nvector path %s\n", c.App.Version, gocv.OpenCVVersion(), vec.Path())
 }

@@ -2,7 +2,6 @@ package cv
 
 import (
 	"bytes"
-	"errors"
 	"image/color"
 
 	"gocv.io/x/gocv"
@@ -11,11 +10,10 @@ import (
 // EncodePNG returns the PNG file of a BGR picture.
 func EncodePNG(pix []byte, width, height int) (file []byte, err error) {
 	err = WithBGR(pix, width, height, func(mat *gocv.Mat) error {
-		// The error is a global that other calls set too; the buffer tells.
-		buffer, _ := gocv.IMEncode(gocv.PNGFileExt, *mat)
+		buffer, err := gocv.IMEncode(gocv.PNGFileExt, *mat)
 		defer buffer.Close()
-		if buffer.Len() == 0 {
-			return errors.New("OpenCV cannot encode a PNG picture")
+		if err != nil {
+			return err
 		}
 		file = bytes.Clone(buffer.GetBytes())
 		return nil

@@ -1,0 +1,57 @@
+# `make demo` and `make test` work on a fresh machine that has Go and a C compiler.
+
+PREFIX ?= /usr/local
+LINTER := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+GENERATOR := internal/vec/gen
+
+# customenv drops gocv's linker flags, which name every OpenCV library; with
+# only these four the program starts several times sooner.
+TAGS := gocv_specific_modules,gocv_videoio,customenv
+OPENCV := core imgproc imgcodecs videoio
+ifeq ($(shell uname),Darwin)
+export PKG_CONFIG_PATH := $(shell brew --prefix)/opt/opencv@4/lib/pkgconfig:$(PKG_CONFIG_PATH)
+endif
+# Expanded in each recipe, since pkg-config knows OpenCV only after set-up.
+CGO = CGO_ENABLED=1 CGO_CPPFLAGS="$$(pkg-config --cflags opencv4)" CGO_CXXFLAGS="-O2 -std=c++11 -DNDEBUG" \
+	CGO_LDFLAGS="$$(pkg-config --libs-only-L opencv4) $(OPENCV:%=-lopencv_%)"
+
+.PHONY: build demo test install generate lint portable
+
+build:
+	@scripts/setup.sh build
+	$(CGO) go build -tags $(TAGS) -o bin/bgsplit .
+
+demo: build
+	rm -rf out/demo
+	go run ./samples/generate -o out/demo/scene demo
+	bin/bgsplit run out/demo/scene/input -o out/demo/result --save masks,stills,background,foreground,overlay
+	bin/bgsplit score out/demo/result/masks out/demo/scene
+	@echo
+	@echo "The input is in out/demo/scene/input, and the results are in out/demo/result:"
+	@echo "play overlay.mp4, background.mp4 and foreground.mp4, or look in masks/ and stills/."
+
+test:
+	@scripts/setup.sh build test
+	$(CGO) go test -tags $(TAGS) ./...
+	go test -C $(GENERATOR) ./...
+
+# Builds as the user, and asks for root only to copy.
+install: build
+	@scripts/install.sh bin/bgsplit "$(DESTDIR)$(PREFIX)/bin"
+
+generate:
+	@scripts/setup.sh build
+	$(CGO) go generate -tags $(TAGS) ./...
+
+lint:
+	@scripts/setup.sh build lint
+	GOBIN="$(CURDIR)/bin" go install $(LINTER)
+	$(CGO) go vet -tags $(TAGS) ./...
+	go vet -C $(GENERATOR) ./...
+	$(CGO) bin/golangci-lint run --build-tags $(TAGS)
+	cd $(GENERATOR) && "$(CURDIR)/bin/golangci-lint" run
+	shellcheck .ci/run scripts/*.sh
+
+# These packages promise to build without cgo, on any processor.
+portable:
+	CGO_ENABLED=0 GOARCH=arm64 go vet ./decompose/... ./metrics/... ./samples/...

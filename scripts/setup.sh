@@ -1,0 +1,58 @@
+#!/bin/bash
+# Installs the system packages that are missing for the given jobs: build, test, lint.
+set -euo pipefail
+
+debian=()
+homebrew=()
+
+# need DEBIAN_PACKAGES HOMEBREW_FORMULA CHECK... notes the packages if the check fails.
+need() {
+  if ! "${@:3}" >/dev/null 2>&1; then
+    read -ra names <<<"$1"
+    debian+=("${names[@]}")
+    homebrew+=("$2")
+  fi
+}
+
+find_missing() {
+  debian=()
+  homebrew=()
+  for job in "$@"; do
+    case $job in
+    build)
+      need g++ gcc command -v g++
+      need pkg-config pkgconf command -v pkg-config
+      need libopencv-dev opencv@4 pkg-config --atleast-version=4.6 opencv4
+      need "libavformat-dev libavcodec-dev libavutil-dev" ffmpeg pkg-config --exists libavformat libavcodec libavutil
+      ;;
+    test) need ffmpeg ffmpeg command -v ffmpeg ;;
+    lint) need shellcheck shellcheck command -v shellcheck ;;
+    *) fail "unknown job $job" ;;
+    esac
+  done
+}
+
+fail() {
+  echo "setup: $1" >&2
+  exit 1
+}
+
+find_missing "$@"
+((${#debian[@]})) || exit 0
+
+if [[ $(uname) == Darwin ]]; then
+  command -v brew >/dev/null || fail "install Homebrew (https://brew.sh), then try again"
+  echo "Installing missing packages with Homebrew: ${homebrew[*]}"
+  brew install "${homebrew[@]}"
+elif command -v apt-get >/dev/null; then
+  echo "Installing missing packages with apt: ${debian[*]}"
+  apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+  ((EUID == 0)) || apt=(sudo "${apt[@]}")
+  "${apt[@]}" update
+  "${apt[@]}" install -y --no-install-recommends "${debian[@]}"
+else
+  fail "install what Debian calls ${debian[*]}, then try again"
+fi
+
+find_missing "$@"
+((${#debian[@]} == 0)) || fail "still missing or too old: ${debian[*]} (OpenCV must be 4.6 or a later 4.x)"
