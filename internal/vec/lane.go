@@ -1,5 +1,6 @@
 // Package vec holds the two matrix products that all hot paths are built on,
-// and the operations from which kernels are written.
+// the operations from which kernels are written, and the choice of the
+// instructions that run both. See docs/kernels.md.
 package vec
 
 import "math"

@@ -1,6 +1,9 @@
 package vec
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 //go:generate go run -C gen . -products $PWD
 
@@ -54,6 +57,6 @@ func Dots[T Float](sums []float64, a, b [][]T, from, to int) {
 // checkRows panics unless [from, to) lies within the length of every row.
 func checkRows[T Float](rows [][]T, from, to int) {
 	for _, row := range rows {
-		_ = row[:len(row):len(row)][from:to]
+		_ = slices.Clip(row)[from:to]
 	}
 }

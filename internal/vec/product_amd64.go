@@ -1,5 +1,7 @@
 package vec
 
+import "iter"
+
 // Sizes in bytes that keep the operands of a tile in cache.
 const (
 	affineStrip = 24 << 10  // of all src rows, read again for each tile of dst rows
@@ -15,16 +17,21 @@ func variant[T Float](rows, columns int) int {
 	return int(path)<<12 | Size[T]()<<8 | rows<<4 | columns
 }
 
-// evenShare is the size of the next piece when n is cut into the fewest pieces
-// of at most limit. Even pieces avoid a thin last tile, which would be slow.
-func evenShare(n, limit int) int {
-	switch {
-	case n <= limit:
-		return n
-	case n <= 2*limit:
-		return (n + 1) / 2
+// pieces cuts n into the fewest pieces of at most limit, as start and size. The
+// last two are evened out, because a thin tile is slow.
+func pieces(n, limit int) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		for start := 0; start < n; {
+			size := min(n-start, limit)
+			if left := n - start; left > limit && left < 2*limit {
+				size = (left + 1) / 2
+			}
+			if !yield(start, size) {
+				return
+			}
+			start += size
+		}
 	}
-	return limit
 }
 
 func affineVector[T Float](dst, src [][]T, weights, bias []T, floor T, from, to int) {
@@ -34,8 +41,7 @@ func affineVector[T Float](dst, src [][]T, weights, bias []T, floor T, from, to 
 		strip = max(1, affineStrip/(terms*tile.affineBytes)) * tile.affineBytes / size
 	}
 	for ; from < to; from += strip {
-		for i, rows := 0, 0; i < len(dst); i += rows {
-			rows = evenShare(len(dst)-i, tile.affineRows)
+		for i, rows := range pieces(len(dst), tile.affineRows) {
 			start := Address(noBias[:], rows)
 			if bias != nil {
 				start = Address(bias[i:], rows)
@@ -57,10 +63,8 @@ func dotsVector[T Float](sums []float64, a, b [][]T, from, to int) {
 
 func dotsOfPanel[T Float](sums []float64, stride int, a, b [][]T, from, to int) {
 	size, tile := Size[T](), tiles[path]
-	for i, rows := 0, 0; i < len(a); i += rows {
-		rows = evenShare(len(a)-i, tile.dotsRows)
-		for j, columns := 0, 0; j < len(b); j += columns {
-			columns = evenShare(len(b)-j, tile.dotsColumns)
+	for i, rows := range pieces(len(a), tile.dotsRows) {
+		for j, columns := range pieces(len(b), tile.dotsColumns) {
 			dotsTile(variant[T](rows, columns), Address(sums[i*stride+j:], (rows-1)*stride+columns), stride,
 				Address(a[i:], rows), Address(b[j:], columns), from*size, to*size)
 		}

@@ -55,7 +55,7 @@ func tolerance[T Float](terms int) float64 {
 
 func checkAffine[T Float](t *testing.T, random *rand.Rand, s shape) {
 	src := fence(randomRows[T](random, s.others, s.to+20), s.from, s.to)
-	dst := fence(randomRows[T](random, s.rows, s.to+20), s.from, s.to)
+	dst := randomRows[T](random, s.rows, s.to+20)
 	weights, bias, floor := randomRows[T](random, 1, s.rows*s.others)[0], make([]T, s.rows), T(math.Inf(-1))
 	const guard = 77
 	for _, row := range dst {

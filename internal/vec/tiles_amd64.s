@@ -15,7 +15,7 @@ TEXT ·affineTile(SB), $0-72
 	CMPQ AX, $0x00001420
 	JGE  variants4
 
-	// AVX2, float32, 1 rows
+	// AVX2, float32, 1 by 0
 	MOVQ fromByte+56(FP), AX
 	MOVQ toByte+64(FP), BX
 	SUBQ $0x00000060, BX
@@ -97,7 +97,7 @@ done8:
 	RET
 
 variants4:
-	// AVX2, float32, 2 rows
+	// AVX2, float32, 2 by 0
 	MOVQ fromByte+56(FP), AX
 	MOVQ toByte+64(FP), BX
 	SUBQ $0x00000060, BX
@@ -203,7 +203,7 @@ variants3:
 	CMPQ AX, $0x00001440
 	JGE  variants17
 
-	// AVX2, float32, 3 rows
+	// AVX2, float32, 3 by 0
 	MOVQ fromByte+56(FP), AX
 	MOVQ toByte+64(FP), BX
 	SUBQ $0x00000060, BX
@@ -330,7 +330,7 @@ variants17:
 	CMPQ AX, $0x00001810
 	JGE  variants24
 
-	// AVX2, float32, 4 rows
+	// AVX2, float32, 4 by 0
 	MOVQ fromByte+56(FP), AX
 	MOVQ toByte+64(FP), BX
 	SUBQ $0x00000060, BX
@@ -481,7 +481,7 @@ done28:
 	RET
 
 variants24:
-	// AVX2, float64, 1 rows
+	// AVX2, float64, 1 by 0
 	MOVQ fromByte+56(FP), AX
 	MOVQ toByte+64(FP), BX
 	SUBQ $0x00000060, BX
@@ -568,7 +568,7 @@ variants2:
 	CMPQ AX, $0x00001830
 	JGE  variants38
 
-	// AVX2, float64, 2 rows
+	// AVX2, float64, 2 by 0
 	MOVQ fromByte+56(FP), AX
 	MOVQ toByte+64(FP), BX
 	SUBQ $0x00000060, BX
@@ -671,7 +671,7 @@ done42:
 	RET
 
 variants38:
-	// AVX2, float64, 3 rows
+	// AVX2, float64, 3 by 0
 	MOVQ fromByte+56(FP), AX
 	MOVQ toByte+64(FP), BX
 	SUBQ $0x00000060, BX
@@ -798,7 +798,7 @@ variants37:
 	CMPQ AX, $0x00002410
 	JGE  variants51
 
-	// AVX2, float64, 4 rows
+	// AVX2, float64, 4 by 0
 	MOVQ fromByte+56(FP), AX
 	MOVQ toByte+64(FP), BX
 	SUBQ $0x00000060, BX
@@ -952,7 +952,7 @@ variants51:
 	CMPQ AX, $0x00002420
 	JGE  variants58
 
-	// AVX512, float32, 1 rows
+	// AVX512, float32, 1 by 0
 	MOVQ fromByte+56(FP), AX
 	MOVQ toByte+64(FP), BX
 	SUBQ $0x00000100, BX
@@ -1041,7 +1041,7 @@ done62:
 	RET
 
 variants58:
-	// AVX512, float32, 2 rows
+	// AVX512, float32, 2 by 0
 	MOVQ fromByte+56(FP), AX
 	MOVQ toByte+64(FP), BX
 	SUBQ $0x00000100, BX
@@ -1163,7 +1163,7 @@ variants1:
 	CMPQ AX, $0x00002440
 	JGE  variants73
 
-	// AVX512, float32, 3 rows
+	// AVX512, float32, 3 by 0
 	MOVQ fromByte+56(FP), AX
 	MOVQ toByte+64(FP), BX
 	SUBQ $0x00000100, BX
@@ -1304,7 +1304,7 @@ done77:
 	RET
 
 variants73:
-	// AVX512, float32, 4 rows
+	// AVX512, float32, 4 by 0
 	MOVQ fromByte+56(FP), AX
 	MOVQ toByte+64(FP), BX
 	SUBQ $0x00000100, BX
@@ -1480,7 +1480,7 @@ variants72:
 	CMPQ AX, $0x00002460
 	JGE  variants86
 
-	// AVX512, float32, 5 rows
+	// AVX512, float32, 5 by 0
 	MOVQ fromByte+56(FP), AX
 	MOVQ toByte+64(FP), BX
 	SUBQ $0x00000100, BX
@@ -1682,7 +1682,7 @@ variants86:
 	CMPQ AX, $0x00002810
 	JGE  variants93
 
-	// AVX512, float32, 6 rows
+	// AVX512, float32, 6 by 0
 	MOVQ fromByte+56(FP), AX
 	MOVQ toByte+64(FP), BX
 	SUBQ $0x00000100, BX
@@ -1907,7 +1907,7 @@ done97:
 	RET
 
 variants93:
-	// AVX512, float64, 1 rows
+	// AVX512, float64, 1 by 0
 	MOVQ fromByte+56(FP), AX
 	MOVQ toByte+64(FP), BX
 	SUBQ $0x00000100, BX
@@ -2001,7 +2001,7 @@ variants71:
 	CMPQ AX, $0x00002830
 	JGE  variants107
 
-	// AVX512, float64, 2 rows
+	// AVX512, float64, 2 by 0
 	MOVQ fromByte+56(FP), AX
 	MOVQ toByte+64(FP), BX
 	SUBQ $0x00000100, BX
@@ -2116,7 +2116,7 @@ done111:
 	RET
 
 variants107:
-	// AVX512, float64, 3 rows
+	// AVX512, float64, 3 by 0
 	MOVQ fromByte+56(FP), AX
 	MOVQ toByte+64(FP), BX
 	SUBQ $0x00000100, BX
@@ -2260,7 +2260,7 @@ variants106:
 	CMPQ AX, $0x00002850
 	JGE  variants120
 
-	// AVX512, float64, 4 rows
+	// AVX512, float64, 4 by 0
 	MOVQ fromByte+56(FP), AX
 	MOVQ toByte+64(FP), BX
 	SUBQ $0x00000100, BX
@@ -2436,7 +2436,7 @@ variants120:
 	CMPQ AX, $0x00002860
 	JGE  variants127
 
-	// AVX512, float64, 5 rows
+	// AVX512, float64, 5 by 0
 	MOVQ fromByte+56(FP), AX
 	MOVQ toByte+64(FP), BX
 	SUBQ $0x00000100, BX
@@ -2635,7 +2635,7 @@ done131:
 	RET
 
 variants127:
-	// AVX512, float64, 6 rows
+	// AVX512, float64, 6 by 0
 	MOVQ fromByte+56(FP), AX
 	MOVQ toByte+64(FP), BX
 	SUBQ $0x00000100, BX
@@ -3006,7 +3006,7 @@ TEXT ·dotsTile(SB), $0-56
 	CMPQ AX, $0x00001412
 	JGE  variants6
 
-	// AVX2, float32, 1 rows
+	// AVX2, float32, 1 by 1
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   b+32(FP), AX
@@ -3058,7 +3058,7 @@ done9:
 	RET
 
 variants6:
-	// AVX2, float32, 1 rows
+	// AVX2, float32, 1 by 2
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   b+32(FP), AX
@@ -3120,7 +3120,7 @@ variants5:
 	CMPQ AX, $0x00001414
 	JGE  variants15
 
-	// AVX2, float32, 1 rows
+	// AVX2, float32, 1 by 3
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   b+32(FP), AX
@@ -3196,7 +3196,7 @@ done18:
 	RET
 
 variants15:
-	// AVX2, float32, 1 rows
+	// AVX2, float32, 1 by 4
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   b+32(FP), AX
@@ -3284,7 +3284,7 @@ variants4:
 	CMPQ AX, $0x00001422
 	JGE  variants25
 
-	// AVX2, float32, 2 rows
+	// AVX2, float32, 2 by 1
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -3354,7 +3354,7 @@ done28:
 	RET
 
 variants25:
-	// AVX2, float32, 2 rows
+	// AVX2, float32, 2 by 2
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -3437,7 +3437,7 @@ variants24:
 	CMPQ AX, $0x00001424
 	JGE  variants34
 
-	// AVX2, float32, 2 rows
+	// AVX2, float32, 2 by 3
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -3550,7 +3550,7 @@ variants34:
 	CMPQ AX, $0x00001431
 	JGE  variants39
 
-	// AVX2, float32, 2 rows
+	// AVX2, float32, 2 by 4
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -3670,7 +3670,7 @@ done42:
 	RET
 
 variants39:
-	// AVX2, float32, 3 rows
+	// AVX2, float32, 3 by 1
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -3765,7 +3765,7 @@ variants3:
 	CMPQ AX, $0x00001433
 	JGE  variants50
 
-	// AVX2, float32, 3 rows
+	// AVX2, float32, 3 by 2
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -3866,7 +3866,7 @@ done53:
 	RET
 
 variants50:
-	// AVX2, float32, 3 rows
+	// AVX2, float32, 3 by 3
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -4013,7 +4013,7 @@ variants49:
 	CMPQ AX, $0x00001811
 	JGE  variants59
 
-	// AVX2, float32, 3 rows
+	// AVX2, float32, 3 by 4
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -4170,7 +4170,7 @@ done62:
 	RET
 
 variants59:
-	// AVX2, float64, 1 rows
+	// AVX2, float64, 1 by 1
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   b+32(FP), AX
@@ -4224,7 +4224,7 @@ variants48:
 	CMPQ AX, $0x00001813
 	JGE  variants69
 
-	// AVX2, float64, 1 rows
+	// AVX2, float64, 1 by 2
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   b+32(FP), AX
@@ -4280,7 +4280,7 @@ done72:
 	RET
 
 variants69:
-	// AVX2, float64, 1 rows
+	// AVX2, float64, 1 by 3
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   b+32(FP), AX
@@ -4353,7 +4353,7 @@ variants68:
 	CMPQ AX, $0x00001821
 	JGE  variants78
 
-	// AVX2, float64, 1 rows
+	// AVX2, float64, 1 by 4
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   b+32(FP), AX
@@ -4433,7 +4433,7 @@ variants78:
 	CMPQ AX, $0x00001822
 	JGE  variants83
 
-	// AVX2, float64, 2 rows
+	// AVX2, float64, 2 by 1
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -4497,7 +4497,7 @@ done86:
 	RET
 
 variants83:
-	// AVX2, float64, 2 rows
+	// AVX2, float64, 2 by 2
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -4580,7 +4580,7 @@ variants2:
 	CMPQ AX, $0x00001824
 	JGE  variants95
 
-	// AVX2, float64, 2 rows
+	// AVX2, float64, 2 by 3
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -4678,7 +4678,7 @@ done98:
 	RET
 
 variants95:
-	// AVX2, float64, 2 rows
+	// AVX2, float64, 2 by 4
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -4789,7 +4789,7 @@ variants94:
 	CMPQ AX, $0x00001832
 	JGE  variants104
 
-	// AVX2, float64, 3 rows
+	// AVX2, float64, 3 by 1
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -4868,7 +4868,7 @@ done107:
 	RET
 
 variants104:
-	// AVX2, float64, 3 rows
+	// AVX2, float64, 3 by 2
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -4965,7 +4965,7 @@ variants93:
 	CMPQ AX, $0x00001834
 	JGE  variants114
 
-	// AVX2, float64, 3 rows
+	// AVX2, float64, 3 by 3
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -5091,7 +5091,7 @@ done117:
 	RET
 
 variants114:
-	// AVX2, float64, 3 rows
+	// AVX2, float64, 3 by 4
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -5233,7 +5233,7 @@ variants113:
 	CMPQ AX, $0x00002412
 	JGE  variants123
 
-	// AVX512, float32, 1 rows
+	// AVX512, float32, 1 by 1
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   b+32(FP), AX
@@ -5292,7 +5292,7 @@ variants123:
 	CMPQ AX, $0x00002413
 	JGE  variants128
 
-	// AVX512, float32, 1 rows
+	// AVX512, float32, 1 by 2
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   b+32(FP), AX
@@ -5356,7 +5356,7 @@ done131:
 	RET
 
 variants128:
-	// AVX512, float32, 1 rows
+	// AVX512, float32, 1 by 3
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   b+32(FP), AX
@@ -5447,7 +5447,7 @@ variants92:
 	CMPQ AX, $0x00002421
 	JGE  variants139
 
-	// AVX512, float32, 1 rows
+	// AVX512, float32, 1 by 4
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   b+32(FP), AX
@@ -5539,7 +5539,7 @@ done142:
 	RET
 
 variants139:
-	// AVX512, float32, 2 rows
+	// AVX512, float32, 2 by 1
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -5619,7 +5619,7 @@ variants138:
 	CMPQ AX, $0x00002423
 	JGE  variants148
 
-	// AVX512, float32, 2 rows
+	// AVX512, float32, 2 by 2
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -5707,7 +5707,7 @@ done151:
 	RET
 
 variants148:
-	// AVX512, float32, 2 rows
+	// AVX512, float32, 2 by 3
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -5835,7 +5835,7 @@ variants137:
 	CMPQ AX, $0x00002431
 	JGE  variants158
 
-	// AVX512, float32, 2 rows
+	// AVX512, float32, 2 by 4
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -5969,7 +5969,7 @@ done161:
 	RET
 
 variants158:
-	// AVX512, float32, 3 rows
+	// AVX512, float32, 3 by 1
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -6070,7 +6070,7 @@ variants157:
 	CMPQ AX, $0x00002433
 	JGE  variants167
 
-	// AVX512, float32, 3 rows
+	// AVX512, float32, 3 by 2
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -6185,7 +6185,7 @@ variants167:
 	CMPQ AX, $0x00002434
 	JGE  variants172
 
-	// AVX512, float32, 3 rows
+	// AVX512, float32, 3 by 3
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -6347,7 +6347,7 @@ done175:
 	RET
 
 variants172:
-	// AVX512, float32, 3 rows
+	// AVX512, float32, 3 by 4
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -6534,7 +6534,7 @@ variants1:
 	CMPQ AX, $0x00002442
 	JGE  variants185
 
-	// AVX512, float32, 4 rows
+	// AVX512, float32, 4 by 1
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -6653,7 +6653,7 @@ done188:
 	RET
 
 variants185:
-	// AVX512, float32, 4 rows
+	// AVX512, float32, 4 by 2
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -6792,7 +6792,7 @@ variants184:
 	CMPQ AX, $0x00002444
 	JGE  variants194
 
-	// AVX512, float32, 4 rows
+	// AVX512, float32, 4 by 3
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -6993,7 +6993,7 @@ done197:
 	RET
 
 variants194:
-	// AVX512, float32, 4 rows
+	// AVX512, float32, 4 by 4
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -7216,7 +7216,7 @@ variants183:
 	CMPQ AX, $0x00002452
 	JGE  variants204
 
-	// AVX512, float32, 5 rows
+	// AVX512, float32, 5 by 1
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -7356,7 +7356,7 @@ done207:
 	RET
 
 variants204:
-	// AVX512, float32, 5 rows
+	// AVX512, float32, 5 by 2
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -7519,7 +7519,7 @@ variants203:
 	CMPQ AX, $0x00002454
 	JGE  variants213
 
-	// AVX512, float32, 5 rows
+	// AVX512, float32, 5 by 3
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -7762,7 +7762,7 @@ variants213:
 	CMPQ AX, $0x00002461
 	JGE  variants218
 
-	// AVX512, float32, 5 rows
+	// AVX512, float32, 5 by 4
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -8022,7 +8022,7 @@ done221:
 	RET
 
 variants218:
-	// AVX512, float32, 6 rows
+	// AVX512, float32, 6 by 1
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -8190,7 +8190,7 @@ variants182:
 	CMPQ AX, $0x00002463
 	JGE  variants229
 
-	// AVX512, float32, 6 rows
+	// AVX512, float32, 6 by 2
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -8374,7 +8374,7 @@ done232:
 	RET
 
 variants229:
-	// AVX512, float32, 6 rows
+	// AVX512, float32, 6 by 3
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -8656,7 +8656,7 @@ variants228:
 	CMPQ AX, $0x00002811
 	JGE  variants238
 
-	// AVX512, float32, 6 rows
+	// AVX512, float32, 6 by 4
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -8958,7 +8958,7 @@ done241:
 	RET
 
 variants238:
-	// AVX512, float64, 1 rows
+	// AVX512, float64, 1 by 1
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   b+32(FP), AX
@@ -9016,7 +9016,7 @@ variants227:
 	CMPQ AX, $0x00002813
 	JGE  variants248
 
-	// AVX512, float64, 1 rows
+	// AVX512, float64, 1 by 2
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   b+32(FP), AX
@@ -9077,7 +9077,7 @@ done251:
 	RET
 
 variants248:
-	// AVX512, float64, 1 rows
+	// AVX512, float64, 1 by 3
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   b+32(FP), AX
@@ -9158,7 +9158,7 @@ variants247:
 	CMPQ AX, $0x00002821
 	JGE  variants257
 
-	// AVX512, float64, 1 rows
+	// AVX512, float64, 1 by 4
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   b+32(FP), AX
@@ -9247,7 +9247,7 @@ variants257:
 	CMPQ AX, $0x00002822
 	JGE  variants262
 
-	// AVX512, float64, 2 rows
+	// AVX512, float64, 2 by 1
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -9318,7 +9318,7 @@ done265:
 	RET
 
 variants262:
-	// AVX512, float64, 2 rows
+	// AVX512, float64, 2 by 2
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -9409,7 +9409,7 @@ variants181:
 	CMPQ AX, $0x00002824
 	JGE  variants274
 
-	// AVX512, float64, 2 rows
+	// AVX512, float64, 2 by 3
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -9520,7 +9520,7 @@ done277:
 	RET
 
 variants274:
-	// AVX512, float64, 2 rows
+	// AVX512, float64, 2 by 4
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -9645,7 +9645,7 @@ variants273:
 	CMPQ AX, $0x00002832
 	JGE  variants283
 
-	// AVX512, float64, 3 rows
+	// AVX512, float64, 3 by 1
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -9734,7 +9734,7 @@ done286:
 	RET
 
 variants283:
-	// AVX512, float64, 3 rows
+	// AVX512, float64, 3 by 2
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -9842,7 +9842,7 @@ variants272:
 	CMPQ AX, $0x00002834
 	JGE  variants293
 
-	// AVX512, float64, 3 rows
+	// AVX512, float64, 3 by 3
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -9986,7 +9986,7 @@ done296:
 	RET
 
 variants293:
-	// AVX512, float64, 3 rows
+	// AVX512, float64, 3 by 4
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -10147,7 +10147,7 @@ variants292:
 	CMPQ AX, $0x00002842
 	JGE  variants302
 
-	// AVX512, float64, 4 rows
+	// AVX512, float64, 4 by 1
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -10257,7 +10257,7 @@ variants302:
 	CMPQ AX, $0x00002843
 	JGE  variants307
 
-	// AVX512, float64, 4 rows
+	// AVX512, float64, 4 by 2
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -10381,7 +10381,7 @@ done310:
 	RET
 
 variants307:
-	// AVX512, float64, 4 rows
+	// AVX512, float64, 4 by 3
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -10565,7 +10565,7 @@ variants271:
 	CMPQ AX, $0x00002851
 	JGE  variants318
 
-	// AVX512, float64, 4 rows
+	// AVX512, float64, 4 by 4
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -10759,7 +10759,7 @@ done321:
 	RET
 
 variants318:
-	// AVX512, float64, 5 rows
+	// AVX512, float64, 5 by 1
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -10887,7 +10887,7 @@ variants317:
 	CMPQ AX, $0x00002853
 	JGE  variants327
 
-	// AVX512, float64, 5 rows
+	// AVX512, float64, 5 by 2
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -11032,7 +11032,7 @@ done330:
 	RET
 
 variants327:
-	// AVX512, float64, 5 rows
+	// AVX512, float64, 5 by 3
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -11247,7 +11247,7 @@ variants316:
 	CMPQ AX, $0x00002861
 	JGE  variants337
 
-	// AVX512, float64, 5 rows
+	// AVX512, float64, 5 by 4
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -11477,7 +11477,7 @@ done340:
 	RET
 
 variants337:
-	// AVX512, float64, 6 rows
+	// AVX512, float64, 6 by 1
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -11623,7 +11623,7 @@ variants336:
 	CMPQ AX, $0x00002863
 	JGE  variants346
 
-	// AVX512, float64, 6 rows
+	// AVX512, float64, 6 by 2
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -11792,7 +11792,7 @@ variants346:
 	CMPQ AX, $0x00002864
 	JGE  variants351
 
-	// AVX512, float64, 6 rows
+	// AVX512, float64, 6 by 3
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX
@@ -12035,7 +12035,7 @@ done354:
 	RET
 
 variants351:
-	// AVX512, float64, 6 rows
+	// AVX512, float64, 6 by 4
 	MOVQ   a+24(FP), AX
 	MOVQ   (AX), CX
 	MOVQ   24(AX), DX

@@ -80,11 +80,14 @@ func (t *translator) bind(helper *ast.FuncDecl, arguments []ast.Expr) scope {
 	}
 	for name, typeName := range fields(helper.Type.Params) {
 		m := t.meaning(arguments[0])
-		if _, known := m.(constant.Value); known && typeName != "int" {
-			if typeName != t.float && inner[typeName] != (floatType{}) {
-				t.refuse(name, "%s is not a %s value", name, t.float)
-			}
+		switch _, known := m.(constant.Value); {
+		case !known:
+		case typeName == "int":
+			m, _ = asIndex(m)
+		case typeName == t.float || inner[typeName] == floatType{}:
 			m = t.asValue(arguments[0], m)
+		default:
+			t.refuse(name, "%s is neither an int nor a %s", name, t.float)
 		}
 		inner[name.Name], arguments = m, arguments[1:]
 	}

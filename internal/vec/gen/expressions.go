@@ -110,7 +110,7 @@ func combineIndices(op token.Token, left, right any) (index, bool) {
 	a, isLeft := asIndex(left)
 	b, isRight := asIndex(right)
 	switch {
-	case !isLeft || !isRight || a.stride == 0 && b.stride == 0:
+	case !isLeft || !isRight:
 	case op == token.ADD:
 		return index{a.stride + b.stride, a.offset + b.offset}, true
 	case op == token.SUB:

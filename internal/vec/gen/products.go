@@ -19,7 +19,7 @@ var tiles = map[isa]struct{ affineRows, affineVectors, dotsRows, dotsColumns int
 // tile is the routine for one target and one shape of the result.
 type tile struct {
 	emitter
-	rows, columns int
+	rows, columns int // an Affine tile has rows only
 }
 
 // variant is the number by which package vec asks for the tile.
@@ -31,10 +31,10 @@ func (t tile) variant() int { return t.level<<12 | t.size<<8 | t.rows<<4 | t.col
 func products() (files, error) {
 	a := newAssembly()
 	var affine, dots []tile
-	limits := "\n// tiles holds the largest tile of each level.\nvar tiles = [...]struct{ affineRows, affineBytes, dotsRows, dotsColumns int }{\n"
+	limits := []byte("\n// tiles holds the largest tile of each level.\nvar tiles = [...]struct{ affineRows, affineBytes, dotsRows, dotsColumns int }{\n")
 	for _, set := range isas {
 		most := tiles[set]
-		limits += fmt.Sprintf("%s: {%d, %d, %d, %d},\n", set.name, most.affineRows, most.affineVectors*set.bytes, most.dotsRows, most.dotsColumns)
+		limits = fmt.Appendf(limits, "%s: {%d, %d, %d, %d},\n", set.name, most.affineRows, most.affineVectors*set.bytes, most.dotsRows, most.dotsColumns)
 		for _, size := range []int{4, 8} {
 			e := emitter{a, target{set, size}}
 			for rows := range most.affineRows {
@@ -52,7 +52,7 @@ func products() (files, error) {
 	a.MOVQ(a.argument("variant"), reg.RAX)
 	branch(dots, tile.dots)
 	text, stubs, err := a.print("vec")
-	return files{"tiles_amd64.s": text, "tiles_amd64.go": append(stubs, limits+"}\n"...)}, err
+	return files{"tiles_amd64.s": text, "tiles_amd64.go": fmt.Appendf(stubs, "%s}\n", limits)}, err
 }
 
 // branch emits a binary search for the variant in AX, with a tile at each leaf.
@@ -60,7 +60,7 @@ func branch(sorted []tile, body func(tile)) {
 	half := len(sorted) / 2
 	t := sorted[half]
 	if half == 0 {
-		t.Commentf("%s, float%d, %d rows", t.name, 8*t.size, t.rows)
+		t.Commentf("%s, float%d, %d by %d", t.name, 8*t.size, t.rows, t.columns)
 		body(t)
 		t.VZEROUPPER()
 		t.RET()

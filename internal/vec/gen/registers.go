@@ -30,7 +30,7 @@ func nextUse(steps []*node, n *node) int {
 // pressure is the most registers that the steps need at once if invariants are loaded for each use.
 func pressure(steps []*node) (most int) {
 	for now, step := range steps {
-		live := 0
+		live := 1 // its own value
 		for _, n := range step.inputs() {
 			if n.invariant() {
 				live++
@@ -41,7 +41,7 @@ func pressure(steps []*node) (most int) {
 				live++
 			}
 		}
-		most = max(most, live+1)
+		most = max(most, live)
 	}
 	return most
 }

@@ -9,6 +9,7 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"iter"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -36,6 +37,9 @@ func readSource(dir string) (*source, error) {
 	pkg, err := build.ImportDir(dir, 0)
 	if err != nil {
 		return nil, err
+	}
+	if len(pkg.CgoFiles) > 0 {
+		return nil, fmt.Errorf("%s imports \"C\", and Go allows no assembly in such a package", filepath.Join(dir, pkg.CgoFiles[0]))
 	}
 	s := &source{name: pkg.Name, positions: token.NewFileSet(), functions: map[string]*ast.FuncDecl{}}
 	var parsed []*ast.File
@@ -83,7 +87,7 @@ func (mathOnly) Import(path string) (*types.Package, error) {
 }
 
 // fields yields each name in a list of parameters or results, with its type.
-func fields(list *ast.FieldList) func(yield func(*ast.Ident, string) bool) {
+func fields(list *ast.FieldList) iter.Seq2[*ast.Ident, string] {
 	return func(yield func(*ast.Ident, string) bool) {
 		if list == nil {
 			return

@@ -2,6 +2,7 @@ package main
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/token"
 	"go/types"
 )
@@ -75,10 +76,17 @@ func (t *translator) local(name, e ast.Expr, defines bool) any {
 		}
 		return t.value(e)
 	}
-	if _, converted := e.(*ast.CallExpr); t.info.Types[e].Value != nil && !converted {
-		t.refuse(e, "write %s(%s) to give the constant the kernel's type", t.float, types.ExprString(e))
+	switch m := t.meaning(e).(type) {
+	case constant.Value:
+		if known := t.info.Types[e].Type; known == nil || known.String() != t.float {
+			t.refuse(e, "write %s(%s) to give the constant the kernel's type", t.float, types.ExprString(e))
+		}
+		return t.asValue(e, m)
+	case *param:
+		return t.asValue(e, m)
+	default:
+		return m
 	}
-	return t.meaning(e)
 }
 
 func (t *translator) store(p place, value, second *node) {

@@ -35,11 +35,11 @@ func tests(all []*kernel) string {
 
 func (k *kernel) testLengths() (lengths []string) {
 	for _, p := range k.params {
+		length := "n"
 		if p.used() && p != k.ranged {
-			lengths = append(lengths, p.needs("n", gatherLength))
-		} else {
-			lengths = append(lengths, map[bool]string{false: "n", true: "0"}[p.kind == scalar])
+			length = p.needs("n", gatherLength)
 		}
+		lengths = append(lengths, length)
 	}
 	return lengths
 }

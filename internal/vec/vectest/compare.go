@@ -137,7 +137,7 @@ func (c trial) sample(t reflect.Type, length int) reflect.Value {
 func same(got, want reflect.Value) error {
 	for i := range got.Len() {
 		a, b := got.Index(i), want.Index(i)
-		if !a.Equal(b) && (a.Equal(a) || b.Equal(b)) {
+		if !a.Equal(b) && (a.CanUint() || !math.IsNaN(a.Float()) || !math.IsNaN(b.Float())) {
 			return fmt.Errorf("element %d is %v, want %v", i, a, b)
 		}
 	}

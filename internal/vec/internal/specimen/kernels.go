@@ -40,7 +40,7 @@ func arithmeticGo[T vec.Float](n int, dst, x, y []T, scale T) {
 		a *= tenth
 		a -= vec.Floor(b*scale) / wholeDiv
 		c := blend(a, b, 0.3) + min(vec.Sqrt(a), b/x[i], math.Pi)
-		dst[i+1] += vec.If(between(a, -1, b) || !(c < 1) && b != 0 || x[i] == y[i], max(a, b), T(1)/3)
+		dst[i+1] += vec.If(between(a, -1, b) || !between(c, 0, 1) && b != 0 || x[i] == y[i], max(a, b), T(1)/3)
 	}
 }
 
@@ -54,11 +54,15 @@ func fillGapsGo(dst, x, spare []float64) (gaps float64) {
 	return gaps
 }
 
+func channel(bgr []uint8, i, c int) float32 { return float32(bgr[3*i+c]) }
+
 //vec:kernel
 func greyGo(grey, bgr, old []uint8, level []float32, gain float32) {
 	for i := range grey {
-		v := 0.114*float32(bgr[3*i]) + 0.587*float32(bgr[3*i+green]) + 0.299*float32(bgr[3*i+2])
-		grey[i] = vec.Byte(v*gain - float32(old[i+1]) + vec.Sqrt(level[i]))
+		v, g := float32(0.25), gain
+		v += 0.114*float32(bgr[3*i]) + 0.587*float32(bgr[3*i+green]) + 0.299*channel(bgr, i, 2)
+		g *= v
+		grey[i] = vec.Byte(g - float32(old[i+1]) + vec.Sqrt(level[i]))
 		level[i] = v + float32(grey[i])
 	}
 }

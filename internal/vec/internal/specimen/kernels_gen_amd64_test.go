@@ -16,14 +16,14 @@ func TestKernelShrink(t *testing.T) {
 		Twin:    shrinkGo[float32],
 		NaN:     true,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n, n, 0} },
+		Lengths: func(n int) []int { return []int{n, n, n, n} },
 	})
 	vectest.Compare(t, vectest.Kernel{
 		Fast:    shrink[float64],
 		Twin:    shrinkGo[float64],
 		NaN:     true,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n, n, 0} },
+		Lengths: func(n int) []int { return []int{n, n, n, n} },
 	})
 }
 
@@ -33,14 +33,14 @@ func TestKernelArithmetic(t *testing.T) {
 		Twin:    arithmeticGo[float32],
 		NaN:     false,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n + 1, n + 2, n, 0} },
+		Lengths: func(n int) []int { return []int{n, n + 1, n + 2, n, n} },
 	})
 	vectest.Compare(t, vectest.Kernel{
 		Fast:    arithmetic[float64],
 		Twin:    arithmeticGo[float64],
 		NaN:     false,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n + 1, n + 2, n, 0} },
+		Lengths: func(n int) []int { return []int{n, n + 1, n + 2, n, n} },
 	})
 }
 
@@ -60,7 +60,7 @@ func TestKernelGrey(t *testing.T) {
 		Twin:    greyGo,
 		NaN:     true,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, 3 * n, n + 1, n, 0} },
+		Lengths: func(n int) []int { return []int{n, 3 * n, n + 1, n, n} },
 	})
 }
 
@@ -91,7 +91,7 @@ func TestKernelCrowd(t *testing.T) {
 		NaN:     false,
 		Gathers: false,
 		Lengths: func(n int) []int {
-			return []int{n, n + 1, n + 1, n + 1, n + 1, n + 1, n + 1, n + 1, n + 1, n + 1, n + 1, n + 1, 0, 0}
+			return []int{n, n + 1, n + 1, n + 1, n + 1, n + 1, n + 1, n + 1, n + 1, n + 1, n + 1, n + 1, n, n}
 		},
 	})
 	vectest.Compare(t, vectest.Kernel{
@@ -100,7 +100,7 @@ func TestKernelCrowd(t *testing.T) {
 		NaN:     false,
 		Gathers: false,
 		Lengths: func(n int) []int {
-			return []int{n, n + 1, n + 1, n + 1, n + 1, n + 1, n + 1, n + 1, n + 1, n + 1, n + 1, n + 1, 0, 0}
+			return []int{n, n + 1, n + 1, n + 1, n + 1, n + 1, n + 1, n + 1, n + 1, n + 1, n + 1, n + 1, n, n}
 		},
 	})
 }
