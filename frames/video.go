@@ -14,17 +14,13 @@ import (
 	"github.com/bgsplit/bgsplit/internal/libav"
 )
 
-// autoRotate is OpenCV's CAP_PROP_ORIENTATION_AUTO. Its default and its
-// direction differ between versions, so frames are turned here.
-const autoRotate gocv.VideoCaptureProperties = 49
-
-// A video takes its pixels from OpenCV, and all else from the track.
+// A video numbers a track's frames and turns them upright.
 type video struct {
 	path    string
 	info    Info
 	track   *libav.Track
-	capture *gocv.VideoCapture
-	stored  gocv.Mat // a frame before it is transposed
+	capture *cv.Capture
+	stored  []byte // a frame before it is transposed
 	number  int
 	time    time.Duration
 	held    bool // the frame last grabbed is yet to be handed out
@@ -44,7 +40,7 @@ func openVideo(path string, options Options) (Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	v := &video{path: path, track: track, stored: gocv.NewMat()}
+	v := &video{path: path, track: track}
 	if err = v.start(absolute); errors.Is(err, io.EOF) {
 		err = fmt.Errorf("no frame can be decoded: %s", cmp.Or(cause, "the video is empty"))
 	}
@@ -60,39 +56,31 @@ func (v *video) start(path string) (err error) {
 	if err := checkSize(v.track.Width, v.track.Height); err != nil {
 		return err
 	}
-	if v.capture, err = gocv.VideoCaptureFileWithAPI(path, gocv.VideoCaptureFFmpeg); err != nil {
-		return errors.New("OpenCV cannot decode this video")
+	if v.capture, err = cv.OpenCapture(path); err != nil {
+		return err
 	}
-	v.capture.Set(autoRotate, 0)
-	width, height := int(v.capture.Get(gocv.VideoCaptureFrameWidth)), int(v.capture.Get(gocv.VideoCaptureFrameHeight))
-	if width <= 0 || height <= 0 {
-		return io.EOF
+	width, height := v.capture.Width, v.capture.Height
+	if err := checkSize(width, height); err != nil {
+		return err
 	}
-	v.track.Follow(width, height)
+	v.track.Follow(v.capture, width, height)
 	if v.track.Orientation.Transpose {
-		width, height = height, width
+		width, height, v.stored = height, width, make([]byte, 3*width*height)
 	}
 	v.info = Info{Width: width, Height: height, FPS: v.track.FPS, Count: v.track.Count}
-	err = cmp.Or(checkSize(width, height), v.Skip())
+	err = v.Skip()
 	v.held = true
 	return err
 }
 
 func (v *video) Info() Info { return v.info }
 
-// grab decodes a frame. gocv drops the outcome, which the position shows.
-func (v *video) grab() (seen time.Duration, ok bool) {
-	before := v.capture.Get(gocv.VideoCapturePosFrames)
-	ok = v.capture.Grab(1) == nil && v.capture.Get(gocv.VideoCapturePosFrames) != before
-	return time.Duration(v.capture.Get(gocv.VideoCapturePosMsec) * float64(time.Millisecond)), ok
-}
-
 func (v *video) Skip() (err error) {
 	if v.held {
 		v.held = false
 		return nil
 	}
-	if v.time, err = v.track.Next(v.grab); err == nil {
+	if v.time, err = v.track.Next(); err == nil {
 		v.number++
 	}
 	return err
@@ -103,34 +91,32 @@ func (v *video) Read(dst *Frame) error {
 		return err
 	}
 	dst.reset(v.info, v.number, v.time)
-	if err := cv.WithBGR(dst.Pix, dst.Width, dst.Height, v.retrieveUpright); err != nil {
+	if err := v.retrieveUpright(dst.Pix); err != nil {
 		return fmt.Errorf("%s: frame %d: %w", v.path, v.number, err)
 	}
 	return nil
 }
 
-func (v *video) retrieveUpright(dst *gocv.Mat) error {
-	turn, first := v.track.Orientation, dst
+func (v *video) retrieveUpright(pix []byte) error {
+	turn, stored := v.track.Orientation, pix
 	if turn.Transpose {
-		first = &v.stored
+		stored = v.stored
 	}
-	if !v.capture.Retrieve(first) {
-		return errors.New("OpenCV cannot convert it")
+	if err := v.track.Retrieve(stored); err != nil || turn == (libav.Orientation{}) {
+		return err
 	}
-	if turn.Transpose {
-		if err := gocv.Transpose(v.stored, dst); err != nil {
-			return err
+	return cv.WithBGR(pix, v.info.Width, v.info.Height, func(upright *gocv.Mat) (err error) {
+		if turn.Transpose {
+			err = cv.WithBGR(stored, v.track.Width, v.track.Height, func(m *gocv.Mat) error { return gocv.Transpose(*m, upright) })
 		}
-	}
-	switch {
-	case turn.FlipX && turn.FlipY:
-		return gocv.Flip(*dst, dst, -1)
-	case turn.FlipX:
-		return gocv.Flip(*dst, dst, 1)
-	case turn.FlipY:
-		return gocv.Flip(*dst, dst, 0)
-	}
-	return nil
+		if turn.FlipX && err == nil {
+			err = gocv.Flip(*upright, upright, 1)
+		}
+		if turn.FlipY && err == nil {
+			err = gocv.Flip(*upright, upright, 0)
+		}
+		return err
+	})
 }
 
 func (v *video) Close() error {
@@ -138,5 +124,5 @@ func (v *video) Close() error {
 	if v.capture != nil {
 		v.capture.Close()
 	}
-	return v.stored.Close()
+	return nil
 }

@@ -23,7 +23,8 @@ find_missing() {
       need g++ gcc command -v g++
       need pkg-config pkgconf command -v pkg-config
       need libopencv-dev opencv@4 pkg-config --atleast-version=4.6 opencv4
-      need "libavformat-dev libavcodec-dev libavutil-dev" ffmpeg pkg-config --exists libavformat libavcodec libavutil
+      need "libavformat-dev libavcodec-dev libavutil-dev libswscale-dev" ffmpeg \
+        pkg-config --exists libavformat libavcodec libavutil libswscale
       ;;
     test) need ffmpeg ffmpeg command -v ffmpeg ;;
     lint) need shellcheck shellcheck command -v shellcheck ;;

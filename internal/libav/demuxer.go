@@ -14,8 +14,6 @@ static const int32_t *display_matrix(const AVStream *s) {
 	return (const int32_t *)av_stream_get_side_data(s, AV_PKT_DATA_DISPLAYMATRIX, NULL);
 #endif
 }
-
-static int64_t position(AVFormatContext *f) { return f->pb ? avio_tell(f->pb) : 0; }
 */
 import "C"
 
@@ -23,6 +21,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 	"time"
 	"unsafe"
 )
@@ -34,11 +33,11 @@ var nanoseconds = C.AVRational{1, C.int(time.Second)}
 
 // A demuxer reads the packets of the video stream that OpenCV picks: the first.
 type demuxer struct {
-	format  *C.AVFormatContext
-	stream  *C.AVStream
-	codec   *C.AVCodecContext // single-threaded, so that watch sees its errors
-	packet  *C.AVPacket
-	packets int
+	format *C.AVFormatContext
+	stream *C.AVStream
+	codec  *C.AVCodecContext // single-threaded, so that watch sees its errors
+	packet *C.AVPacket
+	timed  bool // the container stores times; a bare stream does not
 }
 
 func openDemuxer(path string) (*demuxer, error) {
@@ -53,6 +52,7 @@ func openDemuxer(path string) (*demuxer, error) {
 	}
 	format.flags |= C.AVFMT_FLAG_GENPTS
 	d := &demuxer{format: format, packet: C.av_packet_alloc()}
+	d.timed = format.iformat.flags&C.AVFMT_NOTIMESTAMPS == 0 && !strings.HasSuffix(C.GoString(format.iformat.name), "_pipe")
 	if err := d.chooseStream(); err != nil {
 		d.close()
 		return nil, err
@@ -122,15 +122,11 @@ func (d *demuxer) read() (ok, sound bool) {
 	if status < 0 {
 		return false, status == C.AVERROR_EOF && !complained
 	}
-	d.packets++
 	return true, !complained && d.packet.flags&C.AV_PKT_FLAG_CORRUPT == 0
 }
 
-// timed reports whether the container stores times; a bare stream does not.
-func (d *demuxer) timed() bool { return d.format.iformat.flags&C.AVFMT_NOTIMESTAMPS == 0 }
-
 func (d *demuxer) stamp(ticks C.int64_t) time.Duration {
-	if ticks == math.MinInt64 || !d.timed() {
+	if ticks == math.MinInt64 || !d.timed {
 		return noStamp
 	}
 	return time.Duration(C.av_rescale_q(ticks, d.stream.time_base, nanoseconds))
@@ -146,7 +142,7 @@ func (d *demuxer) packetStamp() time.Duration {
 // statedRate returns the frames a second that the file claims, or 0.
 func (d *demuxer) statedRate() float64 {
 	rate := d.codec.framerate
-	if d.timed() && d.stream.avg_frame_rate.num > 0 {
+	if d.timed && d.stream.avg_frame_rate.num > 0 {
 		rate = d.stream.avg_frame_rate
 	}
 	if rate.num <= 0 || rate.den <= 0 {
@@ -163,10 +159,6 @@ func (d *demuxer) count(fps float64) int {
 	}
 	return int(math.Round(seconds * fps))
 }
-
-// patience bounds how often OpenCV can fail to grab and yet go on: once for each
-// video packet that it refuses, and once for each 512 packets of other tracks.
-func (d *demuxer) patience() int { return d.packets + int(C.position(d.format)/512) }
 
 // An Orientation turns a stored picture upright: transpose first, then flip.
 type Orientation struct{ Transpose, FlipX, FlipY bool }

@@ -37,7 +37,7 @@ type Encoder struct {
 
 // NewEncoder creates a video whose width and height are even.
 func NewEncoder(path string, width, height int, fps float64) (*Encoder, error) {
-	CaptureLog()
+	captureLog()
 	h264 := C.avcodec_find_encoder(C.AV_CODEC_ID_H264)
 	var format *C.AVFormatContext
 	if h264 == nil || C.new_mp4(&format) < 0 {

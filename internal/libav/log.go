@@ -1,7 +1,7 @@
 package libav
 
 /*
-#cgo pkg-config: libavformat libavcodec libavutil
+#cgo pkg-config: libavformat libavcodec libavutil libswscale
 #include <stdatomic.h>
 #include <string.h>
 #include <libavutil/log.h>
@@ -27,10 +27,10 @@ import "C"
 
 import "runtime"
 
-// CaptureLog makes FFmpeg count its errors in place of printing them, for the
+// captureLog makes FFmpeg count its errors in place of printing them, for the
 // whole process. Call it again after OpenCV has opened a file, since OpenCV can
 // install a logger of its own.
-func CaptureLog() { C.capture_log() }
+func captureLog() { C.capture_log() }
 
 // complaints counts the errors that FFmpeg has logged, about any file.
 func complaints() int64 { return int64(C.all_complaints()) }

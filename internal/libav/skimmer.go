@@ -1,13 +1,9 @@
 package libav
 
-/*
-#include <libavcodec/avcodec.h>
-#include <libavutil/pixdesc.h>
-*/
+// #include <libavcodec/avcodec.h>
 import "C"
 
 import (
-	"fmt"
 	"slices"
 	"time"
 )
@@ -17,11 +13,6 @@ const lookAhead = 32
 
 // A layout is how a picture lies in memory.
 type layout struct{ width, height, pixels C.int }
-
-func (l layout) String() string {
-	name := C.GoString(C.av_get_pix_fmt_name(C.enum_AVPixelFormat(l.pixels)))
-	return fmt.Sprintf("%dx%d %s", l.width, l.height, name)
-}
 
 // A skimmer lists the pictures' times from their packets, at next to no cost.
 // That is right for a sound file with one picture a packet.
@@ -71,6 +62,13 @@ func (s *skimmer) keyLayout() layout {
 	s.send(s.packet)
 	C.avcodec_flush_buffers(s.codec)
 	return layout{s.codec.width, s.codec.height, C.int(s.codec.pix_fmt)}
+}
+
+// expect raises a doubt if the first pictures are not of the given size.
+func (s *skimmer) expect(width, height int) {
+	if s.parser != nil && (int(s.layout.width) != width || int(s.layout.height) != height) {
+		s.doubted = true
+	}
 }
 
 func (s *skimmer) next() (stamp time.Duration, ok bool) {

@@ -1,12 +1,11 @@
 // Package libav asks FFmpeg what OpenCV does not tell about a video file: each
-// frame's true time, where data is damaged or missing, and where the pictures
-// change size or format. The pixels stay with OpenCV. It also writes
-// video, whose errors OpenCV does not tell either.
+// frame's true time, and where data is damaged or missing. It also writes video,
+// whose errors OpenCV does not tell either.
 //
-// A Track follows OpenCV through the file. While all is well it only skims the
-// packets. At the first doubt (a logged error, a change of layout, a time or an
-// end that OpenCV sees elsewhere) it decodes the file for itself, and from then
-// on knows. So only an odd file is decoded twice.
+// A Track follows OpenCV through the file, and while all is well only skims the
+// packets. OpenCV cannot be trusted past a fault: it stops in silence, and turns
+// a change of size or format into garbage or a crash. So at the first doubt the
+// Track decodes the file itself, up to that frame and onward.
 package libav
 
 import (
@@ -23,14 +22,15 @@ type Fault struct {
 	Cause string
 }
 
-// A lister yields the stamps of a file's pictures, in the order shown.
-type lister interface {
-	next() (stamp time.Duration, ok bool)
-	patience() int
-	close()
+// A Capture is OpenCV's reader of the same file.
+type Capture interface {
+	// Grab decodes the next frame, and returns its time or 0.
+	Grab() (seen time.Duration, ok bool)
+	// Retrieve converts that frame to BGR.
+	Retrieve(pix []byte) error
 }
 
-// A Track follows the video stream of one file.
+// A Track is the video stream of one file.
 type Track struct {
 	// Width and Height are those of the stored pictures.
 	Width, Height int
@@ -42,19 +42,19 @@ type Track struct {
 	path       string
 	header     header
 	report     func(Fault)
-	lister     lister
+	capture    Capture
+	skimmer    *skimmer
+	decoder    *decoder // nil until there is a doubt
 	clock      clock
-	seen       time.Duration // OpenCV's time for the last frame
+	seen       time.Duration // the capture's time for the last frame
 	complaints int64
-	failures   int
 	lastFault  Fault
-	ended      bool
 }
 
 // Open reads the header of the file at an absolute path. The rate defaultFPS
 // serves if the file has none. Next passes each fault to report.
 func Open(path string, defaultFPS float64, report func(Fault)) (*Track, error) {
-	CaptureLog()
+	captureLog()
 	h, err := readHeader(path)
 	if err != nil {
 		return nil, err
@@ -65,98 +65,93 @@ func Open(path string, defaultFPS float64, report func(Fault)) (*Track, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	s := newSkimmer(d)
 	t := &Track{
-		Width: int(d.stream.codecpar.width), Height: int(d.stream.codecpar.height),
-		Orientation: d.orientation(), FPS: cmp.Or(s.rate(), defaultFPS),
-		path: path, header: h, report: report, lister: s,
+		Width: int(d.stream.codecpar.width), Height: int(d.stream.codecpar.height), Orientation: d.orientation(),
+		path: path, header: h, report: report, skimmer: newSkimmer(d),
 	}
+	t.FPS = cmp.Or(t.skimmer.rate(), defaultFPS)
 	t.Count = d.count(t.FPS)
 	t.clock.period = time.Duration(float64(time.Second) / t.FPS)
 	return t, nil
 }
 
-// Follow starts following an OpenCV capture that has just been opened, and that
-// expects pictures of the given size.
-func (t *Track) Follow(width, height int) {
-	CaptureLog()
-	t.Width, t.Height, t.complaints = width, height, complaints()
-	if s := t.lister.(*skimmer); s.parser != nil && (int(s.layout.width) != width || int(s.layout.height) != height) {
-		s.doubted = true
-	}
+// Follow starts on a capture that has just been opened, and that expects
+// pictures of the given size.
+func (t *Track) Follow(capture Capture, width, height int) {
+	captureLog()
+	t.capture, t.Width, t.Height, t.complaints = capture, width, height, complaints()
+	t.skimmer.expect(width, height)
 }
 
 // Next moves to the next frame and returns its time from the first, or io.EOF.
-// It calls grab, which makes OpenCV decode a frame and returns OpenCV's time for
-// it, as often as it takes. After a nil error that frame is safe to retrieve.
-func (t *Track) Next(grab func() (seen time.Duration, ok bool)) (time.Duration, error) {
-	if t.ended {
-		return 0, io.EOF
+func (t *Track) Next() (time.Duration, error) {
+	stamp, ok, err := t.advance()
+	if ok {
+		t.clock.tick(stamp)
 	}
-	stamp, expected := t.lister.next()
-	seen, got := grab()
-	insist := func() {
-		for ; expected && !got && t.failures < t.lister.patience(); t.failures++ {
-			seen, got = grab()
-		}
-	}
-	insist()
-	if s, ok := t.lister.(*skimmer); ok && (s.doubted || expected != got || complaints() != t.complaints || t.drifts(stamp, seen)) {
-		if err := t.inspect(); err != nil {
-			return 0, err
-		}
-		stamp, expected = t.lister.next()
-		insist()
-	}
-	if t.ended = !expected || !got; t.ended {
-		t.reportEnd(expected)
-		return 0, io.EOF
-	}
-	t.seen = seen
-	t.clock.tick(stamp)
 	t.reportFaults()
-	return t.clock.now, nil
-}
-
-// drifts reports whether OpenCV and the packets disagree on the step from the
-// last frame. OpenCV gives 0 for a time that it does not know.
-func (t *Track) drifts(stamp, seen time.Duration) bool {
-	if stamp == noStamp || seen == 0 || t.seen == 0 {
-		return false
+	if ok || err != nil {
+		return t.clock.now, err
 	}
-	return (stamp - t.clock.stamp - (seen - t.seen)).Abs() > t.clock.period*3/4
+	if t.header.isCutAVI() {
+		t.reportOnce(Fault{t.clock.frames + 1, noStamp, causeCut})
+	}
+	return 0, io.EOF
 }
 
-// inspect replaces the skimmer with an inspector at the same frame.
-func (t *Track) inspect() error {
-	d, err := openDemuxer(t.path)
+func (t *Track) advance() (stamp time.Duration, ok bool, err error) {
+	if t.decoder == nil {
+		if stamp, ok = t.skimmer.next(); !t.skimmer.doubted && t.captureAgrees(stamp, ok) {
+			return stamp, ok, nil
+		}
+		if err := t.takeOver(); err != nil {
+			return 0, false, err
+		}
+	}
+	stamp, ok = t.decoder.next()
+	return stamp, ok, nil
+}
+
+// captureAgrees moves the capture on, and reports whether it finds without
+// complaint what the packets promise: a frame that much later, or the end.
+func (t *Track) captureAgrees(stamp time.Duration, more bool) bool {
+	seen, got := t.capture.Grab()
+	bothTimed := more && stamp != noStamp && t.clock.stamp != noStamp && seen != 0 && t.seen != 0
+	drifted := bothTimed && (stamp-t.clock.stamp-(seen-t.seen)).Abs() > t.clock.period*3/4
+	t.seen = seen
+	return got == more && !drifted && complaints() == t.complaints
+}
+
+// takeOver brings a decoder to the frame that the capture had reached.
+func (t *Track) takeOver() error {
+	source, err := openDemuxer(t.path)
 	if err != nil {
 		return err
 	}
-	t.lister.close()
-	t.lister = newInspector(d, t.Width, t.Height)
+	if t.decoder, err = newDecoder(source, t.Width, t.Height); err != nil {
+		return err
+	}
 	for range t.clock.frames {
-		t.lister.next()
+		t.decoder.next()
 		t.reportFaults()
 	}
 	return nil
 }
 
-func (t *Track) reportFaults() {
-	if n, ok := t.lister.(*inspector); ok {
-		for _, fault := range n.faults {
-			t.reportOnce(fault)
-		}
-		n.faults = n.faults[:0]
+// Retrieve converts the current frame to BGR, at the Track's size.
+func (t *Track) Retrieve(pix []byte) error {
+	if t.decoder != nil {
+		return t.decoder.retrieve(pix)
 	}
+	return t.capture.Retrieve(pix)
 }
 
-func (t *Track) reportEnd(early bool) {
-	t.reportFaults()
-	if early {
-		t.reportOnce(Fault{t.clock.frames + 1, noStamp, causeStopped})
-	} else if t.header.isCutAVI() {
-		t.reportOnce(Fault{t.clock.frames + 1, noStamp, causeCut})
+func (t *Track) reportFaults() {
+	if t.decoder != nil {
+		for _, fault := range t.decoder.faults {
+			t.reportOnce(fault)
+		}
+		t.decoder.faults = nil
 	}
 }
 
@@ -169,5 +164,10 @@ func (t *Track) reportOnce(fault Fault) {
 	}
 }
 
-// Close releases the file.
-func (t *Track) Close() { t.lister.close() }
+// Close releases the file, but not the capture.
+func (t *Track) Close() {
+	t.skimmer.close()
+	if t.decoder != nil {
+		t.decoder.close()
+	}
+}
