@@ -37,11 +37,13 @@ func describe(c color.RGBA) string {
 	switch {
 	case c.A != 255:
 		return fmt.Sprintf("colour #%02x%02x%02x%02x", c.R, c.G, c.B, c.A)
-	case c.R != c.G || c.R != c.B:
+	case !isGrey(c):
 		return fmt.Sprintf("colour #%02x%02x%02x", c.R, c.G, c.B)
 	}
 	return fmt.Sprintf("value %d", c.R)
 }
+
+func isGrey(c color.RGBA) bool { return c == color.RGBA{c.R, c.R, c.R, 255} }
 
 // maskLabel and truthLabel give a colour's meaning in each kind of picture.
 func maskLabel(c color.RGBA) byte {
@@ -52,7 +54,7 @@ func maskLabel(c color.RGBA) byte {
 }
 
 func truthLabel(c color.RGBA) byte {
-	if c.R == c.G && c.R == c.B && (c.R == Shadow || c.R == Outside || c.R == Unknown) {
+	if isGrey(c) && (c.R == Shadow || c.R == Outside || c.R == Unknown) {
 		return c.R
 	}
 	return maskLabel(c)

@@ -1,5 +1,5 @@
-// Package labelled knows where the parts of a labelled video lie in CDnet's
-// layout, whatever the case of their names.
+// Package labelled finds labelled videos, and their parts, in CDnet's layout,
+// whatever the case of the names.
 package labelled
 
 import (
@@ -26,8 +26,9 @@ type Video struct {
 	// Region and Range are ROI.bmp and temporalROI.txt, or empty.
 	Region, Range string
 
-	pictures string
-	files    []string
+	pictures string   // the input folder
+	files    []string // input videos
+	folders  []string // names of the folders inside, and of links to folders
 }
 
 // Open looks into a video's folder, which may be named by its truth folder.
@@ -51,6 +52,9 @@ func survey(dir string) (Video, error) {
 	v := Video{Dir: dir, Truth: dir}
 	for _, entry := range entries {
 		name, path := strings.ToLower(entry.Name()), filepath.Join(dir, entry.Name())
+		if name[0] != '.' && isFolder(entry, path) {
+			v.folders = append(v.folders, entry.Name())
+		}
 		switch ext := filepath.Ext(name); {
 		case name == truthNames[0], v.Truth == dir && slices.Contains(truthNames, name):
 			v.Truth = path
@@ -65,6 +69,14 @@ func survey(dir string) (Video, error) {
 		}
 	}
 	return v, err
+}
+
+func isFolder(entry os.DirEntry, path string) bool {
+	if entry.Type()&os.ModeSymlink == 0 {
+		return entry.IsDir()
+	}
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 // FromFile reports whether the frames are in a video file, and so have no

@@ -1,0 +1,124 @@
+// Package bench runs methods on the labelled videos of a data set, scores
+// them, and writes the tables and the report.
+package bench
+
+import (
+	"context"
+	"errors"
+	"io"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/bgsplit/bgsplit/internal/labelled"
+	"github.com/bgsplit/bgsplit/internal/output"
+	"github.com/bgsplit/bgsplit/metrics"
+)
+
+// Outputs names all that a benchmark writes, for output.Claim.
+var Outputs = []string{
+	"scores.json", "scores.csv", "report.html",
+	"results/*/*/bin#.png", "methods/*/results/*/*/bin#.png",
+}
+
+// A Method is one way of making masks.
+type Method struct {
+	Name string
+	// Settings is recorded in scores.json.
+	Settings any
+	// Run writes a mask for each frame of input into a folder, and returns how
+	// many. It is never shown the truth.
+	Run func(ctx context.Context, input, masks string) (frames int, err error)
+}
+
+// A Benchmark is the work to do.
+type Benchmark struct {
+	Dataset string
+	Videos  []labelled.Entry
+	Methods []Method
+	// Dir is the output folder.
+	Dir     string
+	Threads int
+	// OnTrial hears of each trial as it ends.
+	OnTrial func(*Trial)
+}
+
+// A Trial is the outcome of one method on one video.
+type Trial struct {
+	Method string
+	Video  labelled.Entry
+	// Err says why there is no score.
+	Err error
+
+	frames  int
+	elapsed time.Duration
+	score   metrics.Score
+	worst   []example
+}
+
+// Run tries every method on every video, one at a time so that the speeds can
+// be compared. A trial that fails is part of the scores, not an error.
+func (b Benchmark) Run(ctx context.Context) (*Scores, error) {
+	var trials []*Trial
+	for _, video := range b.Videos {
+		for _, method := range b.Methods {
+			trial := &Trial{Method: method.Name, Video: video}
+			trial.Err = b.try(ctx, method, trial)
+			if ctx.Err() != nil {
+				return nil, ctx.Err()
+			}
+			trials = append(trials, trial)
+			b.OnTrial(trial)
+		}
+	}
+	return summarise(b, trials), nil
+}
+
+func (b Benchmark) try(ctx context.Context, method Method, t *Trial) error {
+	video, err := labelled.Open(t.Video.Dir)
+	if err != nil {
+		return err
+	}
+	input, err := video.Input()
+	if err != nil {
+		return err
+	}
+	masks, start := b.masksDir(t), time.Now()
+	if t.frames, err = method.Run(ctx, input, masks); err != nil {
+		return err
+	}
+	t.elapsed = time.Since(start)
+	truth, err := metrics.OpenTruth(t.Video.Dir)
+	if err != nil {
+		return err
+	}
+	if t.score, err = truth.Score(ctx, masks, b.Threads); err != nil {
+		return err
+	}
+	t.worst, err = drawExamples(ctx, input, masks, truth, worstFrames(t.score.Frames))
+	return err
+}
+
+// masksDir is CDnet's submission layout: one for each method, if there are several.
+func (b Benchmark) masksDir(t *Trial) string {
+	dir := b.Dir
+	if len(b.Methods) > 1 {
+		dir = filepath.Join(dir, "methods", strings.ReplaceAll(t.Method, ":", "-"))
+	}
+	return filepath.Join(dir, "results", t.Video.Category, t.Video.Name)
+}
+
+// FMeasure is the score of a trial that did not fail.
+func (t *Trial) FMeasure() float64 { return t.score.FMeasure() }
+
+// Save writes scores.json, scores.csv and report.html, each even if another fails.
+func (s *Scores) Save(dir string) error {
+	write := func(name string, produce func(io.Writer) error) error {
+		return output.Write(filepath.Join(dir, name), produce)
+	}
+	return errors.Join(
+		output.WriteJSON(filepath.Join(dir, "scores.json"), s),
+		write("scores.csv", s.writeCSV),
+		write("report.html", s.writeReport),
+	)
+}
