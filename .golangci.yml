@@ -39,6 +39,10 @@ linters:
   exclusions:
     # Errors from Close on something only read, and from printing to a terminal.
     presets: [std-error-handling]
+    rules:
+      # cgo's own rewriting of a pointer argument has "0 == 0" in it.
+      - path: internal/libav/
+        text: dupSubExpr
 
 formatters:
   enable: [gofmt, goimports]

@@ -4,8 +4,8 @@ PREFIX ?= /usr/local
 LINTER := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 GENERATOR := internal/vec/gen
 
-# customenv drops gocv's linker flags, which name every OpenCV library; with
-# only these four the program starts several times sooner.
+# customenv drops gocv's linker flags, which name every OpenCV library. Where
+# the linker keeps unused ones, they would all be loaded at each start.
 TAGS := gocv_specific_modules,gocv_videoio,customenv
 OPENCV := core imgproc imgcodecs videoio
 ifeq ($(shell uname),Darwin)

@@ -136,7 +136,11 @@ func TestSoundVideos(t *testing.T) {
 	}
 }
 
-const halve = "halve() { head -c $(($(wc -c <$1) / 2)) $1 >$2; }; "
+// These shell functions keep a file's first half, and wipe 12 kB in its middle.
+const (
+	halve = "halve() { head -c $(($(wc -c <$1) / 2)) $1 >$2; }; "
+	blank = "blank() { dd if=/dev/zero of=$1 bs=1000 count=12 seek=$(($(wc -c <$1) / 2000)) conv=notrunc; }; "
+)
 
 // joined makes in.<extension> from two bare streams, the second with other arguments.
 func joined(format, first, second, extension string) string {
@@ -155,6 +159,8 @@ func TestDamagedVideos(t *testing.T) {
 		"lost frame": {sound + `ff -i sound.mp4 -c copy -bsf:v 'noise=amount=eq(n\,30)' in.mp4`, 59, 59, "damaged", 1.5, 20},
 		"concealed": {"ff " + pattern + "-c:v mpeg4 -q 2 a.avi; " +
 			`ff -i a.avi -c copy -bsf:v 'noise=amount=40*eq(n\,30)' in.avi`, 59, 60, "damaged", 1.5, 20},
+		"blank in AVI": {blank + "ff " + pattern + "-c:v mjpeg -q 2 in.avi; blank in.avi", 50, 58, "damaged", 1.5, 20},
+		"blank in FLV": {blank + "ff " + pattern + "-q 2 in.flv; blank in.flv", 30, 58, "first seconds", 0, 15},
 		"cut MP4":      {halve + sound + "halve sound.mp4 in.mp4", 20, 35, "cut short", 1.4, 20},
 		"cut Matroska": {halve + "ff " + pattern + "-c:v ffv1 a.mkv; halve a.mkv in.mkv", 25, 35, "cut short", 1.5, 25},
 		"cut AVI": {halve + "ff " + pattern + "-f lavfi -i sine=duration=3 -c:v mpeg4 -q:v 2 -c:a pcm_f64le a.avi; halve a.avi in.avi",

@@ -18,7 +18,7 @@ func newProgress(label string) (update func(done, total int), finish func()) {
 	if !term.IsTerminal(int(os.Stderr.Fd())) {
 		return nil, func() {}
 	}
-	bar := pb.New(0).SetWriter(os.Stderr).Set("label", label).Set(pb.CleanOnFinish, true).SetMaxWidth(100)
+	bar := pb.New(0).SetWriter(os.Stderr).Set("label", label).Set(pb.CleanOnFinish, true).SetMaxWidth(76)
 	update = func(done, total int) {
 		if !bar.IsStarted() {
 			template := knownTotal

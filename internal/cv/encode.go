@@ -11,12 +11,11 @@ import (
 func EncodePNG(pix []byte, width, height int) (file []byte, err error) {
 	err = WithBGR(pix, width, height, func(mat *gocv.Mat) error {
 		buffer, err := gocv.IMEncode(gocv.PNGFileExt, *mat)
-		defer buffer.Close()
-		if err != nil {
-			return err
+		if err == nil {
+			file = bytes.Clone(buffer.GetBytes())
 		}
-		file = bytes.Clone(buffer.GetBytes())
-		return nil
+		buffer.Close()
+		return err
 	})
 	return file, err
 }

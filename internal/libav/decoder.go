@@ -22,6 +22,7 @@ import (
 // The causes of a Fault.
 const (
 	causeDamaged = "damaged data"
+	causeEarly   = "damaged data in the first seconds"
 	causeCut     = "the file is cut short"
 )
 
@@ -42,6 +43,9 @@ func newDecoder(source *demuxer, width, height int) (*decoder, error) {
 	if err := check(C.av_frame_get_buffer(d.bgr, 0)); err != nil {
 		d.close()
 		return nil, err
+	}
+	if d.damagedStart {
+		d.note(noStamp, causeEarly)
 	}
 	return d, nil
 }
@@ -74,7 +78,7 @@ func (d *decoder) feed() bool {
 		d.send(nil)
 		return false
 	}
-	if status, complained := watch(func() C.int { return d.send(d.packet) }); status < 0 || complained || !sound {
+	if status, complained := watch(nil, func() C.int { return d.send(d.packet) }); status < 0 || complained || !sound {
 		d.note(d.packetStamp(), causeDamaged)
 	}
 	return true

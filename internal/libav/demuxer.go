@@ -14,6 +14,8 @@ static const int32_t *display_matrix(const AVStream *s) {
 	return (const int32_t *)av_stream_get_side_data(s, AV_PKT_DATA_DISPLAYMATRIX, NULL);
 #endif
 }
+
+static int entry_size(const AVIndexEntry *entry) { return entry->size; } // a bit field
 */
 import "C"
 
@@ -33,11 +35,13 @@ var nanoseconds = C.AVRational{1, C.int(time.Second)}
 
 // A demuxer reads the packets of the video stream that OpenCV picks: the first.
 type demuxer struct {
-	format *C.AVFormatContext
-	stream *C.AVStream
-	codec  *C.AVCodecContext // single-threaded, so that watch sees its errors
-	packet *C.AVPacket
-	timed  bool // the container stores times; a bare stream does not
+	format       *C.AVFormatContext
+	stream       *C.AVStream
+	codec        *C.AVCodecContext // single-threaded, so that watch sees its errors
+	packet       *C.AVPacket
+	timed        bool  // the container stores times; a bare stream does not
+	indexed      C.int // the entries of an AVI index that have been passed
+	damagedStart bool  // the container had errors in the stretch that was read ahead
 }
 
 func openDemuxer(path string) (*demuxer, error) {
@@ -78,7 +82,7 @@ func (d *demuxer) firstVideo() *C.AVStream {
 func (d *demuxer) chooseStream() error {
 	// Probing decodes pictures, so it is left out where the header says enough.
 	if d.stream = d.firstVideo(); d.stream == nil || d.stream.codecpar.width == 0 {
-		C.avformat_find_stream_info(d.format, nil)
+		_, d.damagedStart = watch(unsafe.Pointer(d.format), func() C.int { return C.avformat_find_stream_info(d.format, nil) })
 		d.stream = d.firstVideo()
 	}
 	switch {
@@ -111,7 +115,7 @@ func (d *demuxer) send(packet *C.AVPacket) C.int {
 // read moves to the next packet, and reports whether there is one and whether
 // anything was wrong with it or with the way the file ended.
 func (d *demuxer) read() (ok, sound bool) {
-	status, complained := watch(func() C.int {
+	status, complained := watch(nil, func() C.int {
 		for {
 			C.av_packet_unref(d.packet)
 			if status := C.av_read_frame(d.format, d.packet); status < 0 || d.packet.stream_index == d.stream.index {
@@ -122,7 +126,25 @@ func (d *demuxer) read() (ok, sound bool) {
 	if status < 0 {
 		return false, status == C.AVERROR_EOF && !complained
 	}
-	return true, !complained && d.packet.flags&C.AV_PKT_FLAG_CORRUPT == 0
+	return true, !d.passedOver() && !complained && d.packet.flags&C.AV_PKT_FLAG_CORRUPT == 0
+}
+
+// passedOver reports whether an AVI file's index lists packets between the last
+// and this one. That demuxer steps over what it cannot read, without a word.
+func (d *demuxer) passedOver() bool {
+	if C.GoString(d.format.iformat.name) != "avi" {
+		return false
+	}
+	var last *C.AVIndexEntry
+	before := d.indexed
+	for ; ; d.indexed++ {
+		entry := C.avformat_index_get_entry(d.stream, d.indexed)
+		if entry == nil || entry.pos > d.packet.pos {
+			// An index that is wrong about this packet proves nothing.
+			return d.indexed > before+1 && C.entry_size(last) == d.packet.size
+		}
+		last = entry
+	}
 }
 
 func (d *demuxer) stamp(ticks C.int64_t) time.Duration {

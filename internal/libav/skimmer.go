@@ -26,7 +26,7 @@ type skimmer struct {
 }
 
 func newSkimmer(d *demuxer) *skimmer {
-	s := &skimmer{demuxer: d, parser: C.av_parser_init(C.int(d.codec.codec_id))}
+	s := &skimmer{demuxer: d, doubted: d.damagedStart, parser: C.av_parser_init(C.int(d.codec.codec_id))}
 	if s.parser != nil {
 		s.parser.flags |= C.PARSER_FLAG_COMPLETE_FRAMES
 	}
