@@ -15,8 +15,8 @@ import (
 	"github.com/bgsplit/bgsplit/metrics"
 )
 
-// Outputs names all that a benchmark writes, for output.Claim.
-var Outputs = []string{
+// outputs names all that a benchmark writes.
+var outputs = []string{
 	"scores.json", "scores.csv", "report.html",
 	"results/*/*/bin#.png", "methods/*/results/*/*/bin#.png",
 }
@@ -24,11 +24,16 @@ var Outputs = []string{
 // A Method is one way of making masks.
 type Method struct {
 	Name string
+	// Run writes a mask for each frame of input into a folder. It is never
+	// shown the truth.
+	Run func(ctx context.Context, input, masks string) (Run, error)
+}
+
+// A Run is what a method tells of its work on one video.
+type Run struct {
+	Frames int
 	// Settings is recorded in scores.json.
 	Settings any
-	// Run writes a mask for each frame of input into a folder, and returns how
-	// many. It is never shown the truth.
-	Run func(ctx context.Context, input, masks string) (frames int, err error)
 }
 
 // A Benchmark is the work to do.
@@ -50,7 +55,7 @@ type Trial struct {
 	// Err says why there is no score.
 	Err error
 
-	frames  int
+	run     Run
 	elapsed time.Duration
 	score   metrics.Score
 	worst   []example
@@ -84,7 +89,7 @@ func (b Benchmark) try(ctx context.Context, method Method, t *Trial) error {
 		return err
 	}
 	masks, start := b.masksDir(t), time.Now()
-	if t.frames, err = method.Run(ctx, input, masks); err != nil {
+	if t.run, err = method.Run(ctx, input, masks); err != nil {
 		return err
 	}
 	t.elapsed = time.Since(start)
@@ -106,6 +111,31 @@ func (b Benchmark) masksDir(t *Trial) string {
 		dir = filepath.Join(dir, "methods", strings.ReplaceAll(t.Method, ":", "-"))
 	}
 	return filepath.Join(dir, "results", t.Video.Category, t.Video.Name)
+}
+
+// Claim makes Dir ready, as output.Claim does.
+func (b Benchmark) Claim(overwrite bool) error {
+	// Earlier masks may be linked in as truth or input. Each folder named costs
+	// a pass over all the results, so name only those that lead into Dir.
+	var inside []string
+	dir := resolve(b.Dir) + string(filepath.Separator)
+	for _, entry := range b.Videos {
+		video, _ := labelled.Open(entry.Dir) // a fault shows in the video's trial
+		input, _ := video.Input()
+		for _, path := range []string{video.Truth, input} {
+			if strings.HasPrefix(resolve(path), dir) {
+				inside = append(inside, path)
+			}
+		}
+	}
+	return output.Claim(b.Dir, overwrite, outputs, inside...)
+}
+
+// resolve is empty for a path that does not exist.
+func resolve(path string) string {
+	whole, _ := filepath.Abs(path)
+	target, _ := filepath.EvalSymlinks(whole)
+	return target
 }
 
 // FMeasure is the score of a trial that did not fail.

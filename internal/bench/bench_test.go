@@ -36,12 +36,12 @@ func writeBar(t *testing.T, path string, from, to int) {
 }
 
 // copying takes the input pictures for masks, so that a test sets its own scores.
-var copying = Method{Name: "copy", Run: func(_ context.Context, input, masks string) (int, error) {
-	return 4, os.CopyFS(masks, os.DirFS(input))
+var copying = Method{Name: "copy", Run: func(_ context.Context, input, masks string) (Run, error) {
+	return Run{Frames: 4}, os.CopyFS(masks, os.DirFS(input))
 }}
 
-var failing = Method{Name: "never:works", Run: func(context.Context, string, string) (int, error) {
-	return 0, errors.New("out of order")
+var failing = Method{Name: "never:works", Run: func(context.Context, string, string) (Run, error) {
+	return Run{}, errors.New("out of order")
 }}
 
 // newBenchmark makes videos of four frames, numbered with gaps. In each the

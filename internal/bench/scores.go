@@ -17,7 +17,6 @@ type Scores struct {
 // MethodScores is one method's table.
 type MethodScores struct {
 	Method     string `json:"method"`
-	Settings   any    `json:"settings"`
 	Overall    Row    `json:"overall"`
 	Categories []Row  `json:"categories"`
 	Videos     []Row  `json:"videos"`
@@ -38,13 +37,14 @@ type Row struct {
 	Frames       int     `json:"frames"`
 	Seconds      float64 `json:"seconds"`
 	FPS          float64 `json:"fps"`
+	Settings     any     `json:"settings,omitempty"`
 	Error        string  `json:"error,omitempty"`
 }
 
 func summarise(b Benchmark, trials []*Trial) *Scores {
 	s := &Scores{Version: formatVersion, Dataset: b.Dataset, trials: trials}
 	for _, method := range b.Methods {
-		m := MethodScores{Method: method.Name, Settings: method.Settings}
+		m := MethodScores{Method: method.Name}
 		for _, trial := range trials {
 			if trial.Method == method.Name {
 				m.Videos = append(m.Videos, trial.row())
@@ -68,8 +68,8 @@ func (t *Trial) row() Row {
 		return row
 	}
 	row.Scored, row.Figures, row.Counts = 1, new(t.score.Figures()), &t.score.Counts
-	row.ScoredFrames, row.Frames, row.Seconds = len(t.score.Frames), t.frames, t.elapsed.Seconds()
-	row.FPS = float64(row.Frames) / row.Seconds
+	row.ScoredFrames, row.Frames, row.Seconds = len(t.score.Frames), t.run.Frames, t.elapsed.Seconds()
+	row.FPS, row.Settings = float64(row.Frames)/row.Seconds, t.run.Settings
 	return row
 }
 

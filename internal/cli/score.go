@@ -19,7 +19,7 @@ func scoreCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "score",
 		Usage:     "score a folder of masks against a labelled video, by CDnet's rules",
-		ArgsUsage: "MASKS TRUTH",
+		UsageText: "bgsplit score MASKS TRUTH [--json]",
 		Description: "MASKS is a folder of numbered masks, or the output folder of a run.\n" +
 			"TRUTH is a video's folder, with groundtruth/ and perhaps ROI.bmp and\n" +
 			"temporalROI.txt, or a folder of numbered truth pictures.",
