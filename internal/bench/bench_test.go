@@ -115,6 +115,11 @@ func TestNamesStayText(t *testing.T) {
 	if got, want := records[2][2:5], []string{"video", "'007", `'=1+1,"<b>x`}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
+	for name, want := range map[string]string{"": "", "March-1": "'March-1", "TRUE": "'TRUE", "market1": "market1", "étang": "étang"} {
+		if got := asText(name); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
 	if page := outputs["report.html"]; strings.Contains(page, "<b>x") || strings.Contains(page, "ZgotmplZ") {
 		t.Error("the report does not escape its text properly")
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -41,16 +42,22 @@ func (s *Scores) tables() (tables []table) {
 	return tables
 }
 
+// columns puts the F-measure first, where a narrow screen still shows it.
+func columns(f metrics.Figures) []metrics.Measure {
+	all := f.List()
+	return slices.Concat(all[len(all)-1:], all[:len(all)-1])
+}
+
 func (m MethodScores) table() table {
 	t := table{Title: m.Method}
-	for _, measure := range (metrics.Figures{}).List() {
+	for _, measure := range columns(metrics.Figures{}) {
 		t.Header = append(t.Header, measure.Name)
 	}
 	t.Header = append(t.Header, "Frames/s")
 	for _, row := range m.Rows() {
 		l := line{Row: row, Name: row.name(), Note: row.note()}
 		if row.Figures != nil {
-			for _, measure := range row.List() {
+			for _, measure := range columns(*row.Figures) {
 				l.Cells = append(l.Cells, fmt.Sprintf("%.4f", measure.Value))
 			}
 			l.Cells = append(l.Cells, fmt.Sprintf("%.1f", row.FPS))
@@ -173,11 +180,16 @@ func (r Row) record(method string) []string {
 	return slices.Concat(names, figures[:], counts[:], []string{asText(r.Error)})
 }
 
-// asText stops a spreadsheet from taking a cell for a formula, a number or a
-// date. Control characters go, as some spreadsheets start a new cell at them.
+// notText matches what a spreadsheet may take for a formula, a number, a date
+// or a truth value.
+var notText = regexp.MustCompile(`(?i)^(\PL|(true|false)$|(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|` +
+	`aug(ust)?|sep(t|tember)?|oct(ober)?|(nov|dec)(ember)?)[ .-]?\d)`)
+
+// asText marks such a cell as text. Control characters go, as some spreadsheets
+// start a new cell at them.
 func asText(cell string) string {
 	cell = printable(cell)
-	if cell != "" && !unicode.IsLetter([]rune(cell)[0]) {
+	if notText.MatchString(cell) {
 		return "'" + cell
 	}
 	return cell
