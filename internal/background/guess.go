@@ -1,0 +1,142 @@
+package background
+
+import (
+	"image"
+	"math"
+	"slices"
+
+	"github.com/bgsplit/bgsplit/frames"
+	"github.com/bgsplit/bgsplit/internal/parallel"
+	"github.com/bgsplit/bgsplit/internal/picture"
+	"github.com/bgsplit/bgsplit/internal/vec"
+)
+
+// blockSide is large enough that moving things never look the same twice.
+const blockSide = 16
+
+// A block is a part of the picture, and how alike the frames are there.
+type block struct {
+	image.Rectangle
+	// likeness[i*n+j] runs from 1, for frames that differ by no more than the
+	// closest few do, to 0.
+	likeness []float64
+	// chosen is the row of likeness for the frame that shows the background.
+	chosen []float64
+}
+
+// Guess starts a model with an empty window, from pictures spread over time.
+// In each block it takes the look that comes back most exactly and most often,
+// which finds a background that is hidden most of the time.
+func Guess(pictures []*picture.Picture, options Options) *Model {
+	width, height := pictures[0].Width, pictures[0].Height
+	plane := func() []float32 { return make([]float32, width*height) }
+	m := &Model{
+		Noise: Noise{plane(), plane(), plane()}, evidence: plane(),
+		options: options, width: width, height: height,
+		window:  frames.NewWindow(width*height, options.Span, Columns),
+		scratch: make([][][]float32, parallel.Workers(options.Solver.Threads)),
+	}
+	var blocks []block
+	across, down := max(width/blockSide, 1), max(height/blockSide, 1)
+	for i := range across * down {
+		x, y := i%across, i/across
+		blocks = append(blocks, block{Rectangle: image.Rect(x*width/across, y*height/down, (x+1)*width/across, (y+1)*height/down)})
+	}
+	parallel.For(m.threads(), len(blocks), func(_, i int) { blocks[i].compare(pictures) })
+	choose(blocks, len(pictures))
+	m.setRank(1)
+	parallel.For(m.threads(), len(blocks), func(_, i int) { m.average(blocks[i], pictures) })
+	m.adopt([]float32{1})
+	return m
+}
+
+func (b *block) compare(pictures []*picture.Picture) {
+	// Frames this alike, in squared levels a pixel, count as the same.
+	const alike = 25
+	n, area := len(pictures), b.Dx()*b.Dy()
+	rows := slices.Collect(slices.Chunk(make([]float32, n*3*area), 3*area))
+	for j, p := range pictures {
+		rest := rows[j]
+		for _, plane := range p.Planes {
+			for y := b.Min.Y; y < b.Max.Y; y++ {
+				rest = rest[copy(rest, plane[y*p.Width:][b.Min.X:b.Max.X]):]
+			}
+		}
+	}
+	gram := make([]float64, n*n)
+	vec.Dots(gram, rows, rows, 0, 3*area)
+	distances, closest := make([]float64, n*n), math.Inf(1)
+	for i := range n {
+		for j := range n {
+			distances[i*n+j] = (gram[i*n+i] + gram[j*n+j] - 2*gram[i*n+j]) / float64(area)
+		}
+		closest = min(closest, slices.Sorted(slices.Values(distances[i*n:][:n]))[min(1+n/24, n-1)])
+	}
+	for i, distance := range distances {
+		ratio := distance / max(4*closest, alike)
+		distances[i] = 1 / (1 + ratio*ratio*ratio*ratio)
+	}
+	b.likeness = distances
+}
+
+// choose lets the frames vote in every block. A frame that is with the winners
+// in many blocks is probably clear of objects, and has more say next time.
+func choose(blocks []block, n int) {
+	say := slices.Repeat([]float64{1}, n)
+	for range 4 {
+		agreement := make([]float64, n)
+		for i := range blocks {
+			most := -1.0
+			for row := range slices.Chunk(blocks[i].likeness, n) {
+				votes := 0.0
+				for j, likeness := range row {
+					votes += likeness * say[j]
+				}
+				if votes > most {
+					most, blocks[i].chosen = votes, row
+				}
+			}
+			for j, likeness := range blocks[i].chosen {
+				agreement[j] += likeness / float64(len(blocks))
+			}
+		}
+		for j, share := range agreement {
+			say[j] = share * share * share
+		}
+	}
+}
+
+// average sets a block's background and noise from the frames like the chosen one.
+func (m *Model) average(b block, pictures []*picture.Picture) {
+	var like []*picture.Picture
+	for j, likeness := range b.chosen {
+		if likeness > 0.3 {
+			like = append(like, pictures[j])
+		}
+	}
+	count := float32(len(like))
+	shares, rows := slices.Repeat([]float32{1 / count}, len(like)), make([][]float32, len(like))
+	squares := picture.New(b.Dx(), 1).Planes
+	for y := b.Min.Y; y < b.Max.Y; y++ {
+		from, to := y*m.width+b.Min.X, y*m.width+b.Max.X
+		for c, mean := range m.factors {
+			for j, p := range like {
+				rows[j] = p.Planes[c]
+			}
+			vec.Combine(mean, rows, shares, from, to)
+		}
+		for _, p := range like {
+			squareResiduals(squares[0], squares[1], p.Planes[0][from:], p.Planes[1][from:], p.Planes[2][from:],
+				m.factors[0][0][from:], m.factors[1][0][from:], m.factors[2][0][from:])
+			for x := range b.Dx() {
+				m.Wide[from+x] += squares[0][x]
+				m.Chroma[from+x] += squares[1][x]
+			}
+		}
+		for i := from; i < to; i++ {
+			// The mean has used up one sighting; a cautious guess stands in for it.
+			m.Wide[i], m.Chroma[i] = (m.Wide[i]+unknownVariance/2)/count, (m.Chroma[i]+unknownVariance/8)/count
+			m.Usual[i], m.evidence[i] = m.Wide[i], min(count, 8)
+		}
+	}
+}

@@ -1,0 +1,103 @@
+package mask
+
+import (
+	_ "embed"
+	"encoding/binary"
+	"math"
+	"sync"
+
+	"github.com/bgsplit/bgsplit/internal/background"
+	"github.com/bgsplit/bgsplit/internal/network"
+	"github.com/bgsplit/bgsplit/internal/picture"
+)
+
+// weights is written by the command in ./fit.
+//
+//go:embed weights.bin
+var weights []byte
+
+var fitted = sync.OnceValue(func() *network.Network {
+	net := network.New(FeatureCount)
+	if read, err := binary.Decode(weights, binary.LittleEndian, net.Weights); err != nil || read != len(weights) {
+		panic("mask: weights.bin was fitted for other layers or features")
+	}
+	return net
+})
+
+// A View is a frame beside its background, and what was made of the two.
+type View struct {
+	Frame, Background *picture.Picture
+	// Scores are positive on objects, and Marks marks the same pixels.
+	Scores []float32
+	Marks  []uint8
+	// Cover is the share of the picture that objects take, and Still the
+	// share that those take which have not moved.
+	Cover, Still float64
+	// objects and ghosts are the blobs that were kept, and that were not.
+	objects, ghosts []blob
+}
+
+// NewView makes room for pictures of the given size.
+func NewView(width, height int) View {
+	return View{
+		Frame: picture.New(width, height), Background: picture.New(width, height),
+		Scores: make([]float32, width*height), Marks: make([]uint8, width*height),
+	}
+}
+
+// A Judge finds the objects in views of one size. It serves one goroutine.
+type Judge struct {
+	pass *network.Pass
+	bias float32
+}
+
+// NewJudge takes a sensitivity between 0 and 1; 0.5 marks what is more likely
+// an object than not.
+func NewJudge(width, height int, sensitivity float64) *Judge {
+	return &Judge{fitted().NewPass(width, height), float32(2 * math.Log(sensitivity/(1-sensitivity)))}
+}
+
+// Decide fills in a view from its frame and background. The earlier frame,
+// from a moment before, shows what is standing still.
+func (j *Judge) Decide(v *View, noise background.Noise, earlier *picture.Picture) {
+	j.pass.Score(v.Scores, Features(v.Frame, v.Background, noise), j.bias)
+	picture.MarkPositive(v.Marks, v.Scores)
+	v.objects, v.ghosts, v.Cover, v.Still = nil, nil, 0, 0
+	for _, b := range blobsOf(v.Marks, v.Frame.Width) {
+		still := v.stillShare(b, earlier, noise)
+		if still > 0.75 && v.isGhost(b) {
+			v.ghosts = append(v.ghosts, b)
+			continue
+		}
+		share := float64(b.area()) / float64(len(v.Marks))
+		v.objects, v.Cover, v.Still = append(v.objects, b), v.Cover+share, v.Still+still*share
+	}
+	for _, b := range v.ghosts {
+		v.erase(b)
+	}
+}
+
+func (v *View) erase(b blob) {
+	for _, r := range b {
+		for at := r.y*v.Frame.Width + r.from; at < r.y*v.Frame.Width+r.to; at++ {
+			v.Scores[at], v.Marks[at] = -v.Scores[at], 0
+		}
+	}
+}
+
+// margin covers the blur round an object, which is not background either.
+const margin = 2
+
+// MarkObjects marks the objects and their surroundings in a plane.
+func (v *View) MarkObjects(marks []uint8) {
+	for _, b := range v.objects {
+		b.mark(marks, v.Frame.Width, margin)
+	}
+}
+
+// MarkGhosts marks the places that something has left, and their surroundings.
+func (v *View) MarkGhosts(marks []uint8) {
+	for _, b := range v.ghosts {
+		b.mark(marks, v.Frame.Width, margin)
+	}
+}

@@ -1,0 +1,102 @@
+package network
+
+import (
+	"slices"
+
+	"github.com/bgsplit/bgsplit/internal/vec"
+)
+
+// A Learner is a Pass that also finds how the weights should change. Its
+// pictures have even sides.
+type Learner struct {
+	*Pass
+	// slopes hold the loss's derivative by each layer's output.
+	slopes, scratch []*tensor
+	shifted         [][][]float32
+	ones            [][]float32
+	transposed      []float32
+}
+
+// NewLearner prepares for pictures of the given size.
+func (n *Network) NewLearner(width, height int) *Learner {
+	l := &Learner{
+		Pass: n.NewPass(width, height), shifted: make([][][]float32, len(layers)),
+		slopes: make([]*tensor, len(layers)), scratch: make([]*tensor, len(layers)),
+	}
+	for i := 1; i < len(layers); i++ {
+		out := l.outputs[i]
+		l.slopes[i] = newTensor(len(out.planes), out.width, out.height)
+		l.scratch[i] = newTensor(len(out.planes), out.width, out.height)
+		l.shifted[i] = l.slopes[i].shifted(layers[i].side)
+	}
+	l.ones = [][]float32{slices.Repeat([]float32{1}, l.outputs[1].length())}
+	return l
+}
+
+// AddGradient follows a call of Score on the same rows. Given a loss's
+// derivative by each score, it adds the derivative by each weight to gradient.
+func (l *Learner) AddGradient(gradient []float64, rows Rows, slope []float32) {
+	for _, t := range l.slopes[1:] {
+		for _, plane := range t.planes {
+			clear(plane)
+		}
+	}
+	for y := range l.height {
+		pair := l.rowOf(l.slopes[len(layers)-1], y/2)[y%2*2:]
+		unzip(pair[0], pair[1], slope[y*l.width:])
+	}
+	for i := len(layers) - 1; i > 0; i-- {
+		own := l.slopes[i]
+		own.clearBorder()
+		switch layers[i].kind {
+		case halve:
+			l.slopes[i-1].setMerged(l.slopes[i-1], own, 0.25)
+		case merge:
+			l.slopes[layers[i].also].addScaled(own.planes, 1)
+			l.scratch[i-1].setHalf(own)
+			l.slopes[i-1].addScaled(l.scratch[i-1].planes, 4)
+		case convolve:
+			l.backThroughConvolution(gradient, rows, i)
+		}
+	}
+}
+
+func (l *Learner) backThroughConvolution(gradient []float64, rows Rows, i int) {
+	own := l.slopes[i]
+	if i < len(layers)-1 {
+		for c, plane := range own.planes {
+			gate(plane[:own.length()], l.outputs[i].planes[c])
+		}
+	}
+	byWeight, byBias := of(gradient, l.network.shapes[i])
+	vec.Dots(byBias, own.planes, l.ones, 0, own.length())
+	if i == 1 {
+		for y := range own.height {
+			l.gatherBlocks(rows, y)
+			vec.Dots(byWeight, l.rowOf(own, y), l.blocks, 0, own.width)
+		}
+		return
+	}
+	vec.Dots(byWeight, own.planes, l.taps[i], 0, own.length())
+	l.passBack(i, i-1, 0)
+	if also := layers[i].also; also > 0 {
+		l.passBack(i, also, len(l.slopes[i-1].planes))
+	}
+}
+
+// passBack convolves layer i's slopes with its mirrored weights, into the
+// slopes of the input whose channels start at first.
+func (l *Learner) passBack(i, input, first int) {
+	s, area := l.network.shapes[i], layers[i].side*layers[i].side
+	weights, _ := of(l.network.Weights, s)
+	l.transposed = l.transposed[:0]
+	for in := range l.slopes[input].planes {
+		for out := range s.channels {
+			for tap := range area {
+				l.transposed = append(l.transposed, weights[out*s.taps+(first+in)*area+area-1-tap])
+			}
+		}
+	}
+	vec.Combine(l.scratch[input].planes, l.shifted[i], l.transposed, 0, l.slopes[i].length())
+	l.slopes[input].addScaled(l.scratch[input].planes, 1)
+}

@@ -1,0 +1,120 @@
+package picture
+
+import (
+	"math"
+	"slices"
+
+	"github.com/bgsplit/bgsplit/internal/vec"
+)
+
+// A Grid relates a frame to the picture in which each pixel is the average of
+// a square of the frame's. The frame's last rows and columns, if they do not
+// fill a square, take after their neighbours.
+type Grid struct {
+	FrameWidth, FrameHeight int
+	Factor                  int // the side of a square
+	Width, Height           int
+	// squares has the place of each square in a frame's row of bytes. For each
+	// of those bytes, places and shares say where it lies in a row of blues,
+	// then greens, then reds.
+	squares, places, shares []float32
+}
+
+// NewGrid divides a frame into squares with the given side.
+func NewGrid(frameWidth, frameHeight, factor int) *Grid {
+	g := &Grid{FrameWidth: frameWidth, FrameHeight: frameHeight, Factor: factor, Width: frameWidth / factor, Height: frameHeight / factor}
+	for x := range g.Width {
+		g.squares = append(g.squares, float32(3*factor*x))
+	}
+	for x := range frameWidth {
+		before, share := g.between(x, g.Width)
+		for c := range 3 {
+			g.places, g.shares = append(g.places, float32(c*g.Width+before)), append(g.shares, share)
+		}
+	}
+	return g
+}
+
+// between finds the square whose centre comes before a frame's row or column,
+// and the share of the way to the next.
+func (g *Grid) between(position, squares int) (before int, share float32) {
+	at := min(max((float32(position)+0.5)/float32(g.Factor)-0.5, 0), float32(squares-1))
+	before = min(int(at), squares-2)
+	return before, at - float32(before)
+}
+
+// Reduce sets dst from a frame's blue, green and red bytes.
+func (g *Grid) Reduce(dst *Picture, bgr []uint8) {
+	if g.Factor == 1 {
+		splitColours(dst.Planes[0], dst.Planes[1], dst.Planes[2], bgr)
+		return
+	}
+	length := 3 * g.Factor * g.Width
+	down, both := make([]float32, length), [][]float32{make([]float32, length)}
+	var shifted [][]float32
+	for x := range g.Factor {
+		shifted = append(shifted, down[3*x:])
+	}
+	weights := slices.Repeat([]float32{1 / float32(g.Factor*g.Factor)}, g.Factor)
+	for y := range g.Height {
+		clear(down)
+		for row := y * g.Factor; row < (y+1)*g.Factor; row++ {
+			addBytes(down, bgr[3*row*g.FrameWidth:])
+		}
+		vec.Combine(both, shifted, weights, 0, length-3*(g.Factor-1))
+		at := y * g.Width
+		pickColours(dst.Planes[0][at:at+g.Width], dst.Planes[1][at:], dst.Planes[2][at:], both[0], g.squares)
+	}
+}
+
+// blendRows interpolates a plane at the height of a frame's row.
+func (g *Grid) blendRows(dst, plane []float32, row int) {
+	above, share := g.between(row, g.Height)
+	vec.Combine([][]float32{dst}, [][]float32{plane[above*g.Width:], plane[(above+1)*g.Width:]}, []float32{1 - share, share}, 0, g.Width)
+}
+
+// Enlarge sets a frame's bytes to those of base, which may be nil for black,
+// plus the picture at the frame's size.
+func (g *Grid) Enlarge(dst, base []uint8, p *Picture) {
+	length, w := 3*g.FrameWidth, g.Width
+	row, colours, under := New(w, 1).Planes, make([]float32, 3*w), make([]uint8, length)
+	for y := range g.FrameHeight {
+		for c, plane := range p.Planes {
+			g.blendRows(row[c], plane, y)
+		}
+		joinColours(colours[:w], colours[w:], colours[2*w:], row[0], row[1], row[2])
+		if base != nil {
+			under = base[y*length:]
+		}
+		addStretched(dst[y*length:][:length], under, colours, g.places, g.shares)
+	}
+}
+
+// Outline marks the pixels of a frame at which the interpolated scores are
+// positive, so that outlines run between the squares' centres and not round
+// their corners.
+func (g *Grid) Outline(marks []uint8, scores []float32) {
+	if g.Factor == 1 {
+		markPositive(marks[:len(scores)], scores)
+		return
+	}
+	clear(marks)
+	row, coarse := make([]float32, g.Width), make([]uint8, g.Width)
+	// crossing is the first column of the frame past the change of sign before x.
+	crossing := func(x int) int {
+		switch x {
+		case 0:
+			return 0
+		case g.Width:
+			return g.FrameWidth
+		}
+		return int(math.Ceil(float64((float32(x)-0.5+row[x-1]/(row[x-1]-row[x]))*float32(g.Factor) - 0.5)))
+	}
+	for y := range g.FrameHeight {
+		g.blendRows(row, scores, y)
+		markPositive(coarse, row)
+		for from, to := range Spans(coarse) {
+			Mark(marks[y*g.FrameWidth:][crossing(from):crossing(to)])
+		}
+	}
+}

@@ -1,0 +1,82 @@
+package picture
+
+import "github.com/bgsplit/bgsplit/internal/vec"
+
+//go:generate go run -C ../vec/gen . $PWD
+
+// BT.601's luma weights, and the factors that keep chroma within ±128.
+const (
+	blueShare, greenShare, redShare = 0.114, 0.587, 0.299
+	blueScale, redScale             = 0.564, 0.713
+)
+
+func luma(b, g, r float32) float32 { return blueShare*b + greenShare*g + redShare*r }
+
+func blend(a, b, share float32) float32 { return a + (b-a)*share }
+
+//vec:kernel
+func splitColoursGo(y, cb, cr []float32, bgr []uint8) {
+	for i := range y {
+		b, g, r := float32(bgr[3*i]), float32(bgr[3*i+1]), float32(bgr[3*i+2])
+		level := luma(b, g, r)
+		y[i] = level
+		cb[i] = (b - level) * blueScale
+		cr[i] = (r - level) * redScale
+	}
+}
+
+// pickColoursGo is splitColours for the pixels of a row that start at the given places.
+//
+//vec:kernel
+func pickColoursGo(y, cb, cr, bgr, places []float32) {
+	for i := range y {
+		at := places[i]
+		b, g, r := bgr[int(at)], bgr[int(at+1)], bgr[int(at+2)]
+		level := luma(b, g, r)
+		y[i] = level
+		cb[i] = (b - level) * blueScale
+		cr[i] = (r - level) * redScale
+	}
+}
+
+//vec:kernel
+func joinColoursGo(b, g, r, y, cb, cr []float32) {
+	for i := range b {
+		blue, red := cb[i]*(1/blueScale), cr[i]*(1/redScale)
+		b[i] = y[i] + blue
+		g[i] = y[i] - (blueShare/greenShare)*blue - (redShare/greenShare)*red
+		r[i] = y[i] + red
+	}
+}
+
+//vec:kernel
+func addBytesGo(sums []float32, row []uint8) {
+	for i := range sums {
+		sums[i] += float32(row[i])
+	}
+}
+
+// addStretchedGo adds to base the row's values at the given places, and shares
+// of the way to the next.
+//
+//vec:kernel
+func addStretchedGo(dst, base []uint8, row, places, shares []float32) {
+	for i := range dst {
+		at := places[i]
+		dst[i] = vec.Byte(float32(base[i]) + blend(row[int(at)], row[int(at+1)], shares[i]))
+	}
+}
+
+//vec:kernel
+func markPositiveGo(marks []uint8, scores []float32) {
+	for i := range marks {
+		marks[i] = vec.Byte(vec.If(scores[i] > 0, float32(255), 0))
+	}
+}
+
+//vec:kernel
+func halveRowGo(dst, upper, lower []float32) {
+	for i := range dst {
+		dst[i] = 0.25 * (upper[2*i] + upper[2*i+1] + lower[2*i] + lower[2*i+1])
+	}
+}

@@ -1,0 +1,98 @@
+package separate
+
+import (
+	"time"
+
+	"github.com/bgsplit/bgsplit/internal/align"
+	"github.com/bgsplit/bgsplit/internal/background"
+	"github.com/bgsplit/bgsplit/internal/mask"
+	"github.com/bgsplit/bgsplit/internal/picture"
+)
+
+// A Result is one frame's mask and background. It stays at the size of the
+// analysis until they are asked for, which any goroutine may do.
+type Result struct {
+	// Still says that this frame's background stands for its window.
+	Still bool
+
+	owner *Separator
+	index int
+	time  time.Duration
+	// view is in the background's coordinates, which pose maps to the frame's.
+	view  mask.View
+	pose  align.Pose
+	light background.Light
+	sharp *sharp
+	// If the pose is not Rest, unaligned is the frame as it came, and outside
+	// marks the parts of the background that it does not show.
+	unaligned *picture.Picture
+	outside   []uint8
+}
+
+func (s *Separator) newResult(index int, at time.Duration) *Result {
+	r, ok := s.spare.Get().(*Result)
+	if !ok {
+		r = &Result{owner: s, view: mask.NewView(s.grid.Width, s.grid.Height)}
+	}
+	r.Still, r.index, r.time, r.pose = false, index, at, align.Rest
+	return r
+}
+
+// Release gives the result's storage back. It must not be used again.
+func (r *Result) Release() {
+	r.sharp = nil
+	r.owner.spare.Put(r)
+}
+
+// Mask writes 255 for each pixel of the frame that is foreground, and 0 for the rest.
+func (r *Result) Mask(dst []byte) {
+	grid, scores := r.owner.grid, r.view.Scores
+	if r.view.Cover == 0 {
+		clear(dst)
+		return
+	}
+	if r.pose != align.Rest {
+		scores = make([]float32, len(scores))
+		r.pose.Inverse().Warp([][]float32{scores}, [][]float32{r.view.Scores}, nil, grid.Width)
+	}
+	grid.Outline(dst, scores)
+}
+
+// Background writes the frame's background as blue, green and red bytes.
+func (r *Result) Background(dst []byte) {
+	grid := r.owner.grid
+	switch {
+	case r.pose != align.Rest:
+		// Where the camera has moved past the model, the frame is all there is.
+		moved, beyond := picture.New(grid.Width, grid.Height), make([]uint8, len(r.outside))
+		r.pose.Inverse().Warp(moved.Planes[:], r.view.Background.Planes[:], beyond, grid.Width)
+		moved.CopyMarked(r.unaligned, beyond)
+		grid.Enlarge(dst, nil, moved)
+	case r.sharp != nil:
+		r.sharp.relight(dst, grid, r.view.Background)
+	default:
+		grid.Enlarge(dst, nil, r.view.Background)
+	}
+}
+
+// setPose lays the frame over the background.
+func (r *Result) setPose(pose align.Pose) {
+	if r.pose = pose; pose == align.Rest {
+		return
+	}
+	frame := r.view.Frame
+	if r.unaligned == nil {
+		r.unaligned, r.outside = picture.New(frame.Width, frame.Height), make([]uint8, len(r.view.Marks))
+	}
+	r.view.Frame, r.unaligned = r.unaligned, frame
+	pose.Warp(r.view.Frame.Planes[:], frame.Planes[:], r.outside, frame.Width)
+}
+
+// markHidden sets a plane to the pixels at which the frame does not show the background.
+func (r *Result) markHidden(hidden []uint8) {
+	if clear(hidden); r.pose != align.Rest {
+		copy(hidden, r.outside)
+	}
+	r.view.MarkObjects(hidden)
+	r.view.MarkGhosts(hidden)
+}

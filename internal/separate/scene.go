@@ -1,0 +1,109 @@
+package separate
+
+import (
+	"context"
+	"time"
+
+	"github.com/bgsplit/bgsplit/frames"
+	"github.com/bgsplit/bgsplit/internal/align"
+	"github.com/bgsplit/bgsplit/internal/background"
+	"github.com/bgsplit/bgsplit/internal/picture"
+)
+
+const (
+	// columnsPerWindow leaves the rest of the window's columns to its memory.
+	columnsPerWindow = 25
+	// columnsPerFit sets how much each window overlaps the last.
+	columnsPerFit = 8
+	// ghostProof is the number of columns in which a ghost must be seen.
+	ghostProof = 3
+)
+
+// A scene is all that has been learned since the last cut.
+type scene struct {
+	*Separator
+	model  *background.Model
+	sharp  *sharp
+	camera camera
+	cuts   cutWatch
+	// latest and earlier are the frames of the last two columns.
+	latest, earlier *picture.Picture
+	latestTime      time.Duration
+	// unfitted counts the columns since the last fit.
+	unfitted int
+	// For each pixel, the seconds that it has been hidden, and the signs that
+	// a ghost hides it.
+	hiddenFor, suspicion []float32
+	hidden, ghosts, due  []uint8
+}
+
+// examine finds the background and the objects of a frame that has its pose.
+func (s *scene) examine(w *worker, r *Result) { s.examineAgainst(w, r, s.earlier) }
+
+func (s *scene) examineAgainst(w *worker, r *Result, earlier *picture.Picture) {
+	r.light, r.sharp = s.model.Project(r.view.Frame), s.sharp
+	s.model.Render(r.view.Background, r.light)
+	if r.pose != align.Rest {
+		r.view.Frame.CopyMarked(r.view.Background, r.outside)
+	}
+	w.judge.Decide(&r.view, s.model.Noise, earlier)
+}
+
+// learn slides the window over a batch that has been examined.
+func (s *scene) learn(ctx context.Context, results []*Result, batch []*frames.Frame) error {
+	last := results[len(results)-1]
+	s.model.Follow(last.light)
+	urgent := false
+	for _, r := range results {
+		if r.index%s.stride == s.stride-1 {
+			s.observe(r)
+			urgent = s.release(r, max(r.time-s.latestTime, 0), ghostProof) || urgent
+			s.latest, s.earlier, s.latestTime = s.earlier, s.latest, r.time
+			s.latest.Copy(r.view.Frame)
+			s.unfitted++
+		}
+	}
+	if s.camera.follow(results, s.stride) {
+		s.moveTo(last)
+		urgent = true
+	}
+	if !urgent && s.unfitted < columnsPerFit {
+		return nil
+	}
+	s.sharpen(last, batch[len(batch)-1])
+	return s.fit(ctx, last.index)
+}
+
+// observe makes a frame a column of the window.
+func (s *scene) observe(r *Result) {
+	r.markHidden(s.hidden)
+	s.model.Observe(r.index, r.view.Frame, r.view.Background, s.hidden)
+}
+
+// release lets the proven ghosts of an observed frame, and what has stood for
+// too long, become background. It reports whether there were any.
+func (s *scene) release(r *Result, elapsed time.Duration, proof float32) bool {
+	clear(s.hidden)
+	clear(s.ghosts)
+	r.view.MarkObjects(s.hidden)
+	r.view.MarkGhosts(s.hidden)
+	r.view.MarkGhosts(s.ghosts)
+	if age(s.due, s.hidden, s.ghosts, s.hiddenFor, s.suspicion, float32(elapsed.Seconds()), float32(s.options.AbsorbAfter.Seconds()), proof) == 0 {
+		return false
+	}
+	s.model.Replace(r.index, r.view.Frame, s.due)
+	return true
+}
+
+func (s *scene) fit(ctx context.Context, now int) error {
+	if err := s.model.Fit(ctx, now); err != nil {
+		return err
+	}
+	s.unfitted = 0
+	if s.options.Align != "off" {
+		current := picture.New(s.grid.Width, s.grid.Height)
+		s.model.Render(current, s.model.Light())
+		s.camera.template = align.NewTemplate(current)
+	}
+	return nil
+}

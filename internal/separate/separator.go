@@ -1,0 +1,119 @@
+// Package separate turns frames into masks and backgrounds. It closes the loop
+// between the low-rank model, which gives each frame's background, and the
+// masks, which say what the model may learn from.
+package separate
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"sync"
+
+	"github.com/bgsplit/bgsplit/frames"
+	"github.com/bgsplit/bgsplit/internal/align"
+	"github.com/bgsplit/bgsplit/internal/mask"
+	"github.com/bgsplit/bgsplit/internal/parallel"
+	"github.com/bgsplit/bgsplit/internal/picture"
+)
+
+// BatchSize frames are judged at once against the same model. It is fixed, so
+// that masks do not depend on the number of cores.
+const BatchSize = 8
+
+// A Separator follows one video.
+type Separator struct {
+	options Options
+	info    frames.Info
+	grid    *picture.Grid
+	// stride is the number of frames from one column of the window to the next.
+	stride  int
+	workers []worker
+	spare   sync.Pool
+	scene   *scene
+	next    int // the index of the next frame
+}
+
+// A worker is one core's scratch space.
+type worker struct {
+	judge   *mask.Judge
+	pyramid align.Pyramid
+}
+
+// New prepares for a video.
+func New(info frames.Info, options Options) (*Separator, error) {
+	if err := options.Validate(); err != nil {
+		return nil, err
+	}
+	if min(info.Width, info.Height) < smallestSide {
+		return nil, fmt.Errorf("frames are %dx%d: they must be at least %d pixels each way", info.Width, info.Height, smallestSide)
+	}
+	options = options.withDefaults(info)
+	s := &Separator{
+		options: options, info: info,
+		grid:    picture.NewGrid(info.Width, info.Height, int(math.Round(1/options.Scale))),
+		stride:  (options.Window + columnsPerWindow - 1) / columnsPerWindow,
+		workers: make([]worker, min(parallel.Workers(options.Solver.Threads), BatchSize)),
+	}
+	if s.grid.Width*s.grid.Height > align.MostPixels {
+		return nil, fmt.Errorf("scale is %.3g: at most %d pixels a frame can be analysed", options.Scale, align.MostPixels)
+	}
+	for i := range s.workers {
+		s.workers[i].judge = mask.NewJudge(s.grid.Width, s.grid.Height, options.Sensitivity)
+	}
+	return s, nil
+}
+
+// Settings are the options with their defaults filled in.
+func (s *Separator) Settings() Options { return s.options }
+
+// each does something for every result, on all cores.
+func (s *Separator) each(results []*Result, do func(w *worker, i int, r *Result)) {
+	parallel.For(len(s.workers), len(results), func(w, i int) { do(&s.workers[w], i, results[i]) })
+}
+
+// Split takes the next BatchSize frames, or fewer at the end. Without a Survey
+// the model starts from the first batch.
+func (s *Separator) Split(ctx context.Context, batch []*frames.Frame) ([]*Result, error) {
+	results := make([]*Result, len(batch))
+	for i, frame := range batch {
+		results[i] = s.newResult(s.next, frame.Time)
+		s.next++
+	}
+	fresh := s.scene == nil
+	s.each(results, func(w *worker, i int, r *Result) {
+		s.grid.Reduce(r.view.Frame, batch[i].Pix)
+		if !fresh {
+			s.scene.locate(w, r)
+			s.scene.examine(w, r)
+		}
+	})
+	cut := 0
+	if !fresh {
+		cut = s.scene.findCut(results)
+	}
+	if cut < len(results) {
+		if err := s.restart(ctx, results[cut:], batch[cut:]); err != nil {
+			return nil, err
+		}
+	} else if err := s.scene.learn(ctx, results, batch); err != nil {
+		return nil, err
+	}
+	for _, r := range results {
+		r.Still = r.Still || r.index%s.options.Window == 0
+	}
+	return results, nil
+}
+
+// restart begins a new scene with some frames, and judges them by it.
+func (s *Separator) restart(ctx context.Context, results []*Result, batch []*frames.Frame) error {
+	for i, r := range results {
+		s.grid.Reduce(r.view.Frame, batch[i].Pix)
+		r.pose = align.Rest
+	}
+	if err := s.start(ctx, results, batch); err != nil {
+		return err
+	}
+	s.each(results, func(w *worker, _ int, r *Result) { s.scene.examine(w, r) })
+	results[0].Still = true
+	return nil
+}

@@ -1,0 +1,137 @@
+package separate
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+
+	"github.com/bgsplit/bgsplit/frames"
+	"github.com/bgsplit/bgsplit/internal/align"
+	"github.com/bgsplit/bgsplit/internal/background"
+	"github.com/bgsplit/bgsplit/internal/picture"
+)
+
+// keptFrames is how many of the survey's frames are kept at full size, for detail.
+const keptFrames = 3
+
+// Survey learns the background from the opening two windows of a source, so
+// that the first frame is judged as well as any. Split then starts again from
+// the first frame.
+func (s *Separator) Survey(ctx context.Context, source frames.Source) error {
+	results, kept, err := s.readOpening(ctx, source)
+	if err != nil || len(results) == 0 {
+		return err
+	}
+	err = s.start(ctx, results, kept)
+	for _, r := range results {
+		r.Release()
+	}
+	return err
+}
+
+// readOpening takes frames evenly, aligned to the first, until the camera or
+// the scene moves on. Most of the full-size frames that it gives are nil.
+func (s *Separator) readOpening(ctx context.Context, source frames.Source) (results []*Result, kept []*frames.Frame, err error) {
+	span := 2 * s.options.Window
+	if s.info.Count > 0 {
+		span = min(span, s.info.Count)
+	}
+	stride := (span + background.Columns - 1) / background.Columns
+	view, frame := camera{pose: align.Rest}, new(frames.Frame)
+	for index := 0; index < span && err == nil; index++ {
+		if index%stride != 0 {
+			err = errors.Join(source.Skip(), ctx.Err())
+			continue
+		}
+		if err = source.Read(frame); err != nil {
+			break
+		}
+		r := s.newResult(index, frame.Time)
+		s.grid.Reduce(r.view.Frame, frame.Pix)
+		view.locate(&s.workers[0], r, s.options.Align == "on")
+		if view.pose = r.pose; view.offset(r) > far {
+			break
+		}
+		if index == 0 && s.options.Align != "off" {
+			view.template = align.NewTemplate(r.view.Frame)
+		}
+		if kept = append(kept, nil); len(results)%(background.Columns/keptFrames+1) == 0 {
+			kept[len(results)], frame = frame, new(frames.Frame)
+		}
+		results = append(results, r)
+	}
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	end := firstScene(results)
+	return results[:end], kept[:end], err
+}
+
+// firstScene counts the frames before the first sudden change that lasts,
+// between two stretches of calm.
+func firstScene(results []*Result) int {
+	same := func(i, j int) float64 {
+		return unchanged(results[max(i, 0)].view.Frame, results[min(j, len(results)-1)].view.Frame)
+	}
+	for i := 1; i < len(results); i++ {
+		if calm := min(same(i-2, i-1), same(i, i+1)); calm > 0.5 && same(i-1, i) < calm/2 {
+			return i
+		}
+	}
+	return len(results)
+}
+
+// start makes a scene from frames that are spread over time: a guess, then
+// rounds of judging the frames by the model and fitting it to what they show.
+func (s *Separator) start(ctx context.Context, results []*Result, full []*frames.Frame) error {
+	var pictures []*picture.Picture
+	for _, r := range results {
+		pictures = append(pictures, r.view.Frame)
+	}
+	pixels := s.grid.Width * s.grid.Height
+	scene := &scene{
+		Separator: s, camera: camera{pose: align.Rest},
+		model:  background.Guess(pictures, background.Options{Solver: s.options.Solver, Span: s.options.Window, Exact: s.options.Exact}),
+		latest: picture.New(s.grid.Width, s.grid.Height), earlier: picture.New(s.grid.Width, s.grid.Height),
+		hiddenFor: make([]float32, pixels), suspicion: make([]float32, pixels),
+		hidden: make([]uint8, pixels), ghosts: make([]uint8, pixels), due: make([]uint8, pixels),
+	}
+	const rounds = 3
+	for round := range rounds {
+		replaced, err := scene.review(ctx, results)
+		if err != nil {
+			return err
+		}
+		if !replaced && round > 0 {
+			break
+		}
+	}
+	for i, frame := range slices.Backward(full) {
+		if frame != nil {
+			scene.sharpen(results[i], frame)
+		}
+	}
+	scene.latest.Copy(pictures[len(pictures)/8])
+	scene.earlier.Copy(scene.latest)
+	scene.latestTime, scene.cuts = results[0].time, cutWatch{cover: 1, lastSeen: results[0].time}
+	s.scene = scene
+	return nil
+}
+
+// review is one round of start. It reports whether a ghost was replaced.
+func (s *scene) review(ctx context.Context, results []*Result) (replaced bool, err error) {
+	s.each(results, func(w *worker, i int, r *Result) {
+		neighbour := results[min(max(i-1, 1-i), len(results)-1)]
+		s.examineAgainst(w, r, neighbour.view.Frame)
+	})
+	for _, r := range results {
+		s.observe(r)
+	}
+	// Ghosts come last, or the frames that hold what left would put it back.
+	for _, r := range results {
+		replaced = s.release(r, 0, 1) || replaced
+		clear(s.suspicion)
+	}
+	return replaced, s.fit(ctx, results[0].index)
+}
