@@ -19,7 +19,7 @@ import (
 
 func commands() []*cli.Command {
 	return []*cli.Command{
-		// runCommand(),
+		runCommand(),
 		scoreCommand(),
 	}
 }

@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/bgsplit/bgsplit/pipeline"
+)
+
+// shownWarnings keeps a badly damaged file from flooding the terminal.
+const shownWarnings = 5
+
+func runCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "run",
+		Usage:     "turn a video or an image folder into masks and backgrounds",
+		UsageText: "bgsplit run INPUT -o DIR [options]",
+		Flags: slices.Concat(outputFlags(), []cli.Flag{&cli.StringFlag{
+			Name:  "save",
+			Usage: "what to write, as a `LIST` from " + joinOutputs(pipeline.Outputs()),
+			Value: joinOutputs(pipeline.DefaultOutputs()),
+		}}, videoFlags(), solverFlags()),
+		Action: run,
+	}
+}
+
+func joinOutputs(outputs []pipeline.Output) string {
+	names := make([]string, len(outputs))
+	for i, output := range outputs {
+		names[i] = string(output)
+	}
+	return strings.Join(names, ",")
+}
+
+func run(c *cli.Context) error {
+	args, err := arguments(c, "INPUT")
+	if err != nil {
+		return err
+	}
+	options, err := pipelineOptions(c)
+	if err != nil {
+		return err
+	}
+	for name := range strings.SplitSeq(c.String("save"), ",") {
+		options.Save = append(options.Save, pipeline.Output(strings.TrimSpace(name)))
+	}
+	if err := options.Validate(); err != nil {
+		return usagef("%w", err)
+	}
+	var clearProgress func()
+	options.Progress, clearProgress = newProgress("")
+	summary, err := pipeline.Run(c.Context, args[0], options)
+	clearProgress()
+	if summary != nil && errors.Is(err, context.Canceled) {
+		return fmt.Errorf("interrupted; %s holds the first %d frames", options.Dir, summary.Frames)
+	} else if err != nil {
+		return err
+	}
+	fmt.Fprintf(c.App.Writer, "%d frames of %dx%d in %.1f s (%.0f frames/s); results in %s\n", summary.Frames,
+		summary.Input.Width, summary.Input.Height, summary.Seconds.Total, float64(summary.Frames)/summary.Seconds.Total, options.Dir)
+	return reportDamage(summary)
+}
+
+func reportDamage(summary *pipeline.Summary) error {
+	if summary.Damaged == 0 {
+		return nil
+	}
+	shown := summary.Warnings[:min(shownWarnings, len(summary.Warnings))]
+	for _, warning := range shown {
+		warn(summary.Input.Path + ": " + warning)
+	}
+	if more := summary.Damaged - len(shown); more > 0 {
+		return partialf("%s: %d more places could not be read; see run.json", summary.Input.Path, more)
+	}
+	return partialf("%s: part of the input could not be read", summary.Input.Path)
+}

@@ -1,0 +1,121 @@
+package pipeline
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/bgsplit/bgsplit/decompose"
+	"github.com/bgsplit/bgsplit/frames"
+	"github.com/bgsplit/bgsplit/internal/separate"
+)
+
+// An Output is something that Run can save.
+type Output string
+
+// The outputs, and where they go in Options.Dir.
+const (
+	Masks      Output = "masks"      // masks/bin000001.png onward, and times.csv
+	Stills     Output = "stills"     // stills/bg000001.png and so on, one for each window
+	Background Output = "background" // background.mp4
+	Foreground Output = "foreground" // foreground.mp4: the frame where it is masked, on black
+	Overlay    Output = "overlay"    // overlay.mp4: the frame with the mask tinted and outlined
+)
+
+// Outputs lists every Output.
+func Outputs() []Output { return []Output{Masks, Stills, Background, Foreground, Overlay} }
+
+// DefaultOutputs lists what is saved unless Options.Save says otherwise.
+func DefaultOutputs() []Output { return []Output{Masks, Stills} }
+
+// Never, as Options.AbsorbAfter, keeps a stopped object in the foreground.
+const Never time.Duration = separate.Never
+
+// Options are the settings of a run. All but Dir have a default, which the zero
+// value chooses.
+type Options struct {
+	// Dir is the folder for the results. It is made if need be.
+	Dir string
+	// Overwrite allows a Dir that holds earlier results, and removes them.
+	// Other files are always kept.
+	Overwrite bool
+	// Save lists the outputs. The summary, run.json, comes with any of them.
+	Save []Output
+	// MasksOnly puts the masks directly in Dir and writes nothing else, which
+	// is the layout that CDnet asks for. Save is then ignored.
+	MasksOnly bool
+
+	// FPS is the frame rate of input that has none of its own.
+	FPS float64
+
+	// Solver chooses and tunes the decomposition. Its Threads limits the cores
+	// that separate frames and write masks.
+	Solver decompose.Options
+	// Window is the number of frames that one decomposition serves.
+	Window int
+	// Exact hands the solver every pixel, not a sample of them.
+	Exact bool
+	// AbsorbAfter is how long an object must stand still to become background.
+	AbsorbAfter time.Duration
+	// Sensitivity lies between 0 and 1; more marks fainter objects. The default is 0.5.
+	Sensitivity float64
+	// Align makes up for camera motion: "auto" (the default), "on" or "off".
+	Align string
+	// Scale is the side of the picture that is analysed, as a share of the
+	// frame's, up to 1. Outputs are always at full size.
+	Scale float64
+
+	// Progress, if set, is called at the start and as each frame is written,
+	// one call at a time. The total is an estimate, and 0 if unknown.
+	Progress func(done, total int)
+}
+
+// Validate reports the first option that is wrong, whatever the input.
+func (o Options) Validate() error {
+	if o.Dir == "" {
+		return errors.New("no output folder is given")
+	}
+	for _, name := range o.Save {
+		if !slices.Contains(Outputs(), name) {
+			return fmt.Errorf("save has %q: each must be one of %v", name, Outputs())
+		}
+	}
+	return cmp.Or(frames.Options{FPS: o.FPS}.Validate(), o.model().Validate())
+}
+
+func (o Options) withDefaults() Options {
+	if o.MasksOnly {
+		o.Save = []Output{Masks}
+	} else if len(o.Save) == 0 {
+		o.Save = DefaultOutputs()
+	}
+	return o
+}
+
+func (o Options) model() separate.Options {
+	return separate.Options{
+		Solver: o.Solver, Window: o.Window, Exact: o.Exact, AbsorbAfter: o.AbsorbAfter,
+		Sensitivity: o.Sensitivity, Align: o.Align, Scale: o.Scale,
+	}
+}
+
+// kinds returns the outputs that the folder's layout has room for.
+func (o Options) kinds() []outputKind {
+	if o.MasksOnly {
+		return []outputKind{{Masks, maskNames, openMasks}}
+	}
+	return outputKinds
+}
+
+// patterns names all the files that any run with this layout can leave.
+func (o Options) patterns() (patterns []string) {
+	if !o.MasksOnly {
+		patterns = append(patterns, summaryName)
+	}
+	for _, kind := range o.kinds() {
+		patterns = append(patterns, kind.files)
+	}
+	return patterns
+}
