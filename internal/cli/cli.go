@@ -21,6 +21,7 @@ func commands() []*cli.Command {
 	return []*cli.Command{
 		runCommand(),
 		scoreCommand(),
+		benchCommand(),
 	}
 }
 
