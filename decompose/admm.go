@@ -12,7 +12,7 @@ import "github.com/bgsplit/bgsplit/internal/vec"
 //	L ← prox(M − S + Y/μ, τf)
 //	Y ← Y + μ(M − L − S)
 func admm[T vec.Float](p *problem[T], l *lowRank[T]) split[T] {
-	f, lambda, pace := p.penalty(l), p.lambda(), p.pace(1/1.5)
+	f, lambda := p.penalty(l), p.lambda()
 	a, s := p.newPanel(p.cols), p.newPanel(p.cols)
 	tau, carried := p.spread, 0.0
 	for {
@@ -22,29 +22,8 @@ func admm[T vec.Float](p *problem[T], l *lowRank[T]) split[T] {
 		if p.done(l, squares) {
 			return func(_ *worker[T], t int, residual []T) { copy(residual, flat(s[t])) }
 		}
-		p.prox(l, f, tau)
-		next := max(tau*pace, p.finestThreshold())
+		p.prox(l, f(tau), tau)
+		next := p.lower(tau, 1/1.5)
 		tau, carried = next, next/tau
 	}
 }
-
-// proxWidth is how many singular values the step after l may keep.
-func (p *problem[T]) proxWidth(l *lowRank[T]) int {
-	width := l.rank() + max(probe, l.rank()/4)
-	if l.rank() >= len(p.svd.values)-1 {
-		width += 2 * l.rank()
-	}
-	return min(width, p.rankLimit()+2, p.cols)
-}
-
-// prox sets l to the proximal point of τf at the matrix last factored.
-func (p *problem[T]) prox(l *lowRank[T], f Penalty, tau float64) {
-	values := make([]float64, min(len(p.svd.values), p.rankLimit()))
-	for i := range values {
-		values[i] = f.Prox(i, p.svd.values[i], tau)
-	}
-	p.keep(l, values)
-}
-
-// finestThreshold keeps a threshold on singular values above their rounding error.
-func (p *problem[T]) finestThreshold() float64 { return max(1e-7, 100*epsilon[T]()) * p.svd.values[0] }

@@ -19,7 +19,7 @@ func altProj[T vec.Float](p *problem[T], l *lowRank[T]) split[T] {
 		if p.done(l, squares) {
 			return hardSplit[T](stage.threshold)
 		}
-		p.advance(&stage, math.Sqrt(squares))
+		p.advance(&stage, math.Sqrt(squares), 1)
 		p.keep(l, p.svd.values[:stage.rank])
 	}
 }

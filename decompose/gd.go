@@ -18,24 +18,21 @@ import (
 // Chi, 2021) take the place of the paper's balancing term, under which the
 // steps needed grow with σ₁/σᵣ, a ratio that is huge on video.
 func gradientDescent[T vec.Float](p *problem[T], l *lowRank[T]) split[T] {
-	sorter := newSorter(p)
-	next := &lowRank[T]{}
-	for previous := math.Inf(1); ; {
+	p.findRank(l)
+	sorter, next := newSorter(p), &lowRank[T]{}
+	for previous := math.Inf(1); ; *l, *next = *next, *l {
 		sorter.measureColumns(l)
 		squares := p.descend(next, l, sorter)
-		if p.done(l, squares) {
+		switch {
+		case p.done(l, squares):
 			return sorter.split
-		}
-		switch gain := 1 - math.Sqrt(squares/previous); {
-		case l.rank() > 0 && gain > 0.03:
-			*l, *next, previous = *next, *l, squares
-		case p.raiseRank(l, sorter, math.Sqrt(squares)):
+		case squares > 0.95*previous && p.OutlierShare == 0 && sorter.share < 0.35:
+			sorter.allow(0.1) // outliers may be what holds it back
 			previous = math.Inf(1)
-		case l.rank() > 0 && gain > 0.002:
-			*l, *next, previous = *next, *l, squares
-		default:
-			p.stop = Stalled
+		case p.stalled(squares, previous, 0.003):
 			return sorter.split
+		default:
+			previous = squares
 		}
 	}
 }
@@ -47,7 +44,7 @@ func (p *problem[T]) descend(next, l *lowRank[T], sorter *sorter[T]) float64 {
 	if rank == 0 {
 		return p.sweep(l, sorter.inliers)
 	}
-	rate := 1 / math.Sqrt(p.share())
+	rate := p.stableRate(rank)
 	// The new U is a combination of the columns of E and of the old U.
 	forU := grid[float64](rank, p.cols+rank)
 	for k, weights := range forU {
@@ -85,37 +82,4 @@ func shortenRows[T vec.Float](columns [][]T, squares []T, limit float64) {
 	for _, column := range columns {
 		shorten(column, squares, T(limit))
 	}
-}
-
-// raiseRank restarts from the SVD of M − S at a higher rank, as the paper
-// starts, if the inliers hold components that stand out from the rest.
-func (p *problem[T]) raiseRank(l *lowRank[T], sorter *sorter[T], inliers float64) bool {
-	rank := l.rank()
-	if rank >= p.searchLimit() {
-		return false
-	}
-	cleaned := func(w *worker[T], t int, l []T) float64 {
-		copy(flat(sorter.spare(w)), l)
-		sorter.inliers(w, t, l)
-		add(l, flat(sorter.spare(w)))
-		return 0
-	}
-	for width := p.searchWidth(rank); p.err == nil; width = p.searchWidth(2 * width) {
-		for range 2 {
-			p.factor(l, width, cleaned)
-		}
-		end, found := p.nextGroup(rank)
-		switch widest := width == p.searchWidth(p.searchLimit()); {
-		case p.err != nil:
-		case (found || widest) && floats.Norm(p.svd.values[rank:end], 2) > 0.4*inliers:
-			p.keep(l, p.svd.values[:end])
-			return l.rank() > rank
-		case widest && p.Rank > 0:
-			p.keep(l, p.svd.values[:p.Rank])
-			return l.rank() > rank
-		case widest:
-			return false
-		}
-	}
-	return false
 }

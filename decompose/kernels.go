@@ -2,6 +2,8 @@ package decompose
 
 import "github.com/bgsplit/bgsplit/internal/vec"
 
+//go:generate go run -C ../internal/vec/gen . $PWD
+
 // An unobserved entry of m is NaN, and fails every comparison.
 
 func clamp[T vec.Float](x, limit T) T { return min(max(x, -limit), limit) }
@@ -158,13 +160,6 @@ func trimGo[T vec.Float](residual, rowLevel []T, columnLevel T) (squares float64
 }
 
 //vec:kernel
-func addGo[T vec.Float](dst, x []T) {
-	for i := range dst {
-		dst[i] += x[i]
-	}
-}
-
-//vec:kernel
 func addSquaresGo[T vec.Float](squares, x []T) {
 	for i := range squares {
 		squares[i] += x[i] * x[i]
@@ -175,5 +170,58 @@ func addSquaresGo[T vec.Float](squares, x []T) {
 func shortenGo[T vec.Float](x, squares []T, limit T) {
 	for i := range x {
 		x[i] *= vec.Sqrt(limit / max(squares[i], limit))
+	}
+}
+
+// addClippedGo turns L into kept·L plus M − L clipped to the threshold.
+//
+//vec:kernel
+func addClippedGo[T vec.Float](l, m []T, threshold, kept T) (squares float64) {
+	for i := range l {
+		r := m[i] - l[i]
+		r = vec.If(vec.Abs(r) > 0, clamp(r, threshold), 0)
+		l[i] = kept*l[i] + r
+		squares += float64(r * r)
+	}
+	return squares
+}
+
+//vec:kernel
+func huberGo[T vec.Float](l, m []T, threshold T) (loss, squares float64) {
+	for i := range l {
+		size := vec.Abs(m[i] - l[i])
+		size = vec.If(size > 0, size, 0)
+		clipped := min(size, threshold)
+		loss += float64(clipped * (size - 0.5*clipped))
+		squares += float64(clipped * clipped)
+	}
+	return loss, squares
+}
+
+// keepDrawnGo turns each draw into M's entry if it is below the limit, and into nan if not.
+//
+//vec:kernel
+func keepDrawnGo[T vec.Float](draws, m []T, limit, nan T) {
+	for i := range draws {
+		draws[i] = vec.If(draws[i] < limit, m[i], nan)
+	}
+}
+
+// keepMaskedGo zeroes the residuals at which the background is observed.
+//
+//vec:kernel
+func keepMaskedGo[T vec.Float](residual, background []T) {
+	for i := range residual {
+		residual[i] = vec.If(vec.Abs(background[i]) >= 0, 0, residual[i])
+	}
+}
+
+// outlierGainsGo writes (scale·(M − L))² − 1, capped at what outweighs four neighbours.
+//
+//vec:kernel
+func outlierGainsGo[T vec.Float](dst, l, m []T, scale T) {
+	for i := range dst {
+		size := scale * vec.Abs(m[i]-l[i])
+		dst[i] = vec.If(size > 0, min(size*size-1, 5), -1)
 	}
 }

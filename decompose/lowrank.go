@@ -31,6 +31,22 @@ func (l *lowRank[T]) builder() func(dst [][]T, t int) {
 	return func(dst [][]T, t int) { vec.Combine(dst, l.left[t][:rank], weights, 0, len(dst[0])) }
 }
 
+// blend returns x·a + y·b, which shares the storage of a and b.
+func (p *problem[T]) blend(x float64, a *lowRank[T], y float64, b *lowRank[T]) *lowRank[T] {
+	sum := &lowRank[T]{left: make(panel[T], p.tiles)}
+	add := func(weight float64, term *lowRank[T]) {
+		for k, value := range term.values {
+			sum.values, sum.right = append(sum.values, weight*value), append(sum.right, term.right[k])
+			for t, tile := range term.left {
+				sum.left[t] = append(sum.left[t], tile[k])
+			}
+		}
+	}
+	add(x, a)
+	add(y, b)
+	return sum
+}
+
 // A step is a solver's work on tile t. It is given that tile of L, which it may
 // overwrite, and returns its part of a sum: most often of ‖M − L − S‖².
 type step[T vec.Float] func(w *worker[T], t int, l []T) float64

@@ -32,6 +32,11 @@ var methods = []method{
 	{MethodInfo{"gd", "gradient descent on the factors", "when you can bound the share of outliers", nil, ""}, gradientDescent[float32], gradientDescent[float64]},
 	{MethodInfo{"pcp", "principal component pursuit by ADMM", "the convex reference, when nothing is known", []string{"nuclear"}, "nuclear"}, admm[float32], admm[float64]},
 	{MethodInfo{"nonconvex", "ADMM with a nonconvex penalty", "a higher rank or more outliers than pcp recovers", PenaltyNames(), "mcp"}, admm[float32], admm[float64]},
+	{MethodInfo{"apg", "accelerated proximal gradient", "when the objective must fall at every step", PenaltyNames(), "nuclear"}, acceleratedGradient[float32], acceleratedGradient[float64]},
+	{MethodInfo{"irnn", "iteratively reweighted nuclear norm", "a concave penalty known only by its slope", concavePenalties(), "mcp"}, reweighted[float32], reweighted[float64]},
+	{MethodInfo{"fw", "Frank-Wolfe with thresholding", "a very low rank, in little memory", []string{"nuclear"}, "nuclear"}, frankWolfe[float32], frankWolfe[float64]},
+	{MethodInfo{"normc", "alternating projections on a random sample", "long rows with most entries missing", nil, ""}, sampledProjections[float32], sampledProjections[float64]},
+	{MethodInfo{"decolor", "contiguous outliers by graph cut", "outliers that are patches of pictures", nil, ""}, decolor[float32], decolor[float64]},
 }
 
 // Methods describes the solvers.

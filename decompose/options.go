@@ -29,8 +29,11 @@ type Options struct {
 	// MaxRank caps the rank that is found.
 	MaxRank int
 	// OutlierShare is the share of each row and column that "gd" sets aside.
-	// The default is 0.2.
+	// By default it starts at 0.2, and rises to 0.4 if progress stalls.
 	OutlierShare float64
+	// SampleShare is the share of the observed entries that "normc" reads. The
+	// default is half, or more if a row would keep fewer than 64.
+	SampleShare float64
 	// FrameWidth says that each column is a picture of this width, stored row
 	// by row, which tells "decolor" which entries are neighbours.
 	FrameWidth int
@@ -65,6 +68,7 @@ func (o Options) Validate() error {
 		{"rank", float64(o.Rank), math.Inf(1)},
 		{"max-rank", float64(o.MaxRank), math.Inf(1)},
 		{"outlier-share", o.OutlierShare, 1},
+		{"sample-share", o.SampleShare, 1},
 		{"frame-width", float64(o.FrameWidth), math.Inf(1)},
 		{"tol", o.Tol, 1},
 		{"max-iter", float64(o.MaxIter), math.Inf(1)},
@@ -94,7 +98,6 @@ func (o Options) WithDefaults() Options {
 	if penalty, ok := findPenalty(o.Penalty); ok {
 		o.PenaltyParam = cmp.Or(o.PenaltyParam, penalty.DefaultParam)
 	}
-	o.OutlierShare = cmp.Or(o.OutlierShare, 0.2)
 	o.Tol = cmp.Or(o.Tol, 1e-8)
 	o.MaxIter = cmp.Or(o.MaxIter, 1000)
 	return o

@@ -3,7 +3,14 @@ package decompose
 import (
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/bgsplit/bgsplit/internal/vec"
 )
+
+// bendOverTau is the least ratio of a penalty's scale to the threshold τ.
+const bendOverTau = 8
 
 // PenaltyInfo describes a built-in penalty. Its formula is applied to x = σ/s,
 // where s is the spectral norm of what a rank-one fit leaves of M, so the
@@ -19,7 +26,7 @@ type PenaltyInfo struct {
 type namedPenalty struct {
 	PenaltyInfo
 	rule paramRule
-	with func(gamma float64) Penalty
+	with func(gamma, tau float64) Penalty
 }
 
 type paramRule struct {
@@ -36,28 +43,31 @@ var (
 )
 
 var penalties = []namedPenalty{
-	{PenaltyInfo{"nuclear", "x", 0}, unused, func(float64) Penalty { return elasticNet(0) }},
-	{PenaltyInfo{"elastic-net", "x + γx²", 0.001}, positive, func(g float64) Penalty { return elasticNet(g) }},
-	{PenaltyInfo{"schatten", "x^γ", 0.8}, fraction, func(g float64) Penalty { return schatten(g) }},
+	{PenaltyInfo{"nuclear", "x", 0}, unused, func(_, _ float64) Penalty { return elasticNet(0) }},
+	{PenaltyInfo{"elastic-net", "x + γx²", 0.05}, positive, func(g, _ float64) Penalty { return elasticNet(g) }},
+	{PenaltyInfo{"schatten", "x^γ", 0.5}, fraction, func(g, tau float64) Penalty { return schatten(g, tau) }},
 	{PenaltyInfo{"truncated", "0 for the γ largest, then x", 1}, whole, truncated},
 	{PenaltyInfo{"weighted", "x·i/(i + γ) for the i-th largest", 1}, positive, weighted},
-	{PenaltyInfo{"capped", "min(x, γ)", 0.5}, positive, func(g float64) Penalty { return capped(elasticNet(0), g) }},
-	{PenaltyInfo{"capped-schatten", "min(x^γ, 1)", 0.8}, fraction, func(g float64) Penalty { return capped(schatten(g), 1) }},
-	{PenaltyInfo{"gamma", "γx/(γ + x)", 1}, positive, func(g float64) Penalty { return rational(g) }},
-	{PenaltyInfo{"log-nuclear", "γ·ln(1 + x/γ)", 1}, positive, func(g float64) Penalty { return logarithmic(g) }},
-	{PenaltyInfo{"logarithm", "ln(1 + γx)/γ", 2}, positive, func(g float64) Penalty { return logarithmic(1 / g) }},
-	{PenaltyInfo{"etp", "(1 − exp(−γx))/γ", 2}, positive, func(g float64) Penalty { return exponential(1 / g) }},
-	{PenaltyInfo{"geman", "γx/(x + γ)", 0.5}, positive, func(g float64) Penalty { return rational(g) }},
-	{PenaltyInfo{"laplace", "γ(1 − exp(−x/γ))", 1}, positive, func(g float64) Penalty { return exponential(g) }},
-	{PenaltyInfo{"mcp", "x − x²/2γ, flat from γ", 1}, positive, func(g float64) Penalty { return tapered(0, g) }},
-	{PenaltyInfo{"scad", "x up to ¼, flat from γ/4", 3.7}, aboveOne, func(g float64) Penalty { return tapered(0.25, g/4) }},
+	{PenaltyInfo{"capped", "min(x, γ)", 0.5}, positive, func(g, _ float64) Penalty { return capped(elasticNet(0), g) }},
+	{PenaltyInfo{"capped-schatten", "min(x^γ, 1)", 0.5}, fraction, func(g, tau float64) Penalty { return capped(schatten(g, tau), 1) }},
+	{PenaltyInfo{"gamma", "γx/(γ + x)", 1}, positive, func(g, _ float64) Penalty { return rational(g) }},
+	{PenaltyInfo{"log-nuclear", "γ·ln(1 + x/γ)", 1}, positive, func(g, _ float64) Penalty { return logarithmic(g) }},
+	{PenaltyInfo{"logarithm", "ln(1 + γx)/γ", 2}, positive, func(g, _ float64) Penalty { return logarithmic(1 / g) }},
+	{PenaltyInfo{"etp", "(1 − exp(−γx))/γ", 2}, positive, func(g, _ float64) Penalty { return exponential(1 / g) }},
+	{PenaltyInfo{"geman", "γx/(x + γ)", 0.5}, positive, func(g, _ float64) Penalty { return rational(g) }},
+	{PenaltyInfo{"laplace", "γ(1 − exp(−x/γ))", 1}, positive, func(g, _ float64) Penalty { return exponential(g) }},
+	{PenaltyInfo{"mcp", "x − x²/2γ, flat from γ", 1}, positive, func(g, _ float64) Penalty { return tapered(0, g) }},
+	{PenaltyInfo{"scad", "x up to ¼, flat from γ/4", 3.7}, aboveOne, func(g, _ float64) Penalty { return tapered(0.25, g/4) }},
 }
 
-func truncated(free float64) Penalty {
-	return weights(func(i int) float64 { return min(max(float64(i+1)-free, 0), 1) })
+// truncated frees the largest values only once τ is well below their scale.
+// Before that, the outliers could take their place.
+func truncated(free, tau float64) Penalty {
+	early := min(max(2*bendOverTau*tau-1, 0), 1)
+	return weights(func(i int) float64 { return vec.If(float64(i) < free, early, 1) })
 }
 
-func weighted(half float64) Penalty {
+func weighted(half, _ float64) Penalty {
 	return weights(func(i int) float64 { return float64(i+1) / (float64(i+1) + half) })
 }
 
@@ -71,6 +81,10 @@ func PenaltyNames() []string {
 	return collect(penalties, func(p namedPenalty) string { return p.Name })
 }
 
+func concavePenalties() []string {
+	return slices.DeleteFunc(PenaltyNames(), func(name string) bool { return name == "elastic-net" })
+}
+
 func findPenalty(name string) (namedPenalty, bool) {
 	if i := slices.Index(PenaltyNames(), name); i >= 0 {
 		return penalties[i], true
@@ -78,11 +92,17 @@ func findPenalty(name string) (namedPenalty, bool) {
 	return namedPenalty{}, false
 }
 
-// penalty is the one that the options ask for, in the problem's unit.
-func (p *problem[T]) penalty(_ *lowRank[T]) Penalty {
+// penalty returns the penalty that the options ask for, as a function of τ. A
+// built-in one bends at the scale of the start, but never near τ: it would then
+// shrink too little to keep what the outliers leave behind out of L.
+func (p *problem[T]) penalty(start *lowRank[T]) func(tau float64) Penalty {
 	if p.CustomPenalty != nil {
-		return rescaled{p.CustomPenalty, 1 / p.unit}
+		return func(float64) Penalty { return rescaled{p.CustomPenalty, 1 / p.unit} }
 	}
 	named, _ := findPenalty(p.Penalty)
-	return rescaled{named.with(p.PenaltyParam), p.spread}
+	first := floats.Sum(start.values)
+	return func(tau float64) Penalty {
+		scale := max(first, bendOverTau*tau)
+		return rescaled{named.with(p.PenaltyParam, tau/scale), scale}
+	}
 }

@@ -75,11 +75,15 @@ func elasticNet(gamma float64) curve {
 	}
 }
 
-func schatten(p float64) curve {
+// schatten is xᵖ, weighted so that its step zeroes the values below about 2τ.
+// Under a fixed weight that dead zone would outgrow τ as τ falls, and lock weak
+// components out of L.
+func schatten(p, tau float64) curve {
+	weight := math.Pow(3*tau, 1-p)
 	return smooth(
-		func(x float64) float64 { return math.Pow(x, p) },
-		func(x float64) float64 { return p * math.Pow(x, p-1) },
-		func(x float64) float64 { return p * (p - 1) * math.Pow(x, p-2) },
+		func(x float64) float64 { return weight * math.Pow(x, p) },
+		func(x float64) float64 { return weight * p * math.Pow(x, p-1) },
+		func(x float64) float64 { return weight * p * (p - 1) * math.Pow(x, p-2) },
 	)
 }
 

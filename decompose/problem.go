@@ -27,6 +27,8 @@ type problem[T vec.Float] struct {
 	unit       float64 // the caller's value of 1
 	norm       float64 // ‖M‖
 	observed   float64 // the number of entries that are not NaN
+	size       float64 // ‖M‖, or less if huge outliers make up most of that
+	ordinary   float64 // the magnitude past which an entry is left out of the start
 	spread     float64 // the spectral norm of what the start leaves of M
 	svd        partialSVD[T]
 
@@ -39,7 +41,7 @@ type problem[T vec.Float] struct {
 func newProblem[T vec.Float](ctx context.Context, m mat.Matrix, options Options) *problem[T] {
 	p := &problem[T]{Options: options, ctx: ctx, random: rand.New(rand.NewPCG(options.Seed, 0)), iteration: -1}
 	rows, cols := m.Dims()
-	if p.transposed = rows < cols; p.transposed {
+	if p.transposed = rows < cols && options.FrameWidth == 0; p.transposed {
 		rows, cols = cols, rows
 	}
 	p.tiling = newTiling[T](rows, cols, options.Threads)
@@ -51,18 +53,20 @@ func (p *problem[T]) share() float64 { return p.observed / float64(p.rows) / flo
 
 // lambda is the weight of ‖S‖₁.
 func (p *problem[T]) lambda() float64 {
-	return cmp.Or(p.Lambda, 1/math.Sqrt(p.share()*float64(p.rows)))
+	return cmp.Or(p.Lambda, 1/math.Sqrt(p.share()*float64(max(p.rows, p.cols))))
 }
 
 // rankLimit is the highest rank that the options allow.
 func (p *problem[T]) rankLimit() int { return min(cmp.Or(p.Rank, p.MaxRank, p.cols), p.cols) }
 
 // pace is the factor by which a solver lowers its threshold each iteration,
-// given the one that suits a fully observed matrix. Holes fill in gradually, so
-// they slow it; a small budget of iterations hastens it, to end near Tol.
-func (p *problem[T]) pace(full float64) float64 {
-	patient := math.Pow(full, math.Pow(p.share(), 2))
-	hurried := math.Pow(p.Tol*p.norm/p.spread/10, 1/float64(p.MaxIter))
+// given the one that suits a loose tolerance and a full matrix. A row whose fit
+// falls behind the threshold never catches up, so a tight tolerance slows the
+// pace, as do holes. A small budget of iterations hastens it, to end near Tol.
+func (p *problem[T]) pace(brisk float64) float64 {
+	tightness := min(max(math.Log10(1e-5/p.Tol)/2, 0), 1)
+	patient := math.Pow(brisk, p.share()*(1-0.65*tightness))
+	hurried := math.Pow(p.Tol*p.size/p.spread/10, 1/float64(p.MaxIter))
 	return min(patient, max(hurried, 0.6))
 }
 
@@ -78,10 +82,23 @@ func (p *problem[T]) done(l *lowRank[T], squares float64) bool {
 	switch {
 	case math.IsNaN(squares) || math.IsInf(squares, 0):
 		p.err = errDiverged
-	case p.residual <= p.Tol && p.iteration > 0:
+	case math.Sqrt(squares) <= p.Tol*p.size && p.iteration > 0:
 		p.stop = Converged
 	case p.iteration >= p.MaxIter:
 		p.stop = IterationLimit
 	}
 	return p.stop != 0 || p.err != nil
+}
+
+// wouldStop reports whether done would end the solve at this ‖M − L − S‖².
+func (p *problem[T]) wouldStop(squares float64) bool {
+	return math.Sqrt(squares) <= p.Tol*p.size || p.iteration+1 >= p.MaxIter
+}
+
+// stalled ends the solve if ‖M − L − S‖² has changed by less than the given share.
+func (p *problem[T]) stalled(squares, previous, share float64) bool {
+	if math.Abs(squares-previous) < share*squares {
+		p.stop = Stalled
+	}
+	return p.stop == Stalled
 }

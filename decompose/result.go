@@ -63,6 +63,15 @@ func hardSplit[T vec.Float](threshold float64) split[T] {
 	}
 }
 
+// softSplit takes what the residuals exceed a threshold by.
+func softSplit[T vec.Float](threshold float64) split[T] {
+	return func(_ *worker[T], _ int, residual []T) {
+		for i, r := range residual {
+			residual[i] -= clamp(r, T(threshold))
+		}
+	}
+}
+
 func (p *problem[T]) result(l *lowRank[T], sparse split[T]) *Result {
 	p.compress(l)
 	r := &Result{U: &mat.Dense{}, V: &mat.Dense{}, Iterations: max(p.iteration, 0), Residual: p.residual, Stop: p.stop}

@@ -1,6 +1,7 @@
 package decompose
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/bgsplit/bgsplit/internal/parallel"
@@ -19,26 +20,26 @@ const firstLevel = 0x1p-28
 // and treats equal entries alike.
 type sorter[T vec.Float] struct {
 	*problem[T]
+	share   float64
 	quota   panel[T] // the outliers allowed in each row
 	columns []T      // the level of each column
 	sizes   [][]T    // a whole column for each worker
 }
 
 func newSorter[T vec.Float](p *problem[T]) *sorter[T] {
-	s := &sorter[T]{p, p.newPanel(1), make([]T, p.cols), grid[T](p.threads, p.tiles*p.height)}
-	p.pass(0, func(_ *worker[T], t int) {
-		for _, column := range p.m[t] {
-			tallyObserved(s.quota[t][0], column, T(p.OutlierShare))
-		}
-	})
+	s := &sorter[T]{problem: p, quota: p.newPanel(1), columns: make([]T, p.cols), sizes: grid[T](p.threads, p.tiles*p.height)}
+	s.allow(cmp.Or(p.OutlierShare, 0.2))
 	return s
 }
 
-func (s *sorter[T]) spare(w *worker[T]) [][]T {
-	if w.spare == nil {
-		w.spare = grid[T](s.cols, s.height)
-	}
-	return w.spare
+// allow raises the share of each row and column that may be outliers.
+func (s *sorter[T]) allow(more float64) {
+	s.share += more
+	s.pass(0, func(_ *worker[T], t int) {
+		for _, column := range s.m[t] {
+			tallyObserved(s.quota[t][0], column, T(more))
+		}
+	})
 }
 
 // measureColumns finds the level of each column of M − l.
@@ -51,7 +52,7 @@ func (s *sorter[T]) measureColumns(l *lowRank[T]) {
 			build(pieces[t:t+1], t)
 			sizes(piece, piece, s.m[t][j])
 		}
-		quota, level := s.OutlierShare*countAbove(all, -1), firstLevel
+		quota, level := s.share*countAbove(all, -1), firstLevel
 		for _, factor := range bisections {
 			level *= vec.If(countAbove(all, T(level)) > quota, factor, 1/factor)
 		}

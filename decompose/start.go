@@ -23,6 +23,10 @@ func (p *problem[T]) start() *lowRank[T] {
 		return l
 	}
 	limit := p.ordinaryLimit()
+	p.ordinary, p.size = limit, p.norm
+	if limit > 0 {
+		p.size = min(p.norm, limit*math.Sqrt(p.observed))
+	}
 	for range 2 {
 		p.factor(l, min(6, p.cols), p.hardStep(limit))
 	}
@@ -34,7 +38,7 @@ func (p *problem[T]) start() *lowRank[T] {
 	for range 2 {
 		squares = p.factor(l, min(2, p.cols), func(_ *worker[T], t int, l []T) float64 { return subtractFrom(l, flat(p.m[t])) })
 	}
-	p.spread = max(p.svd.values[0], math.Sqrt(squares/float64(p.cols)))
+	p.spread = min(max(p.svd.values[0], math.Sqrt(squares/float64(p.cols))), 100*p.size)
 	p.svd.right = known
 	if p.residual = math.Sqrt(squares) / p.norm; p.residual <= min(p.Tol, 100*epsilon[T]()) {
 		p.stop = Converged
@@ -43,20 +47,33 @@ func (p *problem[T]) start() *lowRank[T] {
 }
 
 // ordinaryLimit is the magnitude past which an entry is left out of the start.
+// It allows for rows or columns that are larger than the rest throughout.
 func (p *problem[T]) ordinaryLimit() float64 {
-	const draws = 512
-	sample := make([]float64, 0, draws)
-	for range draws {
-		i := p.random.IntN(p.rows)
-		if x := float64(p.m[i/p.height][p.random.IntN(p.cols)][i%p.height]); !math.IsNaN(x) {
-			sample = append(sample, math.Abs(x))
+	const side = 24
+	rows, cols := make([][]float64, min(side, p.rows)), make([][]float64, min(side, p.cols))
+	for a := range rows {
+		i := (a*p.rows + p.random.IntN(p.rows)) / len(rows)
+		for b := range cols {
+			if x := float64(p.m[i/p.height][b*p.cols/len(cols)][i%p.height]); !math.IsNaN(x) {
+				rows[a], cols[b] = append(rows[a], math.Abs(x)), append(cols[b], math.Abs(x))
+			}
 		}
 	}
-	if len(sample) == 0 {
+	limit := 8 * median(slices.Concat(rows...))
+	for _, line := range slices.Concat(rows, cols) {
+		if len(line) >= side/2 {
+			limit = max(limit, 3*median(line))
+		}
+	}
+	return limit
+}
+
+func median(s []float64) float64 {
+	if len(s) == 0 {
 		return 0
 	}
-	slices.Sort(sample)
-	return 8 * sample[len(sample)/2]
+	slices.Sort(s)
+	return s[len(s)/2]
 }
 
 // fitRankOne alternates least squares for u and v in M ≈ u·vᵀ, over the

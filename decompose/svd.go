@@ -30,18 +30,26 @@ func (p *problem[T]) factor(l *lowRank[T], width int, apply step[T]) float64 {
 	if 3*width > p.cols {
 		return p.factorWhole(l, apply)
 	}
-	build, basis := l.builder(), packed[T](p.basis(width))
+	basis := packed[T](p.basis(width))
 	p.svd.image = p.widen(p.svd.image, width)
-	split := 1 + width*width
+	return p.factorWithin(p.svd.image, width, l, func(w *worker[T], t int, l []T) float64 {
+		sum := apply(w, t, l)
+		vec.Combine(p.svd.image[t][:width], w.tile, basis, 0, p.height)
+		return sum
+	})
+}
+
+// factorWithin is factor for the projection of A on the first width columns of span.
+func (p *problem[T]) factorWithin(span panel[T], width int, l *lowRank[T], apply step[T]) float64 {
+	build, split := l.builder(), 1+width*width
 	sums := p.pass(split+width*p.cols, func(w *worker[T], t int) {
 		build(w.tile, t)
 		w.sums[0] += apply(w, t, flat(w.tile))
-		image := p.svd.image[t][:width]
-		vec.Combine(image, w.tile, basis, 0, p.height)
-		vec.Dots(w.sums[1:split], image, image, 0, p.height)
-		vec.Dots(w.sums[split:], image, w.tile, 0, p.height)
+		addGram(w.sums[1:split], span[t][:width])
+		vec.Dots(w.sums[split:], span[t][:width], w.tile, 0, p.height)
 	})
-	p.project(cut(sums[1:], width, width), cut(sums[split:], width, p.cols))
+	p.svd.image = span
+	p.project(unpackGram(sums[1:], width), cut(sums[split:], width, p.cols))
 	return sums[0]
 }
 

@@ -45,10 +45,9 @@ type tiling[T vec.Float] struct {
 
 // worker is one core's scratch space.
 type worker[T vec.Float] struct {
-	tile  [][]T // cols columns
-	rows  [][]T // a few values for each row
-	spare [][]T
-	sums  []float64
+	tile [][]T // cols columns
+	rows [][]T // a few values for each row
+	sums []float64
 }
 
 func newTiling[T vec.Float](rows, cols, threads int) tiling[T] {
