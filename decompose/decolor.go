@@ -26,20 +26,23 @@ func decolor[T vec.Float](p *problem[T], l *lowRank[T]) split[T] {
 	for previous := 0.0; ; {
 		count := p.maskOutliers(background, l, threshold)
 		squares := p.factor(l, p.proxWidth(l), impute)
-		if p.done(l, squares) || p.stalled(squares, previous, 1e-4) {
+		if !p.done(l, squares) && math.Abs(squares-previous) < 1e-4*squares {
+			p.stop = Stalled
+		}
+		if p.stop != 0 || p.err != nil {
 			return func(_ *worker[T], t int, residual []T) { keepMasked(residual, flat(background[t])) }
 		}
 		for range 2 {
-			p.prox(l, truncated(1, 0), alpha)
+			p.prox(l, tapered(0, 8*alpha), alpha)
 			p.factor(l, p.proxWidth(l), impute)
 		}
-		p.prox(l, truncated(1, 0), alpha)
+		p.prox(l, tapered(0, 8*alpha), alpha)
 		previous = squares
 		if over := p.rankLimit(); over >= len(p.svd.values) || p.svd.values[over] < alpha {
 			alpha, previous = p.lower(alpha, math.Sqrt(0.5)), 0
 		}
 		noise := math.Sqrt(squares / max(count, 1))
-		threshold = min(threshold, max(p.lower(threshold, math.Sqrt(0.5)), 3*noise, 5*p.reach(alpha)))
+		threshold = min(threshold, max(p.lower(threshold, math.Sqrt(0.5)), 3*noise, 3*p.reach(alpha)))
 	}
 }
 

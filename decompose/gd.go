@@ -20,19 +20,21 @@ import (
 func gradientDescent[T vec.Float](p *problem[T], l *lowRank[T]) split[T] {
 	p.findRank(l)
 	sorter, next := newSorter(p), &lowRank[T]{}
-	for previous := math.Inf(1); ; *l, *next = *next, *l {
+	patience := min(max(p.MaxIter/8, 2), 20)
+	for checkpoint := math.Inf(1); ; *l, *next = *next, *l {
 		sorter.measureColumns(l)
 		squares := p.descend(next, l, sorter)
 		switch {
 		case p.done(l, squares):
 			return sorter.split
-		case squares > 0.95*previous && p.OutlierShare == 0 && sorter.share < 0.35:
+		case p.iteration%patience > 0:
+		case squares < 0.9*checkpoint:
+			checkpoint = squares
+		case p.OutlierShare == 0 && sorter.share < 0.35:
 			sorter.allow(0.1) // outliers may be what holds it back
-			previous = math.Inf(1)
-		case p.stalled(squares, previous, 0.003):
-			return sorter.split
 		default:
-			previous = squares
+			p.stop = Stalled
+			return sorter.split
 		}
 	}
 }

@@ -24,12 +24,13 @@ type problem[T vec.Float] struct {
 
 	m          panel[T] // NaN where unobserved, and in the padding
 	transposed bool
-	unit       float64 // the caller's value of 1
-	norm       float64 // ‖M‖
-	observed   float64 // the number of entries that are not NaN
-	size       float64 // ‖M‖, or less if huge outliers make up most of that
-	ordinary   float64 // the magnitude past which an entry is left out of the start
-	spread     float64 // the spectral norm of what the start leaves of M
+	unit       float64  // the caller's value of 1
+	norm       float64  // ‖M‖
+	observed   float64  // the number of entries that are not NaN
+	size       float64  // ‖M‖, or less if huge outliers make up most of that
+	ordinary   float64  // the magnitude past which an entry is left out of the start
+	spread     float64  // the spectral norm of what the start leaves of M
+	spare      panel[T] // for compress
 	svd        partialSVD[T]
 
 	iteration int
@@ -59,13 +60,15 @@ func (p *problem[T]) lambda() float64 {
 // rankLimit is the highest rank that the options allow.
 func (p *problem[T]) rankLimit() int { return min(cmp.Or(p.Rank, p.MaxRank, p.cols), p.cols) }
 
+// tightness rises from 0 at a tolerance of 1e-5 to 1 at 1e-7, where the aim is exact recovery.
+func (p *problem[T]) tightness() float64 { return min(max(math.Log10(1e-5/p.Tol)/2, 0), 1) }
+
 // pace is the factor by which a solver lowers its threshold each iteration,
 // given the one that suits a loose tolerance and a full matrix. A row whose fit
 // falls behind the threshold never catches up, so a tight tolerance slows the
 // pace, as do holes. A small budget of iterations hastens it, to end near Tol.
 func (p *problem[T]) pace(brisk float64) float64 {
-	tightness := min(max(math.Log10(1e-5/p.Tol)/2, 0), 1)
-	patient := math.Pow(brisk, p.share()*(1-0.65*tightness))
+	patient := math.Pow(brisk, p.share()*(1-0.65*p.tightness()))
 	hurried := math.Pow(p.Tol*p.size/p.spread/10, 1/float64(p.MaxIter))
 	return min(patient, max(hurried, 0.6))
 }
@@ -93,12 +96,4 @@ func (p *problem[T]) done(l *lowRank[T], squares float64) bool {
 // wouldStop reports whether done would end the solve at this ‖M − L − S‖².
 func (p *problem[T]) wouldStop(squares float64) bool {
 	return math.Sqrt(squares) <= p.Tol*p.size || p.iteration+1 >= p.MaxIter
-}
-
-// stalled ends the solve if ‖M − L − S‖² has changed by less than the given share.
-func (p *problem[T]) stalled(squares, previous, share float64) bool {
-	if math.Abs(squares-previous) < share*squares {
-		p.stop = Stalled
-	}
-	return p.stop == Stalled
 }

@@ -21,7 +21,7 @@ type stage struct {
 }
 
 func (p *problem[T]) firstStage() stage {
-	threshold := 2 * p.reach(p.spread) / math.Sqrt(p.share())
+	threshold := 2 * p.reach(p.spread)
 	if p.ordinary > 0 { // huge outliers inflate the spread
 		threshold = min(threshold, 3*p.ordinary)
 	}
@@ -46,7 +46,7 @@ func (p *problem[T]) reach(norm float64) float64 { return peak * norm / math.Sqr
 // clear gap in the spectrum, as far as the values stay comparable.
 func (p *problem[T]) groupEnds(rank int) (ends []int) {
 	values := p.svd.values
-	for k := rank + 1; k <= p.searchLimit() && k < len(values) && values[k-1] > values[rank]/4; k++ {
+	for k := rank + 1; k <= p.searchLimit() && k < len(values) && values[k-1] > values[rank]/3; k++ {
 		if values[k-1] > clearGap*values[k] {
 			ends = append(ends, k)
 		}
@@ -70,7 +70,9 @@ func (p *problem[T]) advance(s *stage, inliers, rate float64) {
 		ends = []int{min(s.rank+1, p.searchLimit())}
 	}
 	for _, end := range ends {
-		if reach := p.reach(floats.Norm(p.svd.values[s.rank:end], 2)) / rate / math.Sqrt(p.share()); reach > lowered {
+		// A sum of several components is nearer to normal, so it reaches less far.
+		tails := 0.65 + 0.4/float64(end-s.rank)
+		if reach := tails * p.reach(floats.Norm(p.svd.values[s.rank:end], 2)) / rate / math.Sqrt(p.share()); end > s.rank && reach > lowered {
 			*s = stage{end, p.searchWidth(end), max(s.threshold, reach)}
 			return
 		}

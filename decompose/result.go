@@ -86,7 +86,7 @@ func (p *problem[T]) result(l *lowRank[T], sparse split[T]) *Result {
 	if p.transposed {
 		r.U, r.V = r.V, r.U
 	}
-	p.svd = partialSVD[T]{}
+	p.svd, p.spare = partialSVD[T]{}, nil
 	r.l = func() *mat.Dense { return p.dense(l, func(*worker[T], int, []T) {}) }
 	r.s = func() *mat.Dense {
 		return p.dense(l, func(w *worker[T], t int, tile []T) {
@@ -113,8 +113,10 @@ func (p *problem[T]) compress(l *lowRank[T]) {
 	for len(values) > 0 && values[len(values)-1] <= 1000*epsilon[float64]()*values[0] {
 		values = values[:len(values)-1]
 	}
-	p.svd.image, l.left, p.svd.whole = l.left, nil, false
+	image := p.svd.image
+	p.svd.image, l.left = l.left, p.spare
 	p.keep(l, values)
+	p.svd.image, p.spare = image, p.svd.image
 }
 
 // dense builds l in the caller's shape and unit, after a change to each tile.

@@ -41,7 +41,7 @@ func run[T vec.Float](ctx context.Context, m mat.Matrix, options Options, solve 
 	}
 	l := p.start()
 	sparse := hardSplit[T](p.norm)
-	if p.stop != Converged {
+	if p.stop != Converged && p.err == nil {
 		sparse = solve(p, l)
 	}
 	if p.err == nil {

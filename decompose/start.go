@@ -5,8 +5,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-
-	"github.com/bgsplit/bgsplit/internal/vec"
 )
 
 // probe is how many singular values are followed beyond those in use.
@@ -30,10 +28,11 @@ func (p *problem[T]) start() *lowRank[T] {
 	for range 2 {
 		p.factor(l, min(6, p.cols), p.hardStep(limit))
 	}
-	if p.err == nil && p.svd.values[0] > 0 {
-		p.fitRankOne(l, p.svd.right[0], limit)
+	if p.err != nil {
+		return l
 	}
 	known := p.svd.right
+	l = p.fitRankOne(known[0], T(limit))
 	var squares float64
 	for range 2 {
 		squares = p.factor(l, min(2, p.cols), func(_ *worker[T], t int, l []T) float64 { return subtractFrom(l, flat(p.m[t])) })
@@ -77,46 +76,45 @@ func median(s []float64) float64 {
 }
 
 // fitRankOne alternates least squares for u and v in M ≈ u·vᵀ, over the
-// observed entries up to limit.
-func (p *problem[T]) fitRankOne(l *lowRank[T], v []float64, limit float64) {
-	l.left = p.newPanel(1)
-	for range 3 {
-		sums := p.pass(2*p.cols+1, func(w *worker[T], t int) {
-			u, weight := l.left[t][0], w.rows[0]
-			clear(u)
-			clear(weight)
-			for j, column := range p.m[t] {
-				addRowFit(u, weight, column, T(v[j]), T(limit))
-			}
-			// The floor keeps a row that is seen only where v is near 0 from blowing up.
-			w.sums[2*p.cols] += divide(u, weight, T(0.1/float64(p.cols)))
-			for j, column := range p.m[t] {
-				product, squares := columnFit(u, column, T(limit))
-				w.sums[j] += product
-				w.sums[p.cols+j] += squares
-			}
-		})
-		v = sums[:p.cols]
-		squares := sums[2*p.cols]
-		for j := range v {
-			v[j] /= max(sums[p.cols+j], 1e-3*squares, math.SmallestNonzeroFloat64)
+// observed entries up to limit, until v settles.
+func (p *problem[T]) fitRankOne(v []float64, limit T) *lowRank[T] {
+	left := p.newPanel(1)
+	for range 12 {
+		next := p.fitRowsThenColumns(left, v, limit)
+		if floats.Norm(next, 2) == 0 {
+			return &lowRank[T]{}
 		}
-		length := floats.Norm(v, 2)
-		if length == 0 {
-			l.values = nil
-			return
+		settled := floats.Distance(next, v, 2) < 1e-3
+		if v = next; settled {
+			break
 		}
-		floats.Scale(1/length, v)
-		l.values, l.right = []float64{length}, [][]float64{v}
-		p.normalize(l, math.Sqrt(squares))
 	}
+	l := &lowRank[T]{left, []float64{1}, [][]float64{v}}
+	p.compress(l)
+	return l
 }
 
-// normalize moves the length of the left vector of a rank-one l into its value.
-func (p *problem[T]) normalize(l *lowRank[T], length float64) {
-	l.values[0] *= length
-	p.pass(0, func(w *worker[T], t int) {
-		copy(w.rows[0], l.left[t][0])
-		vec.Combine(l.left[t], w.rows[:1], []T{T(1 / length)}, 0, p.height)
+// fitRowsThenColumns fits u to v, and returns the v that fits that u.
+func (p *problem[T]) fitRowsThenColumns(left panel[T], v []float64, limit T) []float64 {
+	// The floors keep a row that is seen only where v is near 0 from blowing up, and a column likewise.
+	floor := T(0.1 * floats.Dot(v, v) / float64(p.cols))
+	sums := p.pass(2*p.cols+1, func(w *worker[T], t int) {
+		u, weight := left[t][0], w.rows[0]
+		clear(u)
+		clear(weight)
+		for j, column := range p.m[t] {
+			addRowFit(u, weight, column, T(v[j]), limit)
+		}
+		w.sums[2*p.cols] += divide(u, weight, floor)
+		for j, column := range p.m[t] {
+			product, squares := columnFit(u, column, limit)
+			w.sums[j] += product
+			w.sums[p.cols+j] += squares
+		}
 	})
+	next := sums[:p.cols]
+	for j := range next {
+		next[j] /= max(sums[p.cols+j], 1e-3*sums[2*p.cols], math.SmallestNonzeroFloat64)
+	}
+	return next
 }
