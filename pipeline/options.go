@@ -53,7 +53,7 @@ type Options struct {
 	// Solver chooses and tunes the decomposition. Its Threads limits the cores
 	// that separate frames and write masks.
 	Solver decompose.Options
-	// Window is the number of frames that one decomposition serves.
+	// Window is the number of frames that a window spans.
 	Window int
 	// Exact hands the solver every pixel, not a sample of them.
 	Exact bool

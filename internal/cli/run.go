@@ -57,13 +57,20 @@ func run(c *cli.Context) error {
 	summary, err := pipeline.Run(c.Context, args[0], options)
 	clearProgress()
 	if summary != nil && errors.Is(err, context.Canceled) {
-		return fmt.Errorf("interrupted; %s holds the first %d frames", options.Dir, summary.Frames)
+		return fmt.Errorf("interrupted; %s holds %s", options.Dir, frameCount(summary.Frames))
 	} else if err != nil {
 		return err
 	}
-	fmt.Fprintf(c.App.Writer, "%d frames of %dx%d in %.1f s (%.0f frames/s); results in %s\n", summary.Frames,
+	fmt.Fprintf(c.App.Writer, "%s of %dx%d in %.1f s (%.0f frames/s); results in %s\n", frameCount(summary.Frames),
 		summary.Input.Width, summary.Input.Height, summary.Seconds.Total, float64(summary.Frames)/summary.Seconds.Total, options.Dir)
 	return reportDamage(summary)
+}
+
+func frameCount(n int) string {
+	if n == 1 {
+		return "1 frame"
+	}
+	return fmt.Sprint(n, " frames")
 }
 
 func reportDamage(summary *pipeline.Summary) error {

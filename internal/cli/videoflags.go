@@ -15,10 +15,10 @@ func videoFlags() []cli.Flag {
 	const category = "Video"
 	return []cli.Flag{
 		positiveFloat(category, "sensitivity", "`X` between 0 and 1; more marks fainter objects", "0.5"),
-		&cli.StringFlag{Category: category, Name: "absorb-after", Usage: "what stands still for `TIME` (90s, 5m, never) becomes background"},
+		&cli.StringFlag{Category: category, Name: "absorb-after", Usage: "what stands still for `TIME` (90s, 5m, never) becomes background", DefaultText: "3m"},
 		&cli.StringFlag{Category: category, Name: "align", Usage: "make up for camera motion: `WHEN` is auto, on or off", DefaultText: "auto"},
 		positiveFloat(category, "scale", "analyse at `X` times the frame's size, up to 1; outputs keep the full size", "from the size"),
-		positiveInt(category, "window", "decompose anew every `N` frames", "from the frame rate"),
+		positiveInt(category, "window", "the `N` frames that a window spans", "8 seconds' worth"),
 		&cli.BoolFlag{Category: category, Name: "exact", Usage: "give the solver every pixel, not a sample; slow", DisableDefaultText: true},
 		positiveFloat(category, "fps", "the frame rate `X` of input that has none of its own", strconv.Itoa(frames.DefaultFPS)),
 	}

@@ -33,6 +33,7 @@ type decoder struct {
 	frame, bgr *C.AVFrame
 	scaler     *C.struct_SwsContext
 	count      int
+	cut        bool    // the file ended badly
 	faults     []Fault // their times are the container's stamps
 }
 
@@ -72,9 +73,7 @@ func (d *decoder) next() (stamp time.Duration, ok bool) {
 func (d *decoder) feed() bool {
 	ok, sound := d.read()
 	if !ok {
-		if !sound {
-			d.note(noStamp, causeCut)
-		}
+		d.cut = d.cut || !sound
 		d.send(nil)
 		return false
 	}

@@ -93,7 +93,7 @@ func (t *Track) Next() (time.Duration, error) {
 	if ok || err != nil {
 		return t.clock.now, err
 	}
-	if t.header.isCutAVI() {
+	if t.header.isCutAVI() || t.decoder != nil && t.decoder.cut {
 		t.reportOnce(Fault{t.clock.frames + 1, noStamp, causeCut})
 	}
 	return 0, io.EOF
