@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -52,6 +53,8 @@ func run(c *cli.Context) error {
 	if err := options.Validate(); err != nil {
 		return usagef("%w", err)
 	}
+	// The heap is large pictures without pointers, so collecting often costs little.
+	debug.SetGCPercent(20)
 	var clearProgress func()
 	options.Progress, clearProgress = newProgress("")
 	summary, err := pipeline.Run(c.Context, args[0], options)
