@@ -30,7 +30,7 @@ func Outputs() []Output { return []Output{Masks, Stills, Background, Foreground,
 // DefaultOutputs lists what is saved unless Options.Save says otherwise.
 func DefaultOutputs() []Output { return []Output{Masks, Stills} }
 
-// Never, as Options.AbsorbAfter, keeps a stopped object in the foreground.
+// Never is the Options.AbsorbAfter that keeps a stopped object in the foreground.
 const Never time.Duration = separate.Never
 
 // Options are the settings of a run. All but Dir have a default, which the zero
