@@ -84,16 +84,16 @@ func (m *Model) timeFactors(ctx context.Context) ([][]float32, error) {
 
 func (m *Model) solverPixels() []int {
 	if m.options.Exact {
-		return m.spread(m.width * m.height)
+		return m.spread(m.width*m.height, 0)
 	}
-	return m.spread(sampledPixels)
+	return m.spread(sampledPixels, m.options.Solver.Seed)
 }
 
 // spread picks a pixel at random from each of count equal parts of the picture.
-func (m *Model) spread(count int) []int {
+func (m *Model) spread(count int, seed uint64) []int {
 	pixels := m.width * m.height
 	picked := make([]int, min(count, pixels))
-	random := rand.New(rand.NewPCG(m.options.Solver.Seed, uint64(count)))
+	random := rand.New(rand.NewPCG(seed, uint64(count)))
 	for i := range picked {
 		from, to := i*pixels/len(picked), (i+1)*pixels/len(picked)
 		picked[i] = from + random.IntN(to-from)

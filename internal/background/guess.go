@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/bgsplit/bgsplit/frames"
 	"github.com/bgsplit/bgsplit/internal/parallel"
 	"github.com/bgsplit/bgsplit/internal/picture"
 	"github.com/bgsplit/bgsplit/internal/vec"
@@ -29,13 +28,7 @@ type block struct {
 // which finds a background that is hidden most of the time.
 func Guess(pictures []*picture.Picture, options Options) *Model {
 	width, height := pictures[0].Width, pictures[0].Height
-	plane := func() []float32 { return make([]float32, width*height) }
-	m := &Model{
-		Noise: Noise{plane(), plane(), plane()}, evidence: plane(),
-		options: options, width: width, height: height,
-		window:  frames.NewWindow(width*height, options.Span, Columns),
-		scratch: make([][][]float32, parallel.Workers(options.Solver.Threads)),
-	}
+	m := New(width, height, options)
 	var blocks []block
 	across, down := max(width/blockSide, 1), max(height/blockSide, 1)
 	for i := range across * down {

@@ -40,19 +40,19 @@ func pick(plane []float32, pixels []int) []float32 {
 
 // adopt readies new factors for use, with the given mix as the current light.
 func (m *Model) adopt(mix []float32) {
-	p := probes{pixels: m.spread(probeCount)}
+	p := probes{pixels: m.spread(probeCount, 0)}
 	for c, planes := range m.factors {
 		for _, plane := range planes {
 			p.basis[c] = append(p.basis[c], pick(plane, p.pixels))
 		}
 		p.basis[c] = append(p.basis[c], slices.Repeat([]float32{1}, len(p.pixels)))
-		m.light.mix[c] = append(slices.Clone(mix), 0)
 	}
 	for _, pixel := range p.pixels {
 		p.lumaPrecision = append(p.lumaPrecision, 1/(m.Usual[pixel]+4*LumaFloor))
 		p.chromaPrecision = append(p.chromaPrecision, 1/(m.Chroma[pixel]+4*ChromaFloor))
 	}
-	m.probes = p
+	m.probes, m.fitted = p, mix
+	m.light = m.Fitted()
 }
 
 // Follow starts later searches from a light that explained enough of its frame.

@@ -68,9 +68,22 @@ type Model struct {
 	// evidence counts the sightings behind each pixel's noise.
 	evidence []float32
 	probes   probes
+	// fitted is the mix of components at the time of the last fit.
+	fitted []float32
 	// light is where the search for a frame's light starts.
 	light   Light
 	scratch [][][]float32
+}
+
+// New returns a model that has learned nothing, for Archive to fill.
+func New(width, height int, options Options) *Model {
+	plane := func() []float32 { return make([]float32, width*height) }
+	return &Model{
+		Noise: Noise{plane(), plane(), plane()}, evidence: plane(),
+		options: options, width: width, height: height,
+		window:  frames.NewWindow(width*height, options.Span, Columns),
+		scratch: make([][][]float32, parallel.Workers(options.Solver.Threads)),
+	}
 }
 
 func (m *Model) threads() int { return m.options.Solver.Threads }
@@ -103,8 +116,13 @@ func (m *Model) Render(dst *picture.Picture, light Light) {
 	}
 }
 
-// Light is the light of the latest frame that showed enough background.
-func (m *Model) Light() Light { return m.light }
+// Fitted is the light at the time of the last Fit.
+func (m *Model) Fitted() (light Light) {
+	for c := range light.mix {
+		light.mix[c] = append(slices.Clone(m.fitted), 0)
+	}
+	return light
+}
 
 // Observe makes a frame a column of the window, and learns noise from it.
 // Pixels marked in hidden are unobserved. L changes at the next Fit.

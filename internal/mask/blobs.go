@@ -1,6 +1,11 @@
 package mask
 
-import "github.com/bgsplit/bgsplit/internal/picture"
+import (
+	"image"
+	"iter"
+
+	"github.com/bgsplit/bgsplit/internal/picture"
+)
 
 // A run is the pixels from column from up to column to, in one row.
 type run struct{ y, from, to int }
@@ -59,6 +64,24 @@ func (b blob) mark(marks []uint8, width, margin int) {
 	for _, r := range b {
 		for y := max(r.y-margin, 0); y <= min(r.y+margin, len(marks)/width-1); y++ {
 			picture.Mark(marks[y*width:][max(r.from-margin, 0):min(r.to+margin, width)])
+		}
+	}
+}
+
+func (b blob) box() (box image.Rectangle) {
+	for _, r := range b {
+		box = box.Union(image.Rect(r.from, r.y, r.to, r.y+1))
+	}
+	return box
+}
+
+// Shapes yields the box and the area of each connected region of marked pixels.
+func Shapes(marks []uint8, width int) iter.Seq2[image.Rectangle, int] {
+	return func(yield func(image.Rectangle, int) bool) {
+		for _, b := range blobsOf(marks, width) {
+			if !yield(b.box(), b.area()) {
+				return
+			}
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/bgsplit/bgsplit/internal/align"
+	"github.com/bgsplit/bgsplit/internal/picture"
 )
 
 // A camera is where the view has got to, relative to the background.
@@ -21,6 +22,14 @@ const near, far = 0.015, 0.12
 func (c *camera) offset(r *Result) float64 {
 	frame := r.view.Frame
 	return r.pose.Reach(frame.Width, frame.Height) / float64(frame.Width)
+}
+
+func (s *scene) updateTemplate() {
+	if s.options.Align != "off" {
+		fitted := picture.New(s.grid.Width, s.grid.Height)
+		s.model.Render(fitted, s.model.Fitted())
+		s.camera.template = align.NewTemplate(fitted)
+	}
 }
 
 // locate finds a frame's pose, and aligns it.

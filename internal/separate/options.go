@@ -34,6 +34,11 @@ type Options struct {
 	// side. It is rounded to 1, 1/2, 1/3 and so on. The default follows the
 	// frames' size.
 	Scale float64
+	// Freeze keeps the model as it is once it has been surveyed or loaded.
+	Freeze bool
+	// Region has a byte for each pixel of a frame, which is 0 where nothing is
+	// to be marked. The default is the whole frame.
+	Region []byte
 }
 
 // Validate names the first setting that is out of range.
@@ -75,4 +80,8 @@ func (o Options) withDefaults(info frames.Info) Options {
 	}
 	o.Scale = 1 / min(factor, float64(min(info.Width, info.Height)/smallestSide))
 	return o
+}
+
+func (o Options) model() background.Options {
+	return background.Options{Solver: o.Solver, Span: o.Window, Exact: o.Exact}
 }

@@ -1,6 +1,7 @@
 package separate
 
 import (
+	"image"
 	"time"
 
 	"github.com/bgsplit/bgsplit/internal/align"
@@ -46,16 +47,46 @@ func (r *Result) Release() {
 
 // Mask writes 255 for each pixel of the frame that is foreground, and 0 for the rest.
 func (r *Result) Mask(dst []byte) {
-	grid, scores := r.owner.grid, r.view.Scores
 	if r.view.Cover == 0 {
 		clear(dst)
 		return
 	}
-	if r.pose != align.Rest {
-		scores = make([]float32, len(scores))
-		r.pose.Inverse().Warp([][]float32{scores}, [][]float32{r.view.Scores}, nil, grid.Width)
+	r.owner.grid.Outline(dst, r.frameScores())
+	clearStretches(dst, r.owner.ignored.frame)
+}
+
+// An Object is one connected part of a mask, in the frame's pixels.
+type Object struct {
+	Box  image.Rectangle
+	Area int
+}
+
+// Objects describes the mask, to within the size of the analysis.
+func (r *Result) Objects() (objects []Object) {
+	if r.view.Cover == 0 {
+		return nil
 	}
-	grid.Outline(dst, scores)
+	grid, marks := r.owner.grid, r.view.Marks
+	if r.pose != align.Rest || r.owner.ignored.reduced != nil {
+		marks = make([]uint8, len(marks))
+		picture.MarkPositive(marks, r.frameScores())
+		clearStretches(marks, r.owner.ignored.reduced)
+	}
+	for box, area := range mask.Shapes(marks, grid.Width) {
+		box = image.Rectangle{Min: box.Min.Mul(grid.Factor), Max: box.Max.Mul(grid.Factor)}
+		objects = append(objects, Object{box, area * grid.Factor * grid.Factor})
+	}
+	return objects
+}
+
+// frameScores gives the scores in the frame's coordinates.
+func (r *Result) frameScores() []float32 {
+	if r.pose == align.Rest {
+		return r.view.Scores
+	}
+	scores := make([]float32, len(r.view.Scores))
+	r.pose.Inverse().Warp([][]float32{scores}, [][]float32{r.view.Scores}, nil, r.owner.grid.Width)
+	return scores
 }
 
 // Background writes the frame's background as blue, green and red bytes.

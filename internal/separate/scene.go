@@ -37,6 +37,16 @@ type scene struct {
 	hidden, ghosts, due  []uint8
 }
 
+func (s *Separator) newScene(model *background.Model) *scene {
+	width, height := s.grid.Width, s.grid.Height
+	return &scene{
+		Separator: s, model: model, camera: camera{pose: align.Rest},
+		latest: picture.New(width, height), earlier: picture.New(width, height),
+		hiddenFor: make([]float32, width*height), suspicion: make([]float32, width*height),
+		hidden: make([]uint8, width*height), ghosts: make([]uint8, width*height), due: make([]uint8, width*height),
+	}
+}
+
 // examine finds the background and the objects of a frame that has its pose.
 func (s *scene) examine(w *worker, r *Result) { s.examineAgainst(w, r, s.earlier) }
 
@@ -55,15 +65,18 @@ func (s *scene) learn(ctx context.Context, results []*Result, batch []*frames.Fr
 	s.model.Follow(last.light)
 	urgent := false
 	for _, r := range results {
-		if r.index%s.stride == s.stride-1 {
+		if r.index%s.stride != s.stride-1 {
+			continue
+		}
+		if !s.options.Freeze {
 			s.observe(r)
 			urgent = s.release(r, max(r.time-s.latestTime, 0), ghostProof) || urgent
-			s.latest, s.earlier, s.latestTime = s.earlier, s.latest, r.time
-			s.latest.Copy(r.view.Frame)
 			s.unfitted++
 		}
+		s.latest, s.earlier, s.latestTime = s.earlier, s.latest, r.time
+		s.latest.Copy(r.view.Frame)
 	}
-	if s.camera.follow(results, s.stride) {
+	if s.camera.follow(results, s.stride) && !s.options.Freeze {
 		s.moveTo(last)
 		urgent = true
 	}
@@ -100,10 +113,6 @@ func (s *scene) fit(ctx context.Context, now int) error {
 		return err
 	}
 	s.unfitted = 0
-	if s.options.Align != "off" {
-		current := picture.New(s.grid.Width, s.grid.Height)
-		s.model.Render(current, s.model.Light())
-		s.camera.template = align.NewTemplate(current)
-	}
+	s.updateTemplate()
 	return nil
 }

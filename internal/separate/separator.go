@@ -25,6 +25,7 @@ type Separator struct {
 	options Options
 	info    frames.Info
 	grid    *picture.Grid
+	ignored region
 	// stride is the number of frames from one column of the window to the next.
 	stride  int
 	workers []worker
@@ -47,6 +48,9 @@ func New(info frames.Info, options Options) (*Separator, error) {
 	if min(info.Width, info.Height) < smallestSide {
 		return nil, fmt.Errorf("frames are %dx%d: they must be at least %d pixels each way", info.Width, info.Height, smallestSide)
 	}
+	if options.Region != nil && len(options.Region) != info.Width*info.Height {
+		return nil, fmt.Errorf("the region has %d pixels, and frames are %dx%d", len(options.Region), info.Width, info.Height)
+	}
 	options = options.withDefaults(info)
 	s := &Separator{
 		options: options, info: info,
@@ -57,6 +61,7 @@ func New(info frames.Info, options Options) (*Separator, error) {
 	if s.grid.Width*s.grid.Height > align.MostPixels {
 		return nil, fmt.Errorf("scale is %.3g: at most %d pixels a frame can be analysed", options.Scale, align.MostPixels)
 	}
+	s.ignored = newRegion(s.grid, options.Region)
 	for i := range s.workers {
 		s.workers[i].judge = mask.NewJudge(s.grid.Width, s.grid.Height, options.Sensitivity)
 	}
@@ -88,7 +93,11 @@ func (s *Separator) Split(ctx context.Context, batch []*frames.Frame) ([]*Result
 		}
 	})
 	cut := 0
-	if !fresh {
+	switch {
+	case fresh:
+	case s.options.Freeze:
+		cut = len(results)
+	default:
 		cut = s.scene.findCut(results)
 	}
 	if cut < len(results) {

@@ -18,6 +18,14 @@ type sharp struct {
 	reduced func() *picture.Picture
 }
 
+func newSharp(grid *picture.Grid, pix []byte) *sharp {
+	return &sharp{pix, sync.OnceValue(func() *picture.Picture {
+		reduced := picture.New(grid.Width, grid.Height)
+		grid.Reduce(reduced, pix)
+		return reduced
+	})}
+}
+
 // relight writes the background at full size: its own light and colour, with
 // the sharp picture's detail.
 func (s *sharp) relight(dst []byte, grid *picture.Grid, background *picture.Picture) {
@@ -35,7 +43,7 @@ func (s *scene) sharpen(r *Result, frame *frames.Frame) {
 		return
 	}
 	if s.sharp == nil {
-		s.sharp = &sharp{pix: make([]byte, len(frame.Pix))}
+		s.sharp = newSharp(grid, make([]byte, len(frame.Pix)))
 		grid.Enlarge(s.sharp.pix, nil, r.view.Background)
 	}
 	pix := slices.Clone(frame.Pix)
@@ -46,9 +54,5 @@ func (s *scene) sharpen(r *Result, frame *frames.Frame) {
 			copy(pix[at:][:3*(to-from)*grid.Factor], s.sharp.pix[at:])
 		}
 	}
-	s.sharp = &sharp{pix, sync.OnceValue(func() *picture.Picture {
-		reduced := picture.New(grid.Width, grid.Height)
-		grid.Reduce(reduced, pix)
-		return reduced
-	})}
+	s.sharp = newSharp(grid, pix)
 }

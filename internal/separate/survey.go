@@ -89,14 +89,7 @@ func (s *Separator) start(ctx context.Context, results []*Result, full []*frames
 	for _, r := range results {
 		pictures = append(pictures, r.view.Frame)
 	}
-	pixels := s.grid.Width * s.grid.Height
-	scene := &scene{
-		Separator: s, camera: camera{pose: align.Rest},
-		model:  background.Guess(pictures, background.Options{Solver: s.options.Solver, Span: s.options.Window, Exact: s.options.Exact}),
-		latest: picture.New(s.grid.Width, s.grid.Height), earlier: picture.New(s.grid.Width, s.grid.Height),
-		hiddenFor: make([]float32, pixels), suspicion: make([]float32, pixels),
-		hidden: make([]uint8, pixels), ghosts: make([]uint8, pixels), due: make([]uint8, pixels),
-	}
+	scene := s.newScene(background.Guess(pictures, s.options.model()))
 	const rounds = 3
 	for round := range rounds {
 		replaced, err := scene.review(ctx, results)
