@@ -1,0 +1,162 @@
+package events
+
+import (
+	"cmp"
+	"image"
+	"slices"
+	"time"
+)
+
+// mostBoxes bounds the size of an event.
+const mostBoxes = 16
+
+// An Object is a connected part of a mask.
+type Object struct {
+	Box  image.Rectangle
+	Area int
+}
+
+// A Tracker turns frames into events, in constant memory.
+//
+// Active frames earn credit by their duration and quiet ones spend it. A burst
+// of activity counts once its credit reaches MinLength, so a brief dropout does
+// not restart it, while flicker never adds up. Bursts that count are merged.
+type Tracker struct {
+	State
+	rules   Rules
+	minArea int
+	period  time.Duration
+	notify  func(e Event, ended bool)
+}
+
+// State is all that a Tracker has learned, and survives a trip through JSON.
+type State struct {
+	Frames      int
+	First, Last time.Duration // the times of the frames so far
+	Step        time.Duration // between the last two
+	Area        int           // of the last frame's objects
+	Count       int           // of the events that have started
+	Clock       time.Time     // at time 0
+	Open        *Event
+	Burst       *Event // activity that does not count yet
+	Counting    bool   // the current burst is part of Open
+	Credit      time.Duration
+	Quiet       time.Duration // since the last active frame
+	Pause       time.Duration // since Open's last frame
+}
+
+// NewTracker follows valid rules on frames of the given area and usual rate.
+// It calls notify when an event is known to have started, and to have ended.
+func NewTracker(rules Rules, pixels int, fps float64, notify func(e Event, ended bool)) *Tracker {
+	t := &Tracker{rules: rules.WithDefaults(), period: Duration(1 / fps), notify: notify}
+	t.minArea, _ = t.rules.minArea(pixels)
+	t.Clock = rules.ClockStart
+	return t
+}
+
+// Add takes the next frame.
+func (t *Tracker) Add(frame int, at time.Duration, objects []Object) {
+	step := t.period
+	if t.Frames++; t.Frames == 1 {
+		t.First = at
+	} else {
+		step = at - t.Last
+	}
+	// A frame does not stand for a hole in the recording before it.
+	shown := min(step, max(2*t.period, t.Step))
+	t.Last, t.Step = at, step
+	moment := t.moment(frame, objects)
+	if moment == nil {
+		t.Area = 0
+		t.rest(step)
+		return
+	}
+	t.Area = moment.PeakArea
+	t.rest(step - shown)
+	t.act(moment, shown)
+}
+
+// moment is the event of one frame, or nil if no object is large enough.
+func (t *Tracker) moment(frame int, objects []Object) *Event {
+	var large []Object
+	for _, o := range objects {
+		if o.Area >= t.minArea {
+			large = append(large, o)
+		}
+	}
+	if large == nil {
+		return nil
+	}
+	slices.SortStableFunc(large, func(a, b Object) int { return cmp.Compare(b.Area, a.Area) })
+	at := Seconds(t.Last)
+	e := &Event{Start: at, End: at, PeakTime: at, FirstFrame: frame, LastFrame: frame, PeakFrame: frame}
+	for i, o := range large {
+		e.PeakArea, e.Box = e.PeakArea+o.Area, boxOf(e.Box.rectangle().Union(o.Box))
+		if i < mostBoxes {
+			e.PeakBoxes = append(e.PeakBoxes, boxOf(o.Box))
+		}
+	}
+	return e
+}
+
+func (t *Tracker) rest(length time.Duration) {
+	if length == 0 {
+		return
+	}
+	t.Credit, t.Quiet, t.Pause = t.Credit-length, t.Quiet+length, t.Pause+length
+	if t.Credit <= 0 || t.Quiet > t.rules.MergeGap {
+		t.Credit, t.Burst, t.Counting = 0, nil, false
+	}
+	if t.Burst == nil && t.Pause > t.rules.MergeGap {
+		t.end(t.Last + t.rules.Padding)
+	}
+}
+
+func (t *Tracker) act(moment *Event, length time.Duration) {
+	t.Credit, t.Quiet, t.Pause = min(t.Credit+length, t.rules.MinLength), 0, t.Pause+length
+	if t.Burst == nil {
+		t.Burst = moment
+	} else {
+		t.Burst.extend(moment)
+	}
+	if t.Counting = t.Counting || t.Credit == t.rules.MinLength; !t.Counting {
+		return
+	}
+	if t.Open == nil {
+		t.Count++
+		t.Open, t.Burst.Number = t.Burst, t.Count
+		t.announce(false, t.Last+t.rules.Padding)
+	} else {
+		t.Open.extend(t.Burst)
+	}
+	t.Burst, t.Pause = nil, 0
+}
+
+// Finish ends the event that the last frame is in, if any.
+func (t *Tracker) Finish() { t.end(t.Last) }
+
+func (t *Tracker) end(latest time.Duration) {
+	if t.Open != nil {
+		t.announce(true, latest)
+		t.Open = nil
+	}
+}
+
+func (t *Tracker) announce(ended bool, latest time.Duration) {
+	e := *t.Open
+	start, end := Duration(e.Start), Duration(e.End)
+	e.PaddedStart, e.PaddedEnd = Seconds(max(start-t.rules.Padding, t.First)), Seconds(min(end+t.rules.Padding, latest))
+	if !t.Clock.IsZero() {
+		e.StartClock, e.EndClock = t.Clock.Add(start).Round(time.Millisecond), t.Clock.Add(end).Round(time.Millisecond)
+	}
+	t.notify(e, ended)
+}
+
+// Horizon is the earliest time that the clip of an event yet to end can show.
+func (t *Tracker) Horizon() time.Duration {
+	from := t.Last
+	if e := cmp.Or(t.Open, t.Burst); e != nil {
+		from = Duration(e.Start)
+	}
+	return from - t.rules.Padding
+}
