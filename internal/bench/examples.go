@@ -1,19 +1,16 @@
 package bench
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
 	"image"
 	"image/color"
-	"image/jpeg"
 	"slices"
-
-	"golang.org/x/image/draw"
 
 	"github.com/bgsplit/bgsplit/frames"
 	"github.com/bgsplit/bgsplit/internal/numbered"
+	"github.com/bgsplit/bgsplit/internal/page"
 	"github.com/bgsplit/bgsplit/metrics"
 )
 
@@ -83,11 +80,8 @@ func drawExamples(ctx context.Context, input, masks string, truth *metrics.Truth
 		if err != nil {
 			return nil, err
 		}
-		var file bytes.Buffer
-		if err := jpeg.Encode(&file, shrink(colourErrors(frame, mask.Pix, labels.Pix)), &jpeg.Options{Quality: 85}); err != nil {
-			return nil, err
-		}
-		examples = append(examples, example{want, file.Bytes()})
+		picture := page.Shrink(colourErrors(frame, mask.Pix, labels.Pix), exampleSide)
+		examples = append(examples, example{want, page.JPEG(picture, 85)})
 	}
 	return examples, nil
 }
@@ -112,15 +106,4 @@ func colourErrors(frame frames.Frame, mask, truth []byte) *image.RGBA {
 		copy(picture.Pix[4*i:], []byte{blend(over.R), blend(over.G), blend(over.B), 255})
 	}
 	return picture
-}
-
-func shrink(picture *image.RGBA) *image.RGBA {
-	size := picture.Rect.Size()
-	side := max(size.X, size.Y)
-	if side <= exampleSide {
-		return picture
-	}
-	small := image.NewRGBA(image.Rect(0, 0, max(size.X*exampleSide/side, 1), max(size.Y*exampleSide/side, 1)))
-	draw.BiLinear.Scale(small, small.Rect, picture, picture.Rect, draw.Src, nil)
-	return small
 }

@@ -2,13 +2,13 @@ package bench
 
 import (
 	_ "embed"
-	"encoding/base64"
 	"fmt"
 	"html/template"
 	"io"
 	"slices"
 	"strings"
 
+	"github.com/bgsplit/bgsplit/internal/page"
 	"github.com/bgsplit/bgsplit/metrics"
 )
 
@@ -18,12 +18,7 @@ const chartPoints = 250
 //go:embed report.html
 var reportText string
 
-var reportPage = template.Must(template.New("report").Funcs(template.FuncMap{
-	"jpeg": func(file []byte) template.URL {
-		return template.URL("data:image/jpeg;base64," + base64.StdEncoding.EncodeToString(file))
-	},
-	"anchor": anchor,
-}).Parse(reportText))
+var reportPage = page.New(reportText, template.FuncMap{"anchor": anchor})
 
 func anchor(category, video string) string { return fmt.Sprintf("v%x", category+"/"+video) }
 

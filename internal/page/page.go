@@ -1,0 +1,50 @@
+// Package page holds what the self-contained HTML pages share.
+package page
+
+import (
+	"bytes"
+	_ "embed"
+	"encoding/base64"
+	"html/template"
+	"image"
+	"image/jpeg"
+
+	"golang.org/x/image/draw"
+)
+
+//go:embed head.html
+var head string
+
+// New parses a page, which starts with {{template "head" TITLE}} for the common
+// styles. Besides its own functions it has jpeg, which embeds a file's bytes.
+func New(text string, funcs template.FuncMap) *template.Template {
+	page := template.New("page").Funcs(funcs).Funcs(template.FuncMap{"jpeg": func(file []byte) template.URL {
+		return template.URL("data:image/jpeg;base64," + base64.StdEncoding.EncodeToString(file))
+	}})
+	template.Must(page.New("head").Parse(head))
+	return template.Must(page.Parse(text))
+}
+
+// Fit scales a size down until neither side is longer than side.
+func Fit(size image.Point, side int) image.Point {
+	longer := max(size.X, size.Y, side)
+	return image.Pt(max(size.X*side/longer, 1), max(size.Y*side/longer, 1))
+}
+
+// Shrink scales a picture down until neither side is longer than side.
+func Shrink(picture image.Image, side int) image.Image {
+	size := Fit(picture.Bounds().Size(), side)
+	if size == picture.Bounds().Size() {
+		return picture
+	}
+	small := image.NewRGBA(image.Rectangle{Max: size})
+	draw.BiLinear.Scale(small, small.Rect, picture, picture.Bounds(), draw.Src, nil)
+	return small
+}
+
+// JPEG encodes a picture that has been shrunk for a page.
+func JPEG(picture image.Image, quality int) []byte {
+	var file bytes.Buffer
+	_ = jpeg.Encode(&file, picture, &jpeg.Options{Quality: quality}) // only a side of 65,536 fails
+	return file.Bytes()
+}
