@@ -23,10 +23,11 @@ func frankWolfe[T vec.Float](p *problem[T], l *lowRank[T]) split[T] {
 		}
 		gradient := p.svd
 		p.keep(atom, gradient.values[:1])
-		span := p.blend(1, l, 1, atom)
-		p.factorWithin(span.left, span.rank(), l, p.softStep(lambda*tau))
-		p.prox(next, f(tau), tau)
-		*l, *next, p.svd = *next, *l, gradient
+		if span := p.blend(1, l, 1, atom); span.rank() > 0 {
+			p.factorWithin(span.left, span.rank(), l, p.softStep(lambda*tau))
+			p.prox(next, f(tau), tau)
+			*l, *next, p.svd = *next, *l, gradient
+		}
 		// L is optimal for this τ once no direction is steeper than τ.
 		if gradient.values[0] < 1.05*tau {
 			tau = p.lower(tau, 0.7)

@@ -13,8 +13,8 @@ import (
 const bendOverTau = 8
 
 // PenaltyInfo describes a built-in penalty. Its formula is applied to x = σ/s,
-// where s is the spectral norm of what a rank-one fit leaves of M, so the
-// parameter means the same at any scale.
+// where s is the norm of a robust rank-one fit to M, so the parameter means the
+// same at any scale.
 type PenaltyInfo struct {
 	Name string
 	// Formula is f(x), in which γ is Options.PenaltyParam.
@@ -49,7 +49,7 @@ var penalties = []namedPenalty{
 	{PenaltyInfo{"truncated", "0 for the γ largest, then x", 1}, whole, truncated},
 	{PenaltyInfo{"weighted", "x·i/(i + γ) for the i-th largest", 1}, positive, weighted},
 	{PenaltyInfo{"capped", "min(x, γ)", 0.5}, positive, func(g, _ float64) Penalty { return capped(elasticNet(0), g) }},
-	{PenaltyInfo{"capped-schatten", "min(x^γ, 1)", 0.5}, fraction, func(g, tau float64) Penalty { return capped(schatten(g, tau), 1) }},
+	{PenaltyInfo{"capped-schatten", "x^γ, flat from 1", 0.5}, fraction, func(g, tau float64) Penalty { return capped(schatten(g, tau), 1) }},
 	{PenaltyInfo{"gamma", "γx/(γ + x)", 1}, positive, func(g, _ float64) Penalty { return rational(g) }},
 	{PenaltyInfo{"log-nuclear", "γ·ln(1 + x/γ)", 1}, positive, func(g, _ float64) Penalty { return logarithmic(g) }},
 	{PenaltyInfo{"logarithm", "ln(1 + γx)/γ", 2}, positive, func(g, _ float64) Penalty { return logarithmic(1 / g) }},

@@ -43,7 +43,8 @@ func (p *problem[T]) prox(l *lowRank[T], f Penalty, tau float64) {
 	for i := range values {
 		values[i] = f.Prox(i, p.svd.values[i], tau)
 	}
-	p.keep(l, values)
+	// Values under the tolerance are the rounding of float32 data.
+	p.keep(l, above(values, min(10*p.Tol, 1e-7)*values[0]))
 }
 
 // lower returns the next τ, which stays above the rounding error of M.

@@ -109,10 +109,7 @@ func (p *problem[T]) compress(l *lowRank[T]) {
 		floats.MulTo(row, gram[k], l.values)
 	}
 	p.project(gram, combine(weighted, l.right[:rank]))
-	values := p.svd.values
-	for len(values) > 0 && values[len(values)-1] <= 1000*epsilon[float64]()*values[0] {
-		values = values[:len(values)-1]
-	}
+	values := above(p.svd.values, 1000*epsilon[float64]()*p.svd.values[0])
 	image := p.svd.image
 	p.svd.image, l.left = l.left, p.spare
 	p.keep(l, values)

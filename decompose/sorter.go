@@ -12,7 +12,8 @@ import (
 // firstLevel: they reach from 1e-19 to 16, and end within 20% above it.
 var bisections = [...]float64{0x1p16, 0x1p8, 0x1p4, 4, 2, math.Sqrt2, 1.19}
 
-const firstLevel = 0x1p-28
+// firstLevel is no round number, so whole-number data never ties with a level.
+const firstLevel = 3.7e-9
 
 // sorter is the sorting threshold: an entry of M − L is an outlier if it is
 // among the largest of its row and among the largest of its column. It finds

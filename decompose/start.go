@@ -31,14 +31,14 @@ func (p *problem[T]) start() *lowRank[T] {
 	if p.err != nil {
 		return l
 	}
-	known := p.svd.right
-	l = p.fitRankOne(known[0], T(limit))
+	known := p.svd
+	l = p.fitRankOne(known.right[0], T(limit))
 	var squares float64
 	for range 2 {
 		squares = p.factor(l, min(2, p.cols), func(_ *worker[T], t int, l []T) float64 { return subtractFrom(l, flat(p.m[t])) })
 	}
 	p.spread = min(max(p.svd.values[0], math.Sqrt(squares/float64(p.cols))), 100*p.size)
-	p.svd.right = known
+	p.svd.values, p.svd.right = known.values, known.right
 	if p.residual = math.Sqrt(squares) / p.norm; p.residual <= min(p.Tol, 100*epsilon[T]()) {
 		p.stop = Converged
 	}

@@ -55,7 +55,7 @@ func (p *problem[T]) factorWithin(span panel[T], width int, l *lowRank[T], apply
 
 // basis is the last right vectors, topped up with random ones at right angles to them.
 func (p *problem[T]) basis(width int) [][]float64 {
-	known := slices.Clone(p.svd.right[:min(width, len(p.svd.right))])
+	known := slices.Clone(p.svd.right[:min(width, len(above(p.svd.values, 0)))])
 	fresh := grid[float64](width-len(known), p.cols)
 	for _, v := range fresh {
 		for j := range v {
@@ -164,10 +164,7 @@ func (p *problem[T]) keep(l *lowRank[T], values []float64) {
 	if p.err != nil {
 		return
 	}
-	rank := len(values)
-	for rank > 0 && values[rank-1] == 0 {
-		rank--
-	}
+	rank := len(above(values, 0))
 	l.values, l.right = slices.Clone(values[:rank]), p.svd.right[:rank]
 	if rank == 0 {
 		return
@@ -177,6 +174,14 @@ func (p *problem[T]) keep(l *lowRank[T], values []float64) {
 	p.pass(0, func(_ *worker[T], t int) {
 		vec.Combine(l.left[t][:rank], p.svd.image[t][:width], mix, 0, p.height)
 	})
+}
+
+// above cuts falling values off where they reach the floor.
+func above(values []float64, floor float64) []float64 {
+	for len(values) > 0 && values[len(values)-1] <= floor {
+		values = values[:len(values)-1]
+	}
+	return values
 }
 
 func columnsOf(a *mat.Dense) [][]float64 {

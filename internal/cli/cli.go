@@ -22,6 +22,8 @@ func commands() []*cli.Command {
 		runCommand(),
 		scoreCommand(),
 		benchCommand(),
+		decomposeCommand(),
+		methodsCommand(),
 	}
 }
 

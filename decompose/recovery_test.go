@@ -1,0 +1,143 @@
+package decompose_test
+
+import (
+	"fmt"
+	"math"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/bgsplit/bgsplit/decompose"
+	"github.com/bgsplit/bgsplit/internal/planted"
+)
+
+func solve(t testing.TB, m mat.Matrix, options decompose.Options) *decompose.Result {
+	t.Helper()
+	result, err := decompose.Solve(t.Context(), m, options)
+	if err != nil {
+		t.Fatalf("%+v: %v", options, err)
+	}
+	return result
+}
+
+// pairings lists each method with each penalty that it takes.
+func pairings() (all []decompose.Options) {
+	for _, method := range decompose.Methods() {
+		if len(method.Penalties) == 0 {
+			all = append(all, decompose.Options{Method: method.Name})
+		}
+		for _, penalty := range method.Penalties {
+			all = append(all, decompose.Options{Method: method.Name, Penalty: penalty})
+		}
+	}
+	return all
+}
+
+func wantRecovery(t *testing.T, m, l mat.Matrix, rank int, bound float64, options decompose.Options) {
+	t.Helper()
+	r := solve(t, m, options)
+	if e := planted.Error(r.L(), l); e > bound || r.Rank() != rank || !r.Converged() {
+		t.Errorf("%s %s: error %.1e, rank %d, %v; want %.0e, rank %d", options.Method, options.Penalty, e, r.Rank(), r.Stop, bound, rank)
+	}
+}
+
+// accuracy is what a method must reach where the exact ones recover.
+func accuracy(method string) float64 {
+	if method == "fw" {
+		return 2e-2
+	}
+	return 1e-5
+}
+
+func TestEveryMethodRecoversASquareMatrix(t *testing.T) {
+	m, l := planted.Matrix{Rows: 500, Cols: 500, Rank: 5, Outliers: 0.05}.Build()
+	for _, method := range decompose.MethodNames() {
+		wantRecovery(t, m, l, 5, 1e-5, decompose.Options{Method: method})
+	}
+}
+
+// Table 1 of Candès, Li, Ma and Wright, "Robust Principal Component Analysis?", 2011.
+func TestPCPReproducesThePublishedTable(t *testing.T) {
+	for _, share := range []float64{0.05, 0.1} {
+		m, l := planted.Matrix{Rows: 500, Cols: 500, Rank: 25, Outliers: share}.Build()
+		wantRecovery(t, m, l, 25, 1e-5, decompose.Options{Method: "pcp"})
+	}
+}
+
+func TestEveryPairingRecoversATallMatrixAtAnyScale(t *testing.T) {
+	for _, scale := range []float64{1e-3, 1e3} {
+		m, l := planted.Matrix{Rows: 400, Cols: 80, Rank: 2, Outliers: 0.05, Size: 10}.Build()
+		m.Scale(scale, m)
+		l.Scale(scale, l)
+		for _, options := range pairings() {
+			wantRecovery(t, m, l, 2, accuracy(options.Method), options)
+		}
+	}
+}
+
+func TestEveryMethodRecoversHarderMatrices(t *testing.T) {
+	type harder struct {
+		planted.Matrix
+		add  func(i, j int) float64
+		rank int
+	}
+	tall := planted.Matrix{Rows: 400, Cols: 100, Rank: 2, Outliers: 0.05, Size: 10}
+	for name, c := range map[string]harder{
+		"holes":         {planted.Matrix{Rows: 600, Cols: 150, Rank: 3, Outliers: 0.05, Missing: 0.3, Size: 10}, nil, 3},
+		"wide":          {planted.Matrix{Rows: 100, Cols: 400, Rank: 2, Outliers: 0.05, Size: 10}, nil, 2},
+		"no outliers":   {planted.Matrix{Rows: 300, Cols: 60, Rank: 4}, nil, 4},
+		"huge outliers": {planted.Matrix{Rows: 400, Cols: 100, Rank: 2, Outliers: 0.05, Size: 1e8}, nil, 2},
+		"offset":        {tall, func(int, int) float64 { return 0.5 }, 3},
+		"faint part":    {tall, func(i, j int) float64 { return 1e-5 * math.Sin(float64(i)) * math.Cos(float64(j)) }, 3},
+	} {
+		t.Run(name, func(t *testing.T) {
+			m, l := c.Build()
+			if c.add != nil {
+				m.Apply(func(i, j int, x float64) float64 { return x + c.add(i, j) }, m)
+				l.Apply(func(i, j int, x float64) float64 { return x + c.add(i, j) }, l)
+			}
+			for _, method := range decompose.MethodNames() {
+				wantRecovery(t, m, l, c.rank, accuracy(method), decompose.Options{Method: method})
+			}
+		})
+	}
+}
+
+func TestNonconvexRecoversWherePCPCannot(t *testing.T) {
+	m, l := planted.Matrix{Rows: 80, Cols: 80, Rank: 15, Outliers: 0.15, Size: 10}.Build()
+	if e := planted.Error(solve(t, m, decompose.Options{Method: "pcp"}).L(), l); e < 1e-2 {
+		t.Errorf("pcp has an error of %.1e, so this matrix shows nothing", e)
+	}
+	wantRecovery(t, m, l, 15, 1e-5, decompose.Options{Method: "nonconvex"})
+}
+
+// Where recovery fails, two different routes must still reach the one minimum.
+func TestConvexSolversAgreeOnTheMinimum(t *testing.T) {
+	m, _ := planted.Matrix{Rows: 90, Cols: 60, Rank: 15, Outliers: 0.2, Size: 10}.Build()
+	objective := func(method string) (sum float64) {
+		r := solve(t, m, decompose.Options{Method: method})
+		for _, value := range r.Values {
+			sum += value
+		}
+		for _, x := range r.S().RawMatrix().Data {
+			sum += math.Abs(x) / math.Sqrt(90)
+		}
+		return sum
+	}
+	if a, b := objective("pcp"), objective("apg"); math.Abs(a-b) > 2e-4*a {
+		t.Errorf("pcp reaches %v, and apg %v", a, b)
+	}
+}
+
+func BenchmarkPlanted(b *testing.B) {
+	m, _ := planted.Matrix{Rows: 2000, Cols: 200, Rank: 5, Outliers: 0.05, Size: 10}.Build()
+	for _, method := range decompose.MethodNames() {
+		for _, tol := range []float64{1e-4, 1e-8} {
+			b.Run(fmt.Sprint(method, "/", tol), func(b *testing.B) {
+				for b.Loop() {
+					solve(b, m, decompose.Options{Method: method, Tol: tol})
+				}
+			})
+		}
+	}
+}

@@ -1,0 +1,47 @@
+package cli
+
+import (
+	"maps"
+	"math"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/bgsplit/bgsplit/internal/npyfile"
+	"github.com/bgsplit/bgsplit/internal/planted"
+)
+
+func TestMatrixScripts(t *testing.T) {
+	m, l := planted.Matrix{Rows: 100, Cols: 400, Rank: 3, Outliers: 0.05, Missing: 0.1, Size: 10}.Build()
+	var s mat.Dense
+	s.Apply(func(i, j int, x float64) float64 {
+		if math.IsNaN(x) {
+			return 0
+		}
+		return x - l.At(i, j)
+	}, m)
+	files := map[string]*mat.Dense{"M.npy": m, "wantL.npy": l, "wantS.npy": &s, "inf.npy": mat.NewDense(1, 2, []float64{1, math.Inf(1)})}
+
+	commands := maps.Clone(scriptCommands)
+	commands["near"] = near
+	testscript.Run(t, testscript.Params{Dir: "testdata/matrix", Cmds: commands, Setup: func(env *testscript.Env) error {
+		for name, matrix := range files {
+			if err := writeMatrix(env.WorkDir, name, matrix); err != nil {
+				return err
+			}
+		}
+		return nil
+	}})
+}
+
+// near GOT WANT checks that two .npy files agree to five digits.
+func near(ts *testscript.TestScript, _ bool, args []string) {
+	got, err := npyfile.Read(ts.MkAbs(args[0]))
+	ts.Check(err)
+	want, err := npyfile.Read(ts.MkAbs(args[1]))
+	ts.Check(err)
+	if e := planted.Error(got, want); e > 1e-5 || math.IsNaN(e) {
+		ts.Fatalf("%s is off by %.1e", args[0], e)
+	}
+}
