@@ -22,13 +22,21 @@ const (
 	Background Output = "background" // background.mp4
 	Foreground Output = "foreground" // foreground.mp4: the frame where it is masked, on black
 	Overlay    Output = "overlay"    // overlay.mp4: the frame with the mask tinted and outlined
+
+	Events           Output = "events"            // events.json and events.csv
+	Report           Output = "report"            // report.html
+	Clips            Output = "clips"             // clips/event000001.mp4 onward
+	MaskVideo        Output = "mask-video"        // masks.mkv: every mask, without loss
+	BackgroundFrames Output = "background-frames" // backgrounds/bg000001.png onward
 )
 
 // Outputs lists every Output.
-func Outputs() []Output { return []Output{Masks, Stills, Background, Foreground, Overlay} }
+func Outputs() []Output {
+	return []Output{Masks, Stills, Events, Report, Clips, Background, Foreground, Overlay, MaskVideo, BackgroundFrames}
+}
 
 // DefaultOutputs lists what is saved unless Options.Save says otherwise.
-func DefaultOutputs() []Output { return []Output{Masks, Stills} }
+func DefaultOutputs() []Output { return []Output{Masks, Stills, Events, Report} }
 
 // Never is the Options.AbsorbAfter that keeps a stopped object in the foreground.
 const Never time.Duration = separate.Never
@@ -67,6 +75,8 @@ type Options struct {
 	// frame's, up to 1. Outputs are always at full size.
 	Scale float64
 
+	EventOptions
+
 	// Progress, if set, is called at the start and as each frame is written,
 	// one call at a time. The total is an estimate, and 0 if unknown.
 	Progress func(done, total int)
@@ -82,7 +92,7 @@ func (o Options) Validate() error {
 			return fmt.Errorf("save has %q: each must be one of %v", name, Outputs())
 		}
 	}
-	return cmp.Or(frames.Options{FPS: o.FPS}.Validate(), o.model().Validate())
+	return cmp.Or(frames.Options{FPS: o.FPS}.Validate(), o.model().Validate(), o.validateEvents())
 }
 
 func (o Options) withDefaults() Options {
@@ -97,7 +107,7 @@ func (o Options) withDefaults() Options {
 func (o Options) model() separate.Options {
 	return separate.Options{
 		Solver: o.Solver, Window: o.Window, Exact: o.Exact, AbsorbAfter: o.AbsorbAfter,
-		Sensitivity: o.Sensitivity, Align: o.Align, Scale: o.Scale,
+		Sensitivity: o.Sensitivity, Align: o.Align, Scale: o.Scale, Region: o.watched,
 	}
 }
 

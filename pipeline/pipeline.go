@@ -43,13 +43,17 @@ func Run(ctx context.Context, input string, options Options) (*Summary, error) {
 		return nil, err
 	}
 	defer r.source.Close()
-	if r.separator, err = separate.New(r.source.Info(), options.model()); err != nil {
+	if err := r.prepareEvents(); err != nil {
+		return nil, err
+	}
+	if r.separator, err = separate.New(r.source.Info(), r.options.model()); err != nil {
 		return nil, err
 	}
 	if err := output.Claim(options.Dir, options.Overwrite, r.options.patterns(), input); err != nil {
 		return nil, err
 	}
 	r.summary.describe(input, r.source.Info(), r.options.Save, r.separator.Settings())
+	r.summary.Settings.EventSettings = r.options.eventSettings()
 	// Written first too, so that a killed run is seen to be incomplete.
 	if err = r.saveSummary(); err == nil {
 		err = r.process(ctx)
@@ -71,7 +75,7 @@ func (r *run) process(ctx context.Context) error {
 	for _, s := range sinks {
 		err = cmp.Or(err, s.finish())
 	}
-	return err
+	return cmp.Or(err, discardJournals(r.options.Dir))
 }
 
 // survey lets the model look ahead, through a source of its own.

@@ -1,8 +1,7 @@
 package pipeline
 
 import (
-	"bufio"
-	"cmp"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/bgsplit/bgsplit/internal/bilevel"
 	"github.com/bgsplit/bgsplit/internal/cv"
-	"github.com/bgsplit/bgsplit/internal/libav"
 	"github.com/bgsplit/bgsplit/internal/output"
 	"github.com/bgsplit/bgsplit/internal/parallel"
 	"github.com/bgsplit/bgsplit/internal/separate"
@@ -22,6 +20,11 @@ type sink struct {
 	// writers share the items between them, so only a lone one sees all in order.
 	writers    []func(*item) error
 	needsFrame bool
+	// checkpoint, which may be nil, is called when every item so far has been
+	// written and none later. Given its result, the sink opens at that point
+	// again, even if it has been closed since, until discardJournals is called.
+	// A lossy video has an unbroken run's pixels if it is called at the same frames.
+	checkpoint func() (json.RawMessage, error)
 	close      func() error // may be nil
 }
 
@@ -36,10 +39,13 @@ func (s *sink) finish() error {
 type outputKind struct {
 	name  Output
 	files string
-	open  func(r *run, path string) (*sink, error) // path is files, in the output folder
+	open  opener // nil if another row's sink writes these files
 }
 
-// outputKinds has two rows for Masks: the pictures, and their times.
+// An opener's path is its kind's files in the output folder, and saved is what
+// the sink's checkpoint returned, or nil.
+type opener func(r *run, path string, saved json.RawMessage) (*sink, error)
+
 var outputKinds = []outputKind{
 	{Masks, "masks/" + maskNames, openMasks},
 	{Masks, "times.csv", openTimes},
@@ -47,21 +53,37 @@ var outputKinds = []outputKind{
 	{Background, "background.mp4", videoOf(drawBackground, false)},
 	{Foreground, "foreground.mp4", videoOf(drawForeground, true)},
 	{Overlay, "overlay.mp4", videoOf(drawOverlay, true)},
+	{MaskVideo, "masks.mkv", openMaskVideo},
+	{BackgroundFrames, "backgrounds/bg#.png", openBackgroundFrames},
+	{Events, "events.json", openEvents},
+	{Events, "events.csv", nil},
+	{Clips, clipNames, openClips},
+	{Report, "report.html", openReport},
 }
 
-const maskNames = "bin#.png"
+const (
+	maskNames = "bin#.png"
+	clipNames = "clips/event#.mp4"
+)
+
+func (o Options) saves(name Output) bool { return slices.Contains(o.Save, name) }
+
+// opens reports whether a run has a kind's sink.
+func (o Options) opens(kind outputKind) bool {
+	return kind.open != nil && (o.saves(kind.name) || kind.name == Events && o.OnEvent != nil)
+}
 
 // openSinks returns, even with an error, the sinks that must be finished.
 func (r *run) openSinks() (sinks []*sink, err error) {
 	for _, kind := range r.options.kinds() {
-		if !slices.Contains(r.options.Save, kind.name) {
+		if !r.options.opens(kind) {
 			continue
 		}
 		path := filepath.Join(r.options.Dir, kind.files)
 		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 			return sinks, err
 		}
-		s, err := kind.open(r, path)
+		s, err := kind.open(r, path, nil)
 		if err != nil {
 			return sinks, err
 		}
@@ -76,9 +98,9 @@ func numberedPath(pattern string, number int) string {
 	return fmt.Sprintf("%s%06d%s", pattern[:at], number, pattern[at+1:])
 }
 
-func openMasks(r *run, pattern string) (*sink, error) {
+func openMasks(r *run, pattern string, _ json.RawMessage) (*sink, error) {
 	info, s := r.source.Info(), new(sink)
-	for range min(parallel.Workers(r.options.Solver.Threads), separate.BatchSize) {
+	for range r.pictureWriters() {
 		mask, encoder := make([]byte, info.Width*info.Height), bilevel.NewEncoder(info.Width, info.Height)
 		s.writers = append(s.writers, func(it *item) error {
 			it.result.Mask(mask)
@@ -88,13 +110,28 @@ func openMasks(r *run, pattern string) (*sink, error) {
 	return s, nil
 }
 
-func openStills(r *run, pattern string) (*sink, error) {
-	info := r.source.Info()
-	pix := make([]byte, 3*info.Width*info.Height)
-	write := func(it *item) error {
+func openStills(r *run, pattern string, _ json.RawMessage) (*sink, error) {
+	write := backgroundWriter(r, pattern)
+	return &sink{writers: []func(*item) error{func(it *item) error {
 		if !it.result.Still {
 			return nil
 		}
+		return write(it)
+	}}}, nil
+}
+
+func openBackgroundFrames(r *run, pattern string, _ json.RawMessage) (*sink, error) {
+	s := new(sink)
+	for range r.pictureWriters() {
+		s.writers = append(s.writers, backgroundWriter(r, pattern))
+	}
+	return s, nil
+}
+
+func backgroundWriter(r *run, pattern string) func(*item) error {
+	info := r.source.Info()
+	pix := make([]byte, 3*info.Width*info.Height)
+	return func(it *item) error {
 		it.result.Background(pix)
 		file, err := cv.EncodePNG(pix, info.Width, info.Height)
 		if err != nil {
@@ -102,60 +139,8 @@ func openStills(r *run, pattern string) (*sink, error) {
 		}
 		return output.WriteFile(numberedPath(pattern, it.number), file)
 	}
-	return &sink{writers: []func(*item) error{write}}, nil
 }
 
-// draftSink is the sink of one growing file, which gets its name when it has
-// been closed, if nothing failed.
-func draftSink(path string, write func(*item) error, closeDraft func() error) *sink {
-	var failure error
-	return &sink{
-		writers: []func(*item) error{func(it *item) error {
-			if failure = write(it); failure != nil {
-				return output.Publish(path, failure)
-			}
-			return nil
-		}},
-		close: func() error { return output.Publish(path, cmp.Or(failure, closeDraft())) },
-	}
-}
-
-func openTimes(_ *run, path string) (*sink, error) {
-	file, err := os.Create(output.Draft(path))
-	if err != nil {
-		return nil, output.Publish(path, err)
-	}
-	rows := bufio.NewWriter(file)
-	fmt.Fprintln(rows, "frame,seconds")
-	write := func(it *item) error {
-		_, err := fmt.Fprintf(rows, "%d,%.6f\n", it.number, it.time.Seconds())
-		return err
-	}
-	return draftSink(path, write, func() error { return cmp.Or(rows.Flush(), file.Close()) }), nil
-}
-
-// videoOf returns the opener of a video whose frames draw paints.
-func videoOf(draw func(*canvas, *item), needsFrame bool) func(*run, string) (*sink, error) {
-	return func(r *run, path string) (*sink, error) {
-		info := r.source.Info()
-		encoder, err := libav.NewEncoder(output.Draft(path), info.Width+info.Width%2, info.Height+info.Height%2, info.FPS)
-		if err != nil {
-			return nil, output.Publish(path, err)
-		}
-		c, planar := newCanvas(info.Width, info.Height), cv.NewPlanar()
-		write := func(it *item) error {
-			draw(c, it)
-			planes, err := planar.Convert(c.pix, c.width, c.height)
-			if err != nil {
-				return err
-			}
-			return encoder.Write(planes, it.time)
-		}
-		s := draftSink(path, write, func() error {
-			planar.Close()
-			return encoder.Close()
-		})
-		s.needsFrame = needsFrame
-		return s, nil
-	}
+func (r *run) pictureWriters() int {
+	return min(parallel.Workers(r.options.Solver.Threads), separate.BatchSize)
 }

@@ -63,6 +63,7 @@ type Settings struct {
 	Sensitivity  float64  `json:"sensitivity"`
 	Align        string   `json:"align"`
 	Scale        float64  `json:"scale"`
+	EventSettings
 }
 
 // StageTimes are seconds spent. The last three overlap, so they can add up to

@@ -57,6 +57,7 @@ func newApp() *cli.App {
 		OnUsageError:   badFlag,
 		ExitErrHandler: func(*cli.Context, error) {}, // Main reports errors
 	}
+	app.DisableSliceFlagSeparator = true // a polygon has commas
 	for _, command := range app.Commands {
 		command.OnUsageError = badFlag
 		command.HideHelpCommand = true // or no input could be named "help"

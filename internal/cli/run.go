@@ -25,7 +25,7 @@ func runCommand() *cli.Command {
 			Name:  "save",
 			Usage: "what to write, as a `LIST` from " + joinOutputs(pipeline.Outputs()),
 			Value: joinOutputs(pipeline.DefaultOutputs()),
-		}}, videoFlags(), solverFlags()),
+		}}, videoFlags(), eventFlags(), solverFlags()),
 		Action: run,
 	}
 }
@@ -45,6 +45,9 @@ func run(c *cli.Context) error {
 	}
 	options, err := pipelineOptions(c)
 	if err != nil {
+		return err
+	}
+	if options.EventOptions, err = eventOptions(c); err != nil {
 		return err
 	}
 	for name := range strings.SplitSeq(c.String("save"), ",") {

@@ -1,21 +1,16 @@
 package libav
 
 /*
-#include <stdlib.h>
 #include <libavcodec/avcodec.h>
-#include <libavformat/avformat.h>
 #include <libavutil/opt.h>
 
 // OpenCV's writer cannot be told the preset; at x264's default, a 4K video
 // takes gigabytes. Other encoders ignore the name.
 static void prefer_speed(AVCodecContext *c) { av_opt_set(c->priv_data, "preset", "superfast", 0); }
-
-static int new_mp4(AVFormatContext **format) { return avformat_alloc_output_context2(format, NULL, "mp4", NULL); }
 */
 import "C"
 
 import (
-	"cmp"
 	"errors"
 	"syscall"
 	"time"
@@ -25,53 +20,61 @@ import (
 // ticks is the time base of the videos written.
 var ticks = C.AVRational{1, 90000}
 
-// An Encoder writes an H.264 MP4 file. Unlike OpenCV's writer it reports
+// A Packet is one compressed frame. Packets come in the order shown.
+type Packet struct {
+	Data []byte
+	Time time.Duration
+	// Key says that a video can start here.
+	Key bool
+}
+
+// An Encoder compresses frames to H.264. Unlike OpenCV's writer it reports
 // errors, and keeps each frame's own time.
 type Encoder struct {
-	format *C.AVFormatContext
-	stream *C.AVStream
-	codec  *C.AVCodecContext
+	video  Video
+	store  func(Packet) error
+	h264   *C.AVCodec
+	codec  *C.AVCodecContext // nil until a frame comes, and after Flush
 	frame  *C.AVFrame
 	packet *C.AVPacket
 }
 
-// NewEncoder creates a video whose width and height are even.
-func NewEncoder(path string, width, height int, fps float64) (*Encoder, error) {
+// NewEncoder returns an encoder for a video whose width and height are even. It
+// hands its packets to store, which must not keep their data.
+func NewEncoder(video Video, store func(Packet) error) (*Encoder, error) {
 	captureLog()
 	h264 := C.avcodec_find_encoder(C.AV_CODEC_ID_H264)
-	var format *C.AVFormatContext
-	if h264 == nil || C.new_mp4(&format) < 0 {
-		return nil, errors.New("this build of FFmpeg cannot write H.264 in MP4")
+	if h264 == nil {
+		return nil, errors.New("this build of FFmpeg cannot write H.264")
 	}
-	e := &Encoder{format, C.avformat_new_stream(format, nil), C.avcodec_alloc_context3(h264), C.av_frame_alloc(), C.av_packet_alloc()}
-	e.frame.width, e.frame.height, e.frame.format, e.frame.pts = C.int(width), C.int(height), C.AV_PIX_FMT_YUV420P, -1
-	c := e.codec
-	c.width, c.height, c.pix_fmt = C.int(width), C.int(height), C.AV_PIX_FMT_YUV420P
-	c.colorspace, c.color_range = C.AVCOL_SPC_SMPTE170M, C.AVCOL_RANGE_MPEG
-	c.time_base, c.framerate, e.stream.time_base = ticks, C.av_d2q(C.double(fps), 1<<20), ticks
-	c.flags |= C.AV_CODEC_FLAG_GLOBAL_HEADER
-	c.thread_count, c.max_b_frames = 0, 0 // every core; frames stay in order
-	C.prefer_speed(c)
-
-	name := C.CString("file:" + path)
-	defer C.free(unsafe.Pointer(name))
-	for _, step := range []func() C.int{
-		func() C.int { return C.avcodec_open2(c, h264, nil) },
-		func() C.int { return C.avcodec_parameters_from_context(e.stream.codecpar, c) },
-		func() C.int { return C.av_frame_get_buffer(e.frame, 0) },
-		func() C.int { return C.avio_open(&format.pb, name, C.AVIO_FLAG_WRITE) },
-		func() C.int { return C.avformat_write_header(format, nil) },
-	} {
-		if err := check(step()); err != nil {
-			e.free()
-			return nil, err
-		}
+	e := &Encoder{video: video, store: store, h264: h264, frame: C.av_frame_alloc(), packet: C.av_packet_alloc()}
+	e.frame.width, e.frame.height, e.frame.format = C.int(video.Width), C.int(video.Height), C.AV_PIX_FMT_YUV420P
+	if err := check(C.av_frame_get_buffer(e.frame, 0)); err != nil {
+		e.Close()
+		return nil, err
 	}
 	return e, nil
 }
 
+// start asks for no global header, so each key packet carries its own.
+func (e *Encoder) start() error {
+	c := C.avcodec_alloc_context3(e.h264)
+	e.codec, e.frame.pts = c, -1
+	c.width, c.height, c.pix_fmt = e.frame.width, e.frame.height, C.AV_PIX_FMT_YUV420P
+	c.colorspace, c.color_range = C.AVCOL_SPC_SMPTE170M, C.AVCOL_RANGE_MPEG
+	c.time_base, c.framerate = ticks, e.video.rate()
+	c.thread_count, c.max_b_frames = 0, 0 // every core; frames stay in order
+	C.prefer_speed(c)
+	return check(C.avcodec_open2(c, e.h264, nil))
+}
+
 // Write adds a frame, given as BT.601 planes: Y, then U and V at half the size.
 func (e *Encoder) Write(planes []byte, at time.Duration) error {
+	if e.codec == nil {
+		if err := e.start(); err != nil {
+			return err
+		}
+	}
 	if err := check(C.av_frame_make_writable(e.frame)); err != nil {
 		return err
 	}
@@ -88,32 +91,42 @@ func (e *Encoder) Write(planes []byte, at time.Duration) error {
 
 // encode sends a frame, or nil at the end, and stores the packets that are ready.
 func (e *Encoder) encode(frame *C.AVFrame) error {
-	status := C.avcodec_send_frame(e.codec, frame)
-	for status >= 0 {
+	for status := C.avcodec_send_frame(e.codec, frame); ; {
+		if status < 0 {
+			return check(status)
+		}
 		if status = C.avcodec_receive_packet(e.codec, e.packet); status == -C.EAGAIN || status == C.AVERROR_EOF {
 			return nil
 		} else if status >= 0 {
-			e.packet.duration = C.av_rescale_q(1, C.av_inv_q(e.codec.framerate), ticks)
-			C.av_packet_rescale_ts(e.packet, ticks, e.stream.time_base)
-			status = C.av_interleaved_write_frame(e.format, e.packet)
+			data, at := unsafe.Slice((*byte)(e.packet.data), e.packet.size), C.av_rescale_q(e.packet.pts, ticks, nanoseconds)
+			if err := e.store(Packet{data, time.Duration(at), e.packet.flags&C.AV_PKT_FLAG_KEY != 0}); err != nil {
+				return err
+			}
 		}
 	}
-	return check(status)
 }
 
-// Close finishes the file, which is whole if no call has returned an error.
-func (e *Encoder) Close() error {
-	defer e.free()
-	return cmp.Or(e.encode(nil), check(C.av_write_trailer(e.format)), check(C.avio_closep(&e.format.pb)))
+// Flush stores every frame so far. What follows is coded as by a new Encoder.
+func (e *Encoder) Flush() error {
+	if e.codec == nil {
+		return nil
+	}
+	defer e.stop()
+	return e.encode(nil)
 }
 
-func (e *Encoder) free() {
-	codec, frame, packet := e.codec, e.frame, e.packet
+func (e *Encoder) stop() {
+	codec := e.codec
+	C.avcodec_free_context(&codec)
+	e.codec = nil
+}
+
+// Close frees the encoder, and any frames that were not flushed.
+func (e *Encoder) Close() {
+	frame, packet := e.frame, e.packet
 	C.av_packet_free(&packet)
 	C.av_frame_free(&frame)
-	C.avcodec_free_context(&codec)
-	C.avio_closep(&e.format.pb)
-	C.avformat_free_context(e.format)
+	e.stop()
 }
 
 // check turns FFmpeg's status into an error. Small ones are negated errnos.

@@ -1,0 +1,195 @@
+package pipeline
+
+import (
+	"bytes"
+	"cmp"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/bgsplit/bgsplit/internal/journal"
+	"github.com/bgsplit/bgsplit/internal/libav"
+)
+
+const (
+	// waitingBytes bounds the raw frames. Past it, they are encoded in case.
+	waitingBytes = 128 << 20
+	// idleSegment is how much of that goes into one file, to be dropped as one.
+	idleSegment = 4 * time.Second
+	// slack covers the rounding of times in events and packets.
+	slack = 20 * time.Microsecond
+)
+
+// footage is the recent frames that a clip may yet show. The newest wait raw,
+// so that on a quiet camera most are dropped and never encoded. Older ones are
+// in segments: journals of packets, each of which starts with a key.
+type footage struct {
+	Segments []segment
+	Made     int // the number of segments ever begun
+
+	dir     string
+	video   libav.Video
+	encoder *libav.Encoder
+	current *journal.Journal // the last segment, unless that is sealed
+	waiting []rawFrame
+	spare   []byte
+	// promised are the segments of the last two checkpoints, as the last may
+	// not have reached the disk.
+	promised [2][]segment
+}
+
+type segment struct {
+	Name        string
+	Size        int64
+	First, Last time.Duration
+}
+
+type rawFrame struct {
+	planes []byte
+	time   time.Duration
+}
+
+func (f *footage) open() (err error) {
+	for _, err := range f.packets(f.Segments) {
+		if err != nil {
+			return err
+		}
+	}
+	f.promised[0] = slices.Clone(f.Segments)
+	f.encoder, err = libav.NewEncoder(f.video, func(p libav.Packet) error { return appendPacket(f.current, p) })
+	return err
+}
+
+func (f *footage) add(planes []byte, at time.Duration) {
+	f.waiting, f.spare = append(f.waiting, rawFrame{append(f.spare[:0], planes...), at}), nil
+}
+
+func (f *footage) take() rawFrame {
+	frame := f.waiting[0]
+	f.waiting[0], f.spare = rawFrame{}, frame.planes
+	f.waiting = f.waiting[1:]
+	return frame
+}
+
+// advance forgets what lies before horizon, and encodes the rest if it is wanted.
+func (f *footage) advance(horizon time.Duration, wanted bool) error {
+	horizon -= slack
+	for len(f.waiting) > 0 && f.waiting[0].time < horizon {
+		f.take()
+	}
+	if f.current != nil {
+		if last := f.Segments[len(f.Segments)-1]; last.Last < horizon || !wanted && last.Last-last.First > idleSegment {
+			if err := f.endSegment(); err != nil {
+				return err
+			}
+		}
+	}
+	if len(f.Segments) > 0 && f.Segments[0].Last < horizon {
+		f.Segments = slices.DeleteFunc(f.Segments, func(s segment) bool { return s.Last < horizon })
+		f.sweep()
+	}
+	if wanted {
+		return f.encode(0)
+	}
+	return f.encode(waitingBytes / (f.video.Width * f.video.Height * 3 / 2))
+}
+
+// encode leaves at most so many frames waiting.
+func (f *footage) encode(leave int) (err error) {
+	for len(f.waiting) > leave && err == nil {
+		frame := f.take()
+		if f.current == nil {
+			f.Made++
+			name := strconv.Itoa(f.Made)
+			if f.current, err = journal.Open(filepath.Join(f.dir, name), 0); err != nil {
+				return err
+			}
+			f.Segments = append(f.Segments, segment{Name: name, First: frame.time})
+		}
+		f.Segments[len(f.Segments)-1].Last = frame.time
+		err = f.encoder.Write(frame.planes, frame.time)
+	}
+	return err
+}
+
+func (f *footage) endSegment() error {
+	if f.current == nil {
+		return nil
+	}
+	err := cmp.Or(f.encoder.Flush(), f.current.Sync(), f.current.Close())
+	f.Segments[len(f.Segments)-1].Size, f.current = f.current.Size(), nil
+	return err
+}
+
+// seal puts every frame into a finished segment.
+func (f *footage) seal() error { return cmp.Or(f.encode(0), f.endSegment()) }
+
+func (f *footage) checkpoint() error {
+	err := f.seal()
+	f.promised = [2][]segment{slices.Clone(f.Segments), f.promised[0]}
+	return err
+}
+
+// sweep removes the segments that neither this run nor a resumed one can need.
+func (f *footage) sweep() {
+	needed := map[string]bool{}
+	for _, s := range slices.Concat(f.Segments, f.promised[0], f.promised[1]) {
+		needed[s.Name] = true
+	}
+	files, _ := os.ReadDir(f.dir) // what is missed goes with the journals
+	for _, file := range files {
+		if !needed[file.Name()] {
+			_ = os.Remove(filepath.Join(f.dir, file.Name()))
+		}
+	}
+}
+
+func (f *footage) packets(segments []segment) iter.Seq2[libav.Packet, error] {
+	return func(yield func(libav.Packet, error) bool) {
+		for _, s := range segments {
+			for p, err := range journal.Decode(journal.Read(filepath.Join(f.dir, s.Name), s.Size), readPacket) {
+				if !yield(p, err) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// write makes a video of a sealed stretch. The frames from the key before it
+// are needed to decode it, and get times below 0, which hides them.
+func (f *footage) write(path string, from, to time.Duration) error {
+	return f.video.Write(path, to-from, func(yield func(libav.Packet, error) bool) {
+		var held []libav.Packet
+		origin := Never
+		for p, err := range f.packets(f.Segments) {
+			if err != nil {
+				yield(p, err)
+			}
+			if err != nil || p.Time > to+slack {
+				return
+			}
+			if p.Key {
+				held = held[:0]
+			}
+			p.Data = bytes.Clone(p.Data)
+			if held = append(held, p); p.Time < from-slack {
+				continue
+			}
+			origin = min(origin, p.Time)
+			for ; len(held) > 0; held = held[1:] {
+				if held[0].Time -= origin; !yield(held[0], nil) {
+					return
+				}
+			}
+		}
+	})
+}
+
+func (f *footage) close() error {
+	defer f.encoder.Close()
+	return f.endSegment()
+}

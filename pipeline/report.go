@@ -1,0 +1,94 @@
+package pipeline
+
+import (
+	"encoding/json"
+	"fmt"
+	"image"
+	"path/filepath"
+	"time"
+
+	"github.com/bgsplit/bgsplit/internal/events"
+	"github.com/bgsplit/bgsplit/internal/journal"
+	"github.com/bgsplit/bgsplit/internal/output"
+	"github.com/bgsplit/bgsplit/internal/report"
+)
+
+// An event's thumbnail is drawn again only when its objects have grown by this
+// factor, and some time has passed, so that few frames are ever looked at.
+const (
+	thumbnailGrowth = 1.3
+	thumbnailRest   = 250 * time.Millisecond
+)
+
+// A reporter gathers what report.html shows. Its journal has the events.
+type reporter struct {
+	growing
+	run   *run
+	size  image.Point
+	mask  []byte
+	saved struct {
+		Tracker    *events.Tracker
+		Timeline   report.Timeline
+		Background []byte
+		Thumbnail  report.Thumbnail // of the open event
+		Drawn      time.Duration
+	}
+}
+
+func openReport(r *run, path string, saved json.RawMessage) (*sink, error) {
+	info := r.source.Info()
+	p := &reporter{run: r, size: image.Pt(info.Width, info.Height)}
+	p.saved.Tracker = r.newTracker(p.note)
+	p.state, p.write, p.end = &p.saved, p.add, p.saved.Tracker.Finish
+	p.settle = func() error {
+		p.saved.Thumbnail.Encode()
+		return nil
+	}
+	p.publish = func() error { return output.Write(path, p.report().Write) }
+	s, err := p.open(path, saved)
+	if err == nil {
+		s.needsFrame = true
+	}
+	return s, err
+}
+
+func (p *reporter) add(it *item) error {
+	s, tracker := &p.saved, p.saved.Tracker
+	track(tracker, it)
+	s.Timeline.Add(it.time-tracker.First, tracker.Area)
+	if s.Background == nil {
+		pix := make([]byte, len(it.frame.Pix))
+		it.result.Background(pix)
+		s.Background = report.Background(pix, p.run.options.watched, p.size)
+	}
+	better := float64(tracker.Area) > thumbnailGrowth*float64(s.Thumbnail.Area)
+	if tracker.Counting && better && (s.Thumbnail.Area == 0 || it.time-s.Drawn >= thumbnailRest) {
+		if p.mask == nil {
+			p.mask = make([]byte, p.size.X*p.size.Y)
+		}
+		it.result.Mask(p.mask)
+		s.Thumbnail, s.Drawn = report.NewThumbnail(it.frame.Pix, p.mask, p.size, tracker.Area), it.time
+	}
+	return nil
+}
+
+func (p *reporter) note(e Event, ended bool) {
+	if ended {
+		p.appendJSON(report.Entry{Event: e, Thumbnail: p.saved.Thumbnail.Encode()})
+		p.saved.Thumbnail = report.Thumbnail{}
+	}
+}
+
+func (p *reporter) report() *report.Report {
+	s, summary := &p.saved, &p.run.summary
+	page := &report.Report{
+		Name: filepath.Base(summary.Input.Path), Size: p.size, FPS: summary.Input.FPS,
+		Frames: s.Tracker.Frames, First: s.Tracker.First, Last: s.Tracker.Last, Clock: s.Tracker.Clock,
+		Timeline: s.Timeline, Background: s.Background, Restricted: p.run.options.watched != nil,
+		Entries: journal.Decode(p.Records(), fromJSON[report.Entry]),
+	}
+	if summary.Damaged > 0 {
+		page.Notice = fmt.Sprintf("Part of the input could not be read, first %s. See run.json.", summary.Warnings[0])
+	}
+	return page
+}

@@ -1,0 +1,118 @@
+package pipeline
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"time"
+
+	"github.com/bgsplit/bgsplit/frames"
+	"github.com/bgsplit/bgsplit/internal/bilevel"
+	"github.com/bgsplit/bgsplit/internal/cv"
+	"github.com/bgsplit/bgsplit/internal/journal"
+	"github.com/bgsplit/bgsplit/internal/libav"
+	"github.com/bgsplit/bgsplit/internal/output"
+)
+
+// A packet's record is its time, whether it is a key, and its data.
+const packetHeader = 8 + 1
+
+func appendPacket(j *journal.Journal, p libav.Packet) error {
+	record := make([]byte, packetHeader, packetHeader+len(p.Data))
+	binary.LittleEndian.PutUint64(record, uint64(p.Time))
+	if p.Key {
+		record[8] = 1
+	}
+	return j.Append(append(record, p.Data...))
+}
+
+func readPacket(record []byte, p *libav.Packet) error {
+	if len(record) < packetHeader {
+		return errors.New("a journal of packets holds something else")
+	}
+	*p = libav.Packet{Data: record[packetHeader:], Time: time.Duration(binary.LittleEndian.Uint64(record)), Key: record[8] == 1}
+	return nil
+}
+
+// lossyVideo has the even size that players need.
+func lossyVideo(info frames.Info) libav.Video {
+	return libav.Video{Width: info.Width + info.Width%2, Height: info.Height + info.Height%2, FPS: info.FPS}
+}
+
+// A reel is a video of every frame, which starts at its first frame's time.
+type reel struct {
+	growing
+	span struct {
+		Frames      int
+		First, Last time.Duration
+	}
+}
+
+func newReel(path string, video libav.Video) *reel {
+	r := new(reel)
+	r.state = &r.span
+	r.publish = func() error {
+		if r.span.Frames == 0 {
+			return nil
+		}
+		return output.Publish(path, video.Write(output.Draft(path), r.span.Last, journal.Decode(r.Records(), readPacket)))
+	}
+	return r
+}
+
+// place counts an item, and returns its time in the video.
+func (r *reel) place(it *item) time.Duration {
+	if r.span.Frames++; r.span.Frames == 1 {
+		r.span.First = it.time
+	}
+	r.span.Last = it.time - r.span.First
+	return r.span.Last
+}
+
+// videoOf returns the opener of a video whose frames draw paints.
+func videoOf(draw func(*canvas, *item), needsFrame bool) opener {
+	return func(r *run, path string, saved json.RawMessage) (*sink, error) {
+		info := r.source.Info()
+		video := newReel(path, lossyVideo(info))
+		encoder, err := libav.NewEncoder(lossyVideo(info), func(p libav.Packet) error { return appendPacket(video.Journal, p) })
+		if err != nil {
+			return nil, cannotWrite(path, err)
+		}
+		c, planar := newCanvas(info.Width, info.Height), cv.NewPlanar()
+		video.write = func(it *item) error {
+			draw(c, it)
+			planes, err := planar.Convert(c.pix, c.width, c.height)
+			if err != nil {
+				return err
+			}
+			return encoder.Write(planes, video.place(it))
+		}
+		video.settle = encoder.Flush
+		video.end = func() {
+			planar.Close()
+			encoder.Close()
+		}
+		s, err := video.open(path, saved)
+		if err != nil {
+			video.end()
+			return nil, err
+		}
+		s.needsFrame = needsFrame
+		return s, nil
+	}
+}
+
+// openMaskVideo stores the masks' PNG files as the frames, which is smaller and
+// much faster than a video codec that would look at every pixel.
+func openMaskVideo(r *run, path string, saved json.RawMessage) (*sink, error) {
+	const seekEvery = 100 // any frame could be a key, but each costs a place in the index
+	info := r.source.Info()
+	video := newReel(path, libav.Video{Width: info.Width, Height: info.Height, FPS: info.FPS, Lossless: true})
+	mask, encoder := make([]byte, info.Width*info.Height), bilevel.NewEncoder(info.Width, info.Height)
+	video.write = func(it *item) error {
+		it.result.Mask(mask)
+		key := video.span.Frames%seekEvery == 0
+		return appendPacket(video.Journal, libav.Packet{Data: encoder.Encode(mask), Time: video.place(it), Key: key})
+	}
+	return video.open(path, saved)
+}
