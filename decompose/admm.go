@@ -17,6 +17,9 @@ func admm[T vec.Float](p *problem[T], l *lowRank[T]) split[T] {
 	tau, carried := p.spread, 0.0
 	for {
 		squares := p.factor(l, p.proxWidth(l), func(_ *worker[T], t int, l []T) float64 {
+			if carried == 0 {
+				copy(flat(a[t]), l) // Y starts at 0
+			}
 			return admmStep(l, flat(a[t]), flat(s[t]), flat(p.m[t]), T(carried), T(lambda*tau))
 		})
 		if p.done(l, squares) {
