@@ -2,10 +2,10 @@ package frames
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 	"time"
 )
 
@@ -23,6 +23,8 @@ type Options struct {
 	// FPS is the frame rate of input with none of its own, such as an image
 	// folder; 0 means DefaultFPS.
 	FPS float64
+	// Span chooses the frames.
+	Span Span
 	// OnDamage, if set, hears of each part of the input that cannot be read
 	// properly. The source carries on past it where it can. It is called from
 	// within Open, Read and Skip.
@@ -46,41 +48,45 @@ func (o Options) Validate() error {
 	if inRange := o.FPS >= 1e-4 && o.FPS <= 1e4; o.FPS != 0 && !inRange {
 		return fmt.Errorf("fps is %g; it must be from 0.0001 to 10000", o.FPS)
 	}
-	return nil
+	return o.Span.validate()
 }
 
-var address = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]*://`)
+func (o Options) withDefaults() Options {
+	o.FPS, o.Span.Step = cmp.Or(o.FPS, DefaultFPS), cmp.Or(o.Span.Step, 1)
+	if o.OnDamage == nil {
+		o.OnDamage = func(Damage) {}
+	}
+	return o
+}
 
 // Open opens a video file or a folder of numbered pictures, which has at least
 // one readable frame if it succeeds. Frames come upright, as a player shows them.
 //
 // Opening a video takes over FFmpeg's log for the whole process, and silences it.
 func Open(path string, options Options) (Source, error) {
-	if err := options.Validate(); err != nil {
+	recording, err := OpenRecording(context.Background(), []string{path}, options)
+	if err != nil {
 		return nil, err
 	}
-	options.FPS = cmp.Or(options.FPS, DefaultFPS)
-	if options.OnDamage == nil {
-		options.OnDamage = func(Damage) {}
-	}
-	var source Source
+	return recording, nil
+}
+
+func openReader(_ context.Context, path string, options Options) (opened reader, err error) {
 	info, err := os.Stat(path)
 	switch {
-	case err != nil && address.MatchString(path): // the rest may hold a password
-		return nil, fmt.Errorf("%s...: the input must be a file or a folder, not an address", address.FindString(path))
 	case err != nil:
-		err = errors.Unwrap(err)
+		return nil, inputError(path, errors.Unwrap(err))
 	case info.IsDir():
 		return openFolder(path, options)
 	case !info.Mode().IsRegular():
 		err = errors.New("the input must be a file or a folder, not a pipe or a device")
 	default:
-		source, err = openVideo(path, options)
+		opened, err = openVideo(path, options)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return source, nil
+	return opened, nil
 }
 
 var errTooLarge = fmt.Errorf("the limit is %d pixels a side and %d in all", MaxSide, MaxPixels)

@@ -26,7 +26,7 @@ type video struct {
 	held    bool // the frame last grabbed is yet to be handed out
 }
 
-func openVideo(path string, options Options) (Source, error) {
+func openVideo(path string, options Options) (reader, error) {
 	// In a relative path FFmpeg would take what precedes a colon for a protocol.
 	absolute, err := filepath.Abs(path)
 	if err != nil {
@@ -68,30 +68,24 @@ func (v *video) start(path string) (err error) {
 		width, height, v.stored = height, width, make([]byte, 3*width*height)
 	}
 	v.info = Info{Width: width, Height: height, FPS: v.track.FPS, Count: v.track.Count}
-	err = v.Skip()
+	_, _, err = v.next()
 	v.held = true
 	return err
 }
 
 func (v *video) Info() Info { return v.info }
 
-func (v *video) Skip() (err error) {
+func (v *video) next() (number int, at time.Duration, err error) {
 	if v.held {
 		v.held = false
-		return nil
-	}
-	if v.time, err = v.track.Next(); err == nil {
+	} else if v.time, err = v.track.Next(); err == nil {
 		v.number++
 	}
-	return err
+	return v.number, v.time, err
 }
 
-func (v *video) Read(dst *Frame) error {
-	if err := v.Skip(); err != nil {
-		return err
-	}
-	dst.reset(v.info, v.number, v.time)
-	if err := v.retrieveUpright(dst.Pix); err != nil {
+func (v *video) load(pix []byte) error {
+	if err := v.retrieveUpright(pix); err != nil {
 		return fmt.Errorf("%s: frame %d: %w", v.path, v.number, err)
 	}
 	return nil

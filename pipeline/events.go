@@ -55,8 +55,8 @@ func (o EventOptions) validateEvents() error {
 // prepareEvents finds what depends on the input, once that is open.
 func (r *run) prepareEvents() (err error) {
 	o, info := &r.options.EventOptions, r.source.Info()
-	if file, err := os.Stat(r.input); err == nil && file.Mode().IsRegular() && !r.options.MasksOnly {
-		o.created = libav.Created(r.input)
+	if file, err := os.Stat(r.inputs[0]); err == nil && file.Mode().IsRegular() && !r.options.MasksOnly {
+		o.created = libav.Created(r.inputs[0])
 	}
 	o.watched, err = region.Draw(o.Regions, o.Ignore, info.Width, info.Height)
 	return err

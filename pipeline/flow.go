@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -25,14 +26,31 @@ type item struct {
 	users  int // the sinks that have yet to write it
 }
 
+// An arrival is a decoded frame, with what reading it brought. That enters the
+// summary only when the frame is separated, so a checkpoint holds nothing later.
+type arrival struct {
+	*frames.Frame
+	mark    frames.Bookmark
+	damage  []frames.Damage
+	seconds float64
+}
+
 // A flow is the stages of a run and the queues between them.
 type flow struct {
 	*run
+	sinks      []*sink
 	free       chan *frames.Frame
-	decoded    chan *frames.Frame
+	decoded    chan arrival
 	queues     []chan *item // one for each sink
 	keepFrames bool
-	tally      sync.Mutex // guards items' users, and the writers' part of the summary
+	// broken closes when a sink fails, whose queue is then stuck.
+	broken <-chan struct{}
+
+	sent, saved int             // the frames handed to the sinks, and those in the last checkpoint
+	mark        frames.Bookmark // of the last frame sent
+
+	tally   sync.Mutex    // guards items' users, and the writers' part of the summary
+	retired chan struct{} // signals that every sink has written one more item
 }
 
 // flow passes every frame to every sink. When ctx ends or a stage fails, the
@@ -40,13 +58,17 @@ type flow struct {
 func (r *run) flow(ctx context.Context, sinks []*sink) error {
 	info := r.source.Info()
 	pool := separate.BatchSize + min(max(aheadBytes/(3*info.Width*info.Height), 1), 2*separate.BatchSize)
-	f := &flow{run: r, free: make(chan *frames.Frame, pool), decoded: make(chan *frames.Frame, pool)}
+	f := &flow{
+		run: r, sinks: sinks, sent: r.summary.Frames, saved: r.summary.Frames,
+		free: make(chan *frames.Frame, pool), decoded: make(chan arrival, pool), retired: make(chan struct{}, 1),
+	}
 	for range pool {
 		f.free <- new(frames.Frame)
 	}
 	stages, ctx := errgroup.WithContext(ctx)
 	broken, abandon := context.WithCancel(context.WithoutCancel(ctx))
 	defer abandon()
+	f.broken = broken.Done()
 	for _, s := range sinks {
 		queue := make(chan *item, separate.BatchSize)
 		f.queues, f.keepFrames = append(f.queues, queue), f.keepFrames || s.needsFrame
@@ -55,68 +77,124 @@ func (r *run) flow(ctx context.Context, sinks []*sink) error {
 		}
 	}
 	stages.Go(func() error { return f.decode(ctx) })
-	stages.Go(func() error { return f.separate(ctx, broken.Done()) })
+	stages.Go(func() error { return f.separate(ctx) })
 	return stages.Wait()
 }
 
+// decode closes its queue only at the input's end, so that no other stop can
+// pass for a short last batch.
 func (f *flow) decode(ctx context.Context) error {
-	defer close(f.decoded)
 	for {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
 		case frame := <-f.free:
 			start := time.Now()
-			err := f.source.Read(frame)
-			addTime(&f.summary.Seconds.Decode, start)
-			if errors.Is(err, io.EOF) {
+			if err := f.source.Read(frame); errors.Is(err, io.EOF) {
+				close(f.decoded)
 				return nil
 			} else if err != nil {
 				return err
 			}
-			f.decoded <- frame
+			f.decoded <- arrival{frame, f.recording.Bookmark(), f.damage, time.Since(start).Seconds()}
+			f.damage = nil
 		}
 	}
 }
 
-// separate stops at once if broken closes, since a sink's queue is then stuck.
-func (f *flow) separate(ctx context.Context, broken <-chan struct{}) error {
+func (f *flow) separate(ctx context.Context) error {
 	defer func() {
 		for _, queue := range f.queues {
 			close(queue)
 		}
 	}()
-	for batch := f.gather(); len(batch) > 0; batch = f.gather() {
-		if err := ctx.Err(); err != nil {
+	for {
+		batch := f.gather(ctx)
+		if ctx.Err() != nil {
+			return cmp.Or(f.checkpoint(), ctx.Err())
+		}
+		if len(batch) == 0 {
+			return nil
+		}
+		if f.sent%checkpointFrames == 0 {
+			if err := f.checkpoint(); err != nil {
+				return err
+			}
+		}
+		if err := f.split(ctx, batch); err != nil {
 			return err
 		}
-		start := time.Now()
-		results, err := f.separator.Split(ctx, batch)
-		addTime(&f.summary.Seconds.Separate, start)
-		if err != nil {
-			return err
+	}
+}
+
+// gather waits for a batch of frames, which is short only at the end.
+func (f *flow) gather(ctx context.Context) (batch []arrival) {
+	for len(batch) < separate.BatchSize {
+		select {
+		case next, more := <-f.decoded:
+			if !more {
+				return batch
+			}
+			batch = append(batch, next)
+		case <-ctx.Done():
+			return nil
 		}
-		for _, it := range f.wrap(batch, results) {
-			for _, queue := range f.queues {
-				select {
-				case queue <- it:
-				case <-broken:
-					return nil
-				}
+	}
+	return batch
+}
+
+// split separates a batch and hands it to the sinks.
+func (f *flow) split(ctx context.Context, batch []arrival) error {
+	pictures := make([]*frames.Frame, len(batch))
+	for i, next := range batch {
+		pictures[i] = next.Frame
+	}
+	start := time.Now()
+	results, err := f.separator.Split(ctx, pictures)
+	addTime(&f.summary.Seconds.Separate, start)
+	if err != nil {
+		return err
+	}
+	for i, it := range f.wrap(pictures, results) {
+		f.sent, f.mark = f.sent+1, batch[i].mark
+		f.summary.Seconds.Decode += batch[i].seconds
+		f.summary.addDamage(batch[i].damage)
+		f.summary.place(f.mark)
+		for _, queue := range f.queues {
+			select {
+			case queue <- it:
+			case <-f.broken:
+				return nil // the sink has the error
 			}
 		}
 	}
 	return nil
 }
 
-// gather waits for a batch of frames, which is short only at the end.
-func (f *flow) gather() (batch []*frames.Frame) {
-	for frame := range f.decoded {
-		if batch = append(batch, frame); len(batch) == separate.BatchSize {
-			break
+// checkpoint saves one, unless there is nothing new or a sink has failed.
+func (f *flow) checkpoint() error {
+	if f.sent == f.saved || !f.keepsCheckpoints() || !f.drain() {
+		return nil
+	}
+	f.saved = f.sent
+	return f.saveCheckpoint(f.sinks, f.mark)
+}
+
+// drain waits until the sinks have written all they were sent, or one has failed.
+func (f *flow) drain() bool {
+	for {
+		f.tally.Lock()
+		written := f.summary.Frames
+		f.tally.Unlock()
+		if written == f.sent {
+			return true
+		}
+		select {
+		case <-f.retired:
+		case <-f.broken:
+			return false
 		}
 	}
-	return batch
 }
 
 // wrap pairs frames with their results, and frees the pixels if it can.
@@ -158,4 +236,8 @@ func (f *flow) retire(it *item) {
 	}
 	f.summary.Frames++
 	f.reportProgress()
+	select {
+	case f.retired <- struct{}{}:
+	default:
+	}
 }

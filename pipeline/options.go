@@ -49,6 +49,10 @@ type Options struct {
 	// Overwrite allows a Dir that holds earlier results, and removes them.
 	// Other files are always kept.
 	Overwrite bool
+	// Resume goes on with the results in Dir from their last checkpoint, or from
+	// the beginning if they have none. Complete results are left as they are.
+	// Results of other input or settings are refused or, with Overwrite, replaced.
+	Resume bool
 	// Save lists the outputs. The summary, run.json, comes with any of them.
 	Save []Output
 	// MasksOnly puts the masks directly in Dir and writes nothing else, which
@@ -57,6 +61,17 @@ type Options struct {
 
 	// FPS is the frame rate of input that has none of its own.
 	FPS float64
+	// Span chooses the frames, whose outputs keep the input's numbers and times.
+	Span frames.Span
+
+	// Model names a file that SaveModel wrote, to start from in place of a look
+	// at the input's opening.
+	Model string
+	// SaveModel names a file for what has been learned when the run ends. One
+	// that exists must be a model, and be Model or be allowed by Overwrite or Resume.
+	SaveModel string
+	// Freeze keeps the model as it is at the start.
+	Freeze bool
 
 	// Solver chooses and tunes the decomposition. Its Threads limits the cores
 	// that separate frames and write masks.
@@ -92,8 +107,13 @@ func (o Options) Validate() error {
 			return fmt.Errorf("save has %q: each must be one of %v", name, Outputs())
 		}
 	}
-	return cmp.Or(frames.Options{FPS: o.FPS}.Validate(), o.model().Validate(), o.validateEvents())
+	if o.MasksOnly && o.Resume {
+		return errors.New("a run that writes only masks keeps no checkpoint to resume from")
+	}
+	return cmp.Or(o.reading().Validate(), o.model().Validate(), o.validateEvents())
 }
+
+func (o Options) reading() frames.Options { return frames.Options{FPS: o.FPS, Span: o.Span} }
 
 func (o Options) withDefaults() Options {
 	if o.MasksOnly {
@@ -107,7 +127,7 @@ func (o Options) withDefaults() Options {
 func (o Options) model() separate.Options {
 	return separate.Options{
 		Solver: o.Solver, Window: o.Window, Exact: o.Exact, AbsorbAfter: o.AbsorbAfter,
-		Sensitivity: o.Sensitivity, Align: o.Align, Scale: o.Scale, Region: o.watched,
+		Sensitivity: o.Sensitivity, Align: o.Align, Scale: o.Scale, Freeze: o.Freeze, Region: o.watched,
 	}
 }
 
@@ -122,7 +142,7 @@ func (o Options) kinds() []outputKind {
 // patterns names all the files that any run with this layout can leave.
 func (o Options) patterns() (patterns []string) {
 	if !o.MasksOnly {
-		patterns = append(patterns, summaryName)
+		patterns = append(patterns, checkpointName, summaryName)
 	}
 	for _, kind := range o.kinds() {
 		patterns = append(patterns, kind.files)

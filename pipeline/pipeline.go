@@ -9,6 +9,7 @@ package pipeline
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"time"
 
 	"github.com/bgsplit/bgsplit/frames"
@@ -18,12 +19,17 @@ import (
 
 // A run is the state of one call of Run.
 type run struct {
-	input     string
+	inputs    []string
 	options   Options
-	source    frames.Source
+	recording *frames.Recording
+	source    frames.Source // the recording, or a part of it
 	separator *separate.Separator
 	summary   Summary
 	started   time.Time
+	// damage is what reading has met since the last frame that it gave.
+	damage []frames.Damage
+	// saved has each sink's message in the checkpoint, if the run resumes one.
+	saved map[string]json.RawMessage
 }
 
 // Run separates input and writes the results into options.Dir.
@@ -31,57 +37,112 @@ type run struct {
 // Input that is only partly readable is no error: Summary.Damaged counts the
 // places. If the options, the input or the folder are refused, nothing is
 // written and the summary is nil. After a later error, or when ctx ends, the
-// files written so far are whole, and the summary says how far the run came.
+// files written so far are whole, the summary says how far the run came, and
+// Options.Resume can go on from there.
 func Run(ctx context.Context, input string, options Options) (*Summary, error) {
+	return RunJoined(ctx, []string{input}, options)
+}
+
+// RunJoined is Run for several files as one recording, in the order given. The
+// model, the frames' numbers and their times carry on from each to the next.
+func RunJoined(ctx context.Context, inputs []string, options Options) (*Summary, error) {
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
-	r := &run{input: input, options: options.withDefaults(), started: time.Now()}
+	r := &run{inputs: inputs, options: options.withDefaults(), started: time.Now()}
 	r.summary = Summary{FormatVersion: FormatVersion, Warnings: []string{}}
-	var err error
-	if r.source, err = frames.Open(input, frames.Options{FPS: options.FPS, OnDamage: r.summary.addDamage}); err != nil {
+	if err := r.open(ctx); err != nil {
 		return nil, err
 	}
-	defer r.source.Close()
-	if err := r.prepareEvents(); err != nil {
+	defer r.recording.Close()
+	if err := r.prepare(); err != nil {
 		return nil, err
 	}
-	if r.separator, err = separate.New(r.source.Info(), r.options.model()); err != nil {
+	unlock, err := output.Lock(options.Dir)
+	if err != nil {
 		return nil, err
 	}
-	if err := output.Claim(options.Dir, options.Overwrite, r.options.patterns(), input); err != nil {
+	defer unlock()
+	if err := r.claim(); err != nil {
 		return nil, err
 	}
-	r.summary.describe(input, r.source.Info(), r.options.Save, r.separator.Settings())
-	r.summary.Settings.EventSettings = r.options.eventSettings()
-	// Written first too, so that a killed run is seen to be incomplete.
-	if err = r.saveSummary(); err == nil {
-		err = r.process(ctx)
+	if !r.summary.Complete {
+		err = r.record(func() error { return r.work(ctx) })
 	}
-	r.summary.finish(err, time.Since(r.started))
-	err = cmp.Or(err, r.saveSummary())
+	if err == nil {
+		err = r.removeCheckpoint()
+	}
 	return new(r.summary), err
 }
 
-func (r *run) process(ctx context.Context) error {
-	r.reportProgress()
-	if err := r.survey(ctx); err != nil {
+func (r *run) open(ctx context.Context) (err error) {
+	if r.keepsCheckpoints() {
+		if r.summary.Input.Parts, err = fingerprints(r.inputs); err != nil {
+			return err
+		}
+	}
+	reading := r.options.reading()
+	reading.OnDamage = func(d frames.Damage) { r.damage = append(r.damage, d) }
+	r.recording, err = frames.OpenRecording(ctx, r.inputs, reading)
+	r.source = r.recording
+	return err
+}
+
+// prepare does all that can be refused without looking into the folder.
+func (r *run) prepare() (err error) {
+	if err := r.prepareEvents(); err != nil {
 		return err
 	}
+	if r.separator, err = separate.New(r.source.Info(), r.options.model()); err != nil {
+		return err
+	}
+	r.summary.describe(r.inputs, r.source.Info(), r.options, r.separator.Settings())
+	return cmp.Or(r.checkModelFile(), r.loadModel())
+}
+
+// record writes run.json after some work, and before it too, so that a killed
+// run is seen to be incomplete.
+func (r *run) record(work func() error) error {
+	err := r.saveSummary()
+	if err == nil {
+		err = work()
+	}
+	r.summary.finish(err)
+	return cmp.Or(err, r.saveSummary())
+}
+
+func (r *run) work(ctx context.Context) error {
+	r.reportProgress()
+	if r.summary.Frames == 0 && r.options.Model == "" {
+		if err := r.survey(ctx); err != nil {
+			return err
+		}
+	}
+	if err := r.process(ctx); err != nil {
+		return err
+	}
+	return r.saveModel()
+}
+
+// process passes the rest of the source to the sinks.
+func (r *run) process(ctx context.Context) error {
 	sinks, err := r.openSinks()
 	if err == nil {
 		err = r.flow(ctx, sinks)
 	}
+	if err == nil {
+		r.summary.addDamage(r.damage)
+	}
 	for _, s := range sinks {
 		err = cmp.Or(err, s.finish())
 	}
-	return cmp.Or(err, discardJournals(r.options.Dir))
+	return err
 }
 
 // survey lets the model look ahead, through a source of its own.
 func (r *run) survey(ctx context.Context) error {
 	defer addTime(&r.summary.Seconds.Survey, time.Now())
-	source, err := frames.Open(r.input, frames.Options{FPS: r.options.FPS})
+	source, err := frames.OpenRecording(ctx, r.inputs, r.options.reading())
 	if err != nil {
 		return err
 	}

@@ -17,6 +17,7 @@ import (
 
 // A sink writes one output.
 type sink struct {
+	name string // its key in a checkpoint
 	// writers share the items between them, so only a lone one sees all in order.
 	writers    []func(*item) error
 	needsFrame bool
@@ -83,10 +84,11 @@ func (r *run) openSinks() (sinks []*sink, err error) {
 		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 			return sinks, err
 		}
-		s, err := kind.open(r, path, nil)
+		s, err := kind.open(r, path, r.saved[kind.files])
 		if err != nil {
 			return sinks, err
 		}
+		s.name = kind.files
 		sinks = append(sinks, s)
 	}
 	return sinks, nil

@@ -1,6 +1,9 @@
 package pipeline
 
 import (
+	"encoding/json"
+	"fmt"
+	"os"
 	"path/filepath"
 	"time"
 
@@ -25,6 +28,8 @@ type Summary struct {
 	Settings      Settings `json:"settings"`
 	// Frames counts the frames that are in every output.
 	Frames int `json:"frames"`
+	// Expected estimates what Frames will come to; 0 is unknown.
+	Expected int `json:"expected_frames"`
 	// Complete says that all of the input that can be read was processed.
 	Complete bool `json:"complete"`
 	// Error is why the run is not complete, if it lived to say.
@@ -34,6 +39,8 @@ type Summary struct {
 	Damaged  int        `json:"damaged"`
 	Warnings []string   `json:"warnings"`
 	Seconds  StageTimes `json:"seconds"`
+	// Kept counts the frames that an earlier run had done, if this one resumed it.
+	Kept int `json:"-"`
 }
 
 // Input describes what was read.
@@ -42,6 +49,18 @@ type Input struct {
 	Width  int     `json:"width"`
 	Height int     `json:"height"`
 	FPS    float64 `json:"fps"`
+	// Parts has an entry for each file or folder, of which Path is the first.
+	Parts []Part `json:"parts"`
+}
+
+// A Part is one file or folder of the input.
+type Part struct {
+	Path string `json:"path"`
+	// Fingerprint is that of frames.Fingerprint.
+	Fingerprint string `json:"fingerprint"`
+	// FirstFrame and Start place its first frame, once any frame of it is done.
+	FirstFrame *int     `json:"first_frame,omitempty"`
+	Start      *float64 `json:"start,omitempty"`
 }
 
 // Settings are the Options that were used, with the defaults filled in. A
@@ -63,49 +82,93 @@ type Settings struct {
 	Sensitivity  float64  `json:"sensitivity"`
 	Align        string   `json:"align"`
 	Scale        float64  `json:"scale"`
+	Start        string   `json:"start"`
+	End          string   `json:"end"`
+	Step         int      `json:"step"`
+	Model        string   `json:"model"`
+	SaveModel    string   `json:"save_model"`
+	Freeze       bool     `json:"freeze"`
 	EventSettings
 }
 
 // StageTimes are seconds spent. The last three overlap, so they can add up to
 // more than Total.
 type StageTimes struct {
-	Total    float64 `json:"total"`
-	Survey   float64 `json:"survey"`
-	Decode   float64 `json:"decode"`
-	Separate float64 `json:"separate"`
-	Write    float64 `json:"write"`
+	Total      float64 `json:"total"`
+	Survey     float64 `json:"survey"`
+	Checkpoint float64 `json:"checkpoint"`
+	Decode     float64 `json:"decode"`
+	Separate   float64 `json:"separate"`
+	Write      float64 `json:"write"`
 }
 
 func addTime(seconds *float64, start time.Time) { *seconds += time.Since(start).Seconds() }
 
-func (s *Summary) describe(input string, info frames.Info, save []Output, model separate.Options) {
-	s.Input = Input{input, info.Width, info.Height, info.FPS}
+// describe fills in what is known before the first frame.
+func (s *Summary) describe(inputs []string, info frames.Info, options Options, model separate.Options) {
+	step := max(options.Span.Step, 1)
+	s.Input.Path, s.Input.Width, s.Input.Height = frames.Redact(inputs[0]), info.Width, info.Height
+	s.Input.FPS, s.Expected = info.FPS*float64(step), info.Count
 	solver := model.Solver.WithDefaults()
 	s.Settings = Settings{
-		Save: save, Method: solver.Method, Penalty: solver.Penalty, PenaltyParam: solver.PenaltyParam,
+		Save: options.Save, Method: solver.Method, Penalty: solver.Penalty, PenaltyParam: solver.PenaltyParam,
 		Lambda: solver.Lambda, Rank: solver.Rank, Tol: solver.Tol, MaxIter: solver.MaxIter, Seed: solver.Seed,
 		Threads: parallel.Workers(solver.Threads), Window: model.Window, Exact: model.Exact,
 		AbsorbAfter: model.AbsorbAfter.String(), Sensitivity: model.Sensitivity, Align: model.Align, Scale: model.Scale,
+		Start: positionText(options.Span.Start), End: positionText(options.Span.End), Step: step,
+		Model: options.Model, SaveModel: options.SaveModel, Freeze: model.Freeze, EventSettings: options.eventSettings(),
 	}
 	if model.AbsorbAfter == Never {
 		s.Settings.AbsorbAfter = "never"
 	}
 }
 
-func (s *Summary) addDamage(damage frames.Damage) {
-	if s.Damaged++; s.Damaged <= maxWarnings {
-		s.Warnings = append(s.Warnings, damage.String())
+func positionText(p frames.Position) string {
+	if p == (frames.Position{}) {
+		return ""
+	}
+	return p.String()
+}
+
+func (s *Summary) addDamage(places []frames.Damage) {
+	for _, damage := range places {
+		if s.Damaged++; s.Damaged <= maxWarnings {
+			s.Warnings = append(s.Warnings, damage.String())
+		}
 	}
 }
 
-func (s *Summary) finish(err error, elapsed time.Duration) {
-	s.Seconds.Total = elapsed.Seconds()
+// place notes where the part that holds a frame begins.
+func (s *Summary) place(mark frames.Bookmark) {
+	if parts := s.Input.Parts; len(parts) > 0 && parts[mark.Part].FirstFrame == nil {
+		parts[mark.Part].FirstFrame, parts[mark.Part].Start = new(mark.First), new(mark.Start.Seconds())
+	}
+}
+
+func (s *Summary) finish(err error) {
 	if s.Complete = err == nil; !s.Complete {
 		s.Error = err.Error()
 	}
 }
 
+// ReadSummary reads the run.json in a folder of results. A run rewrites it at
+// each checkpoint, so it also tells another process how far the run has come.
+func ReadSummary(dir string) (*Summary, error) {
+	path, summary := filepath.Join(dir, summaryName), new(Summary)
+	data, err := os.ReadFile(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case json.Unmarshal(data, summary) != nil || summary.FormatVersion < 1:
+		return nil, fmt.Errorf("%s is damaged, or not bgsplit's", path)
+	case summary.FormatVersion > FormatVersion:
+		return nil, fmt.Errorf("%s has version %d, and this release reads up to %d", path, summary.FormatVersion, FormatVersion)
+	}
+	return summary, nil
+}
+
 func (r *run) saveSummary() error {
+	r.summary.Seconds.Total = time.Since(r.started).Seconds()
 	if r.options.MasksOnly {
 		return nil
 	}

@@ -22,7 +22,8 @@ func benchCommand() *cli.Command {
 		UsageText: "bgsplit bench DATASET -o DIR [options]",
 		Description: "DATASET is a whole CDnet download, one category or one video.\n" +
 			"To compare methods, list them: --method altproj,pcp,nonconvex:mcp",
-		Flags:  slices.Concat(outputFlags(), videoFlags(), solverFlags()),
+		Flags:  slices.Concat(outputFlags(), []cli.Flag{configFlag()}, videoFlags(), solverFlags()),
+		Before: applyConfig,
 		Action: benchmark,
 	}
 }

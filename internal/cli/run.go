@@ -20,12 +20,13 @@ func runCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "run",
 		Usage:     "turn a video or an image folder into masks and backgrounds",
-		UsageText: "bgsplit run INPUT -o DIR [options]",
+		UsageText: "bgsplit run INPUT -o DIR [options]\nbgsplit run FILE... --join -o DIR [options]",
 		Flags: slices.Concat(outputFlags(), []cli.Flag{&cli.StringFlag{
 			Name:  "save",
 			Usage: "what to write, as a `LIST` from " + joinOutputs(pipeline.Outputs()),
 			Value: joinOutputs(pipeline.DefaultOutputs()),
-		}}, videoFlags(), eventFlags(), solverFlags()),
+		}}, jobFlags(), spanFlags(), modelFlags(), videoFlags(), eventFlags(), solverFlags()),
+		Before: applyConfig,
 		Action: run,
 	}
 }
@@ -39,7 +40,7 @@ func joinOutputs(outputs []pipeline.Output) string {
 }
 
 func run(c *cli.Context) error {
-	args, err := arguments(c, "INPUT")
+	inputs, err := runInputs(c)
 	if err != nil {
 		return err
 	}
@@ -60,16 +61,37 @@ func run(c *cli.Context) error {
 	debug.SetGCPercent(20)
 	var clearProgress func()
 	options.Progress, clearProgress = newProgress("")
-	summary, err := pipeline.Run(c.Context, args[0], options)
+	summary, err := pipeline.RunJoined(c.Context, inputs, options)
 	clearProgress()
 	if summary != nil && errors.Is(err, context.Canceled) {
-		return fmt.Errorf("interrupted; %s holds %s", options.Dir, frameCount(summary.Frames))
+		return fmt.Errorf("interrupted; %s holds %s, and --resume goes on from there", options.Dir, frameCount(summary.Frames))
 	} else if err != nil {
 		return err
 	}
-	fmt.Fprintf(c.App.Writer, "%s of %dx%d in %.1f s (%.0f frames/s); results in %s\n", frameCount(summary.Frames),
-		summary.Input.Width, summary.Input.Height, summary.Seconds.Total, float64(summary.Frames)/summary.Seconds.Total, options.Dir)
+	fmt.Fprintln(c.App.Writer, outcome(summary, options.Dir))
 	return reportDamage(summary)
+}
+
+func runInputs(c *cli.Context) ([]string, error) {
+	if c.Bool("join") && c.NArg() > 0 {
+		return c.Args().Slice(), nil
+	}
+	if c.NArg() > 1 {
+		return nil, usagef("%d inputs are given; add --join if they are one recording, or use bgsplit batch", c.NArg())
+	}
+	return arguments(c, "INPUT")
+}
+
+func outcome(s *pipeline.Summary, dir string) string {
+	done := fmt.Sprintf("%s of %dx%d", frameCount(s.Frames), s.Input.Width, s.Input.Height)
+	if s.Kept > 0 && s.Kept == s.Frames {
+		return fmt.Sprintf("%s were done already; results in %s", done, dir)
+	}
+	done += fmt.Sprintf(" in %.1f s (%.0f frames/s)", s.Seconds.Total, float64(s.Frames)/s.Seconds.Total)
+	if s.Kept > 0 {
+		done += fmt.Sprintf(", resumed after %d", s.Kept)
+	}
+	return done + "; results in " + dir
 }
 
 func frameCount(n int) string {

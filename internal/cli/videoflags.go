@@ -10,7 +10,7 @@ import (
 	"github.com/bgsplit/bgsplit/pipeline"
 )
 
-// videoFlags are, with outputFlags and solverFlags, what pipelineOptions reads.
+// videoFlags are those of every command that separates video.
 func videoFlags() []cli.Flag {
 	const category = "Video"
 	return []cli.Flag{
@@ -24,10 +24,15 @@ func videoFlags() []cli.Flag {
 	}
 }
 
-// pipelineOptions returns the options as given; the caller validates them.
+// pipelineOptions returns the options as given, by whichever of their flags the
+// command has; the caller validates them.
 func pipelineOptions(c *cli.Context) (options pipeline.Options, err error) {
 	options = pipeline.Options{
 		Overwrite:   c.Bool("overwrite"),
+		Resume:      c.Bool("resume"),
+		Model:       c.String("model"),
+		SaveModel:   c.String("save-model"),
+		Freeze:      c.Bool("freeze"),
 		FPS:         c.Float64("fps"),
 		Solver:      solverOptions(c),
 		Window:      c.Int("window"),
@@ -35,6 +40,9 @@ func pipelineOptions(c *cli.Context) (options pipeline.Options, err error) {
 		Sensitivity: c.Float64("sensitivity"),
 		Align:       c.String("align"),
 		Scale:       c.Float64("scale"),
+	}
+	if options.Span, err = span(c); err != nil {
+		return options, err
 	}
 	if options.Dir, err = outputDir(c); err == nil && c.IsSet("absorb-after") {
 		options.AbsorbAfter, err = absorbAfter(c.String("absorb-after"))

@@ -1,0 +1,227 @@
+package frames
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+)
+
+// A reader steps through one input, and decodes only the frames asked for.
+type reader interface {
+	Info() Info
+	// next moves to the next frame, or returns io.EOF.
+	next() (number int, at time.Duration, err error)
+	// load gives that frame's pixels, or errLeftOut once it has reported why not.
+	load(pix []byte) error
+	Close() error
+}
+
+var errLeftOut = errors.New("the frame is left out")
+
+// A Bookmark is the place of a frame in a Recording.
+type Bookmark struct {
+	// Part is the index of the frame's input, and First and Start are the number
+	// and the time of that input's first frame.
+	Part  int           `json:"part"`
+	First int           `json:"first"`
+	Start time.Duration `json:"start"`
+	// Number and Time are the frame's own.
+	Number int           `json:"number"`
+	Time   time.Duration `json:"time"`
+}
+
+// A Recording is a Source of the chosen frames of one input, or of several in a
+// row. Each input's numbers and times carry on from the one before.
+type Recording struct {
+	ctx     context.Context
+	paths   []string
+	options Options
+	info    Info
+	reader  reader
+	mark    Bookmark
+	// shift turns the reader's numbers into the recording's, once it has begun.
+	shift int
+	begun bool
+	held  bool // the reader's frame is yet to be handed out
+	ended bool
+	quiet bool // damage has been heard of before
+}
+
+// OpenRecording is Open for several inputs in a row, and with a context that
+// ends any wait, in this call or a later one.
+//
+// Of several inputs, one that is unreadable or not of the first one's size is
+// reported as Damage and left out.
+func OpenRecording(ctx context.Context, paths []string, options Options) (*Recording, error) {
+	if err := options.Validate(); err != nil {
+		return nil, err
+	}
+	if len(paths) == 0 {
+		return nil, errors.New("no input is given")
+	}
+	r := &Recording{ctx: ctx, paths: paths, options: options.withDefaults(), mark: Bookmark{First: 1}}
+	err := r.openFrom(0)
+	if err == nil {
+		err = r.findStart()
+	}
+	if err != nil {
+		r.Close()
+		return nil, err
+	}
+	return r, nil
+}
+
+func (r *Recording) findStart() error {
+	whole, span := r.info, r.options.Span
+	for _, path := range r.paths[r.mark.Part+1:] {
+		if later, err := openReader(r.ctx, path, Options{FPS: r.options.FPS}.withDefaults()); err == nil {
+			whole.Count += later.Info().Count
+			later.Close()
+		}
+	}
+	err := r.move()
+	r.info, r.held = span.narrow(whole, r.mark.First), true
+	for err == nil && span.startsAfter(r.mark.Number, r.mark.Time) {
+		err = r.move()
+	}
+	switch name := Redact(r.paths[r.mark.Part]); {
+	case !errors.Is(err, io.EOF):
+		return err
+	case r.ended:
+		return fmt.Errorf("%s: no frame lies between start %v and end %v", name, span.Start, span.End)
+	default:
+		return fmt.Errorf("%s: start is %v, but the last frame is %d, at %.2f s", name, span.Start, r.mark.Number, r.mark.Time.Seconds())
+	}
+}
+
+// openFrom opens the first input that will do, from an index on. Its error is
+// that of the last one.
+func (r *Recording) openFrom(part int) (err error) {
+	r.Close()
+	for ; part < len(r.paths); part++ {
+		r.mark.Part, r.begun, r.shift = part, false, r.mark.First-1
+		if err = r.openPart(); err == nil || r.ctx.Err() != nil || len(r.paths) == 1 {
+			return err
+		}
+		r.report(Damage{r.mark.First, r.mark.Start, fmt.Sprintf("left out %v", err)})
+	}
+	return err
+}
+
+func (r *Recording) openPart() error {
+	path, options := r.paths[r.mark.Part], r.options
+	options.OnDamage = func(d Damage) {
+		if len(r.paths) > 1 {
+			d.Cause += " in " + path
+		}
+		r.report(Damage{d.Frame + r.shift, d.Time + r.mark.Start, d.Cause})
+	}
+	opened, err := openReader(r.ctx, path, options)
+	if err != nil {
+		return err
+	}
+	if info := opened.Info(); r.info.Width == 0 {
+		r.info = info
+	} else if info.Width != r.info.Width || info.Height != r.info.Height {
+		opened.Close()
+		return fmt.Errorf("%s: it is %dx%d, not %dx%d", path, info.Width, info.Height, r.info.Width, r.info.Height)
+	}
+	r.reader = opened
+	return nil
+}
+
+func (r *Recording) report(d Damage) {
+	if span := r.options.Span; !r.quiet && !span.startsAfter(d.Frame, d.Time) && !span.endsBefore(d.Frame, d.Time) {
+		r.options.OnDamage(d)
+	}
+}
+
+// move goes on by one frame of the input, chosen or not.
+func (r *Recording) move() error {
+	for !r.ended && r.reader != nil && r.ctx.Err() == nil {
+		number, at, err := r.reader.next()
+		if errors.Is(err, io.EOF) && r.mark.Part+1 < len(r.paths) {
+			r.mark.First, r.mark.Start = r.mark.Number+1, r.mark.Time+period(r.reader.Info().FPS)
+			_ = r.openFrom(r.mark.Part + 1) // it reports each failure as damage
+			continue
+		} else if err != nil {
+			return err
+		}
+		if !r.begun && r.mark.Part == 0 {
+			r.mark.First = number
+		}
+		if !r.begun {
+			r.shift, r.begun = r.mark.First-number, true
+		}
+		r.mark.Number, r.mark.Time = number+r.shift, at+r.mark.Start
+		if r.ended = r.options.Span.endsBefore(r.mark.Number, r.mark.Time); !r.ended {
+			return nil
+		}
+	}
+	if r.ctx.Err() != nil {
+		return context.Cause(r.ctx)
+	}
+	return io.EOF
+}
+
+func period(fps float64) time.Duration { return time.Duration(float64(time.Second) / fps) }
+
+// Info describes the chosen frames: a Step lowers the rate.
+func (r *Recording) Info() Info { return r.info }
+
+// Skip passes over the next frame.
+func (r *Recording) Skip() (err error) {
+	if r.held {
+		r.held = false
+		return nil
+	}
+	for i := 0; i < r.options.Span.Step && err == nil; i++ {
+		err = r.move()
+	}
+	return err
+}
+
+// Read decodes the next frame into dst, or returns io.EOF.
+func (r *Recording) Read(dst *Frame) error {
+	for {
+		if err := r.Skip(); err != nil {
+			return err
+		}
+		dst.reset(r.info, r.mark.Number, r.mark.Time)
+		if err := r.reader.load(dst.Pix); !errors.Is(err, errLeftOut) {
+			return err
+		}
+	}
+}
+
+// Bookmark returns the place of the frame last read.
+func (r *Recording) Bookmark() Bookmark { return r.mark }
+
+// Resume brings a Recording that has just been opened to where one of the same
+// inputs and options stood after reading the marked frame. It decodes that
+// frame's file from the beginning, since seeking in video is not exact.
+func (r *Recording) Resume(mark Bookmark) (err error) {
+	r.held, r.quiet = false, true
+	defer func() { r.quiet = false }()
+	if mark.Part > r.mark.Part && mark.Part < len(r.paths) {
+		r.mark.First, r.mark.Start = mark.First, mark.Start
+		err = r.openFrom(mark.Part)
+	}
+	for err == nil && r.mark.Number < mark.Number {
+		err = r.move()
+	}
+	if errors.Is(err, io.EOF) || err == nil && r.mark != mark {
+		return fmt.Errorf("the input no longer has frame %d at %.2f s", mark.Number, mark.Time.Seconds())
+	}
+	return err
+}
+
+// Close releases the input that is open.
+func (r *Recording) Close() (err error) {
+	if r.reader != nil {
+		err, r.reader = r.reader.Close(), nil
+	}
+	return err
+}

@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/BurntSushi/toml"
+	"github.com/urfave/cli/v2"
+)
+
+// configFlag goes with applyConfig, as the command's Before.
+func configFlag() cli.Flag {
+	return &cli.StringFlag{Name: "config", Usage: "read flags from a TOML `FILE`; the command line wins", TakesFile: true}
+}
+
+// applyConfig sets the flags that the file has and the command line has not.
+func applyConfig(c *cli.Context) error {
+	if !c.IsSet("config") {
+		return nil
+	}
+	path, values := c.String("config"), map[string]any{}
+	if _, err := toml.DecodeFile(path, &values); err != nil {
+		return usagef("config %s: %s", path, strings.TrimPrefix(err.Error(), "toml: "))
+	}
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		name := strings.ReplaceAll(key, "_", "-")
+		at := slices.IndexFunc(c.Command.Flags, func(flag cli.Flag) bool { return slices.Contains(flag.Names(), name) })
+		if at < 0 || name == "config" || name == "help" {
+			return usagef("config %s: %s has no setting %q", path, c.Command.HelpName, key)
+		}
+		if c.IsSet(name) {
+			continue
+		}
+		if err := setFlag(c, c.Command.Flags[at], values[key]); err != nil {
+			return usagef("config %s: invalid value %v for %s", path, values[key], key)
+		}
+	}
+	return nil
+}
+
+// setFlag gives a list to a flag that can be repeated one by one, and to any
+// other with commas.
+func setFlag(c *cli.Context, flag cli.Flag, value any) error {
+	list, isList := value.([]any)
+	if !isList {
+		list = []any{value}
+	}
+	var texts []string
+	for _, element := range list {
+		text, ok := flagText(element)
+		if !ok {
+			return fmt.Errorf("%T is no flag's value", element)
+		}
+		texts = append(texts, text)
+	}
+	if many, ok := flag.(cli.DocGenerationSliceFlag); !ok || !many.IsSliceFlag() {
+		texts = []string{strings.Join(texts, ",")}
+	}
+	for _, text := range texts {
+		if err := c.Set(flag.Names()[0], text); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func flagText(value any) (text string, ok bool) {
+	switch value := value.(type) {
+	case string, bool, int64:
+		return fmt.Sprint(value), true
+	case float64, time.Time: // as written: a point tells seconds from a frame's number
+		text, err := toml.Marshal(value)
+		return string(text), err == nil
+	}
+	return "", false
+}

@@ -1,0 +1,101 @@
+// Package sealed stores state in files that name their kind and version, and
+// that cannot be damaged unnoticed. The layout, with little-endian numbers:
+//
+//	"bgsplit " KIND "\n"
+//	version        4 bytes
+//	header length  4 bytes
+//	header         JSON
+//	payload
+//	CRC-32C of all the above, 4 bytes
+package sealed
+
+import (
+	"bufio"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"os"
+
+	"github.com/bgsplit/bgsplit/internal/output"
+)
+
+// A Format is a kind of file, and the newest version of it.
+type Format struct {
+	Kind    string
+	Version uint32
+}
+
+const word = 4
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+func (f Format) magic() string { return "bgsplit " + f.Kind + "\n" }
+
+// Save writes a file that appears whole or not at all.
+func (f Format) Save(path string, header any, payload func(io.Writer) error) error {
+	return output.Write(path, func(w io.Writer) error { return f.write(w, header, payload) })
+}
+
+func (f Format) write(w io.Writer, header any, payload func(io.Writer) error) error {
+	text, err := json.Marshal(header)
+	if err != nil {
+		return err
+	}
+	sum := crc32.New(castagnoli)
+	summed := io.MultiWriter(w, sum)
+	start := binary.LittleEndian.AppendUint32([]byte(f.magic()), f.Version)
+	start = binary.LittleEndian.AppendUint32(start, uint32(len(text)))
+	if _, err := summed.Write(append(start, text...)); err != nil {
+		return err
+	}
+	if err := payload(summed); err != nil {
+		return err
+	}
+	return binary.Write(w, binary.LittleEndian, sum.Sum32())
+}
+
+// Load checks the whole file, then fills in header and passes on the payload.
+// Its errors name the file.
+func (f Format) Load(path string, header any, payload func(io.Reader) error) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, errors.Unwrap(err))
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err == nil {
+		err = f.read(file, info.Size(), header, payload)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}
+
+func (f Format) read(file io.ReaderAt, size int64, header any, payload func(io.Reader) error) error {
+	start := make([]byte, len(f.magic())+2*word)
+	if _, err := file.ReadAt(start, 0); err != nil || string(start[:len(f.magic())]) != f.magic() {
+		return fmt.Errorf("not a bgsplit %s", f.Kind)
+	}
+	numbers := start[len(f.magic()):]
+	version, length := binary.LittleEndian.Uint32(numbers), int64(binary.LittleEndian.Uint32(numbers[word:]))
+	if version == 0 || version > f.Version {
+		return fmt.Errorf("the %s has version %d, and this release reads up to %d", f.Kind, version, f.Version)
+	}
+	payloadAt := int64(len(start)) + length
+	if payloadAt > size-word || !intact(file, size) ||
+		json.NewDecoder(io.NewSectionReader(file, int64(len(start)), length)).Decode(header) != nil {
+		return fmt.Errorf("the %s is damaged", f.Kind)
+	}
+	return payload(bufio.NewReader(io.NewSectionReader(file, payloadAt, size-word-payloadAt)))
+}
+
+func intact(file io.ReaderAt, size int64) bool {
+	sum, whole := crc32.New(castagnoli), io.NewSectionReader(file, 0, size)
+	var stored uint32
+	_, err := io.CopyN(sum, whole, size-word)
+	return err == nil && binary.Read(whole, binary.LittleEndian, &stored) == nil && stored == sum.Sum32()
+}

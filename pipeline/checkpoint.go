@@ -1,0 +1,172 @@
+package pipeline
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bgsplit/bgsplit/frames"
+	"github.com/bgsplit/bgsplit/internal/output"
+	"github.com/bgsplit/bgsplit/internal/sealed"
+	"github.com/bgsplit/bgsplit/internal/separate"
+)
+
+const checkpointName = "checkpoint.bgsplit"
+
+var checkpointFormat = sealed.Format{Kind: "checkpoint", Version: 1}
+
+// checkpointFrames is the most work that a killed run loses.
+var checkpointFrames = 62 * separate.BatchSize
+
+// A checkpoint is, with the separator's state, all that a run needs to go on.
+type checkpoint struct {
+	Summary Summary                    `json:"summary"`
+	Mark    frames.Bookmark            `json:"mark"`
+	Sinks   map[string]json.RawMessage `json:"sinks"`
+}
+
+func (r *run) keepsCheckpoints() bool { return !r.options.MasksOnly }
+
+func (r *run) checkpointPath() string { return filepath.Join(r.options.Dir, checkpointName) }
+
+func fingerprints(inputs []string) (parts []Part, err error) {
+	parts = make([]Part, len(inputs))
+	for i := 0; i < len(inputs) && err == nil; i++ {
+		parts[i].Path = inputs[i]
+		parts[i].Fingerprint, err = frames.Fingerprint(inputs[i])
+	}
+	return parts, err
+}
+
+// saveCheckpoint is called when the sinks have written the marked frame, and no later one.
+func (r *run) saveCheckpoint(sinks []*sink, mark frames.Bookmark) (err error) {
+	defer addTime(&r.summary.Seconds.Checkpoint, time.Now())
+	messages := map[string]json.RawMessage{}
+	for _, s := range sinks {
+		if s.checkpoint == nil {
+			continue
+		}
+		if messages[s.name], err = s.checkpoint(); err != nil {
+			return err
+		}
+	}
+	if err := r.saveSummary(); err != nil {
+		return err
+	}
+	return checkpointFormat.Save(r.checkpointPath(), checkpoint{r.summary, mark, messages}, r.separator.Save)
+}
+
+func (r *run) removeCheckpoint() error {
+	for _, path := range []string{r.checkpointPath(), output.Draft(r.checkpointPath())} {
+		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return discardJournals(r.options.Dir)
+}
+
+// claim makes the folder ready: it takes up the results there, or clears them away.
+func (r *run) claim() error {
+	if !r.options.Resume {
+		return r.clear(r.options.Overwrite, r.options.patterns())
+	}
+	saved, err := r.findProgress()
+	switch {
+	case err != nil && !r.options.Overwrite:
+		return fmt.Errorf("cannot resume: %w; --overwrite starts again", err)
+	case err != nil: // the separator may hold part of a checkpoint
+		return cmp.Or(r.prepare(), r.clear(true, r.options.patterns()))
+	case saved == nil:
+		return r.clear(r.options.Overwrite, r.options.patterns())
+	case saved.Summary.Complete:
+		r.summary, r.summary.Kept = saved.Summary, saved.Summary.Frames
+		return nil
+	case saved.Summary.Frames == 0: // run.json stays, to show whose the rest is if this run dies too
+		return r.clear(true, slices.DeleteFunc(r.options.patterns(), func(p string) bool { return p == summaryName }))
+	}
+	return r.resume(saved)
+}
+
+func (r *run) clear(replace bool, patterns []string) error {
+	if err := output.Claim(r.options.Dir, replace, patterns, r.inputs...); err != nil {
+		return err
+	}
+	return discardJournals(r.options.Dir)
+}
+
+// findProgress returns how far this same run has come in the folder, and brings
+// the separator there. It returns nil if no run has begun.
+func (r *run) findProgress() (*checkpoint, error) {
+	stored, err := ReadSummary(r.options.Dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	if err := r.summary.matches(stored); err != nil {
+		return nil, fmt.Errorf("%s holds results %w", r.options.Dir, err)
+	}
+	if stored.Complete {
+		return &checkpoint{Summary: *stored}, nil
+	}
+	saved := new(checkpoint)
+	err = checkpointFormat.Load(r.checkpointPath(), saved, func(state io.Reader) error {
+		if err := r.summary.matches(&saved.Summary); err != nil {
+			return fmt.Errorf("it is for results %w", err)
+		}
+		return r.separator.Resume(state)
+	})
+	if errors.Is(err, fs.ErrNotExist) {
+		err = nil
+	}
+	return saved, err
+}
+
+func (r *run) resume(saved *checkpoint) error {
+	if err := r.recording.Resume(saved.Mark); err != nil {
+		return err
+	}
+	saved.Summary.Settings, saved.Summary.Kept = r.summary.Settings, saved.Summary.Frames
+	r.summary, r.saved, r.damage = saved.Summary, saved.Sinks, nil
+	r.started = r.started.Add(-time.Duration(r.summary.Seconds.Total * float64(time.Second)))
+	return nil
+}
+
+// matches says how the input or the settings of stored results differ, if they do.
+func (s *Summary) matches(stored *Summary) error {
+	sameContent := func(a, b Part) bool { return a.Fingerprint == b.Fingerprint }
+	if !slices.EqualFunc(s.Input.Parts, stored.Input.Parts, sameContent) {
+		return fmt.Errorf("of other input, or %s has changed since", stored.Input.Path)
+	}
+	now, then := s.decisive(), stored.decisive()
+	both := maps.Clone(now)
+	maps.Copy(both, then)
+	for _, name := range slices.Sorted(maps.Keys(both)) {
+		if !reflect.DeepEqual(now[name], then[name]) {
+			was, _ := json.Marshal(then[name])
+			is, _ := json.Marshal(now[name])
+			return fmt.Errorf("with %s %s, not %s", strings.ReplaceAll(name, "_", "-"), was, is)
+		}
+	}
+	return nil
+}
+
+// decisive returns, by name, the settings that the results depend on.
+func (s *Summary) decisive() (named map[string]any) {
+	settings := s.Settings
+	settings.Threads, settings.Save = 0, slices.Compact(slices.Sorted(slices.Values(settings.Save)))
+	text, _ := json.Marshal(settings) // plain values cannot fail
+	_ = json.Unmarshal(text, &named)
+	named["fps"] = s.Input.FPS
+	return named
+}
