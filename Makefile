@@ -15,7 +15,7 @@ endif
 CGO = CGO_ENABLED=1 CGO_CPPFLAGS="$$(pkg-config --cflags opencv4)" CGO_CXXFLAGS="-O2 -std=c++11 -DNDEBUG" \
 	CGO_LDFLAGS="$$(pkg-config --libs-only-L opencv4) $(OPENCV:%=-lopencv_%)"
 
-.PHONY: build demo test install generate lint portable
+.PHONY: build demo test install package generate lint portable
 
 build:
 	@scripts/setup.sh build
@@ -38,6 +38,10 @@ test:
 # Builds as the user, and asks for root only to copy.
 install: build
 	@scripts/install.sh bin/bgsplit "$(DESTDIR)$(PREFIX)/bin"
+
+package: build
+	@scripts/setup.sh package
+	$(CGO) scripts/package.sh bin/bgsplit $(TAGS) out/package
 
 generate:
 	@scripts/setup.sh build

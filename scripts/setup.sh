@@ -1,5 +1,5 @@
 #!/bin/bash
-# Installs the system packages that are missing for the given jobs: build, test, lint.
+# Installs the system packages that are missing for the given jobs: build, test, lint, package.
 set -euo pipefail
 
 debian=()
@@ -28,6 +28,10 @@ find_missing() {
       ;;
     test) need ffmpeg ffmpeg command -v ffmpeg ;;
     lint) need shellcheck shellcheck command -v shellcheck ;;
+    package)
+      command -v dpkg >/dev/null || fail "a .deb can be built only on Debian or Ubuntu"
+      need dpkg-dev dpkg command -v dpkg-shlibdeps
+      ;;
     *) fail "unknown job $job" ;;
     esac
   done

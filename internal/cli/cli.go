@@ -24,6 +24,8 @@ func commands() []*cli.Command {
 		benchCommand(),
 		decomposeCommand(),
 		methodsCommand(),
+		completionCommand(),
+		manCommand(),
 	}
 }
 
