@@ -36,6 +36,7 @@ cp -r ./docs/. "$share/doc/bgsplit"
 # A tilde sorts before a release, as the hyphen does in Go's versions.
 version=$("$program" --version | sed -n '1{s/.* v\?//; s/(devel)/0~devel/; s/-/~/g; p}')
 architecture=$(dpkg --print-architecture)
+mkdir "$root/DEBIAN"
 touch "$work/debian/control" # dpkg-shlibdeps will not start without it
 depends=$(cd "$work" && dpkg-shlibdeps -O --warnings=0 "$root/usr/bin/bgsplit")
 
