@@ -8,8 +8,8 @@ import "github.com/bgsplit/bgsplit/internal/vec"
 //	Y ← L + w(L − L₋)
 //	L ← prox(M − soft(M − Y, λτ), τf)
 //
-// Should that raise F, the step is taken from L instead, which cannot (Li and
-// Lin, 2015). So F falls for nonconvex penalties too.
+// Should that raise F, the step is taken from L instead (Li and Lin, 2015),
+// which makes the method monotone for nonconvex penalties too.
 func acceleratedGradient[T vec.Float](p *problem[T], l *lowRank[T]) split[T] {
 	f, lambda := p.penalty(l), p.lambda()
 	previous, next := &lowRank[T]{}, &lowRank[T]{}

@@ -16,27 +16,30 @@ import (
 //
 // by turns: W by a graph cut, then L by soft-impute. α falls while L keeps
 // within a budget of rank, and β = ζ²/2 falls until ζ is three deviations of
-// the noise. The first singular value goes unshrunk, where the paper subtracts
-// the mean, and γ = β, the low end of its range, spares small objects.
+// the noise. Unlike the paper's, values far above α go unshrunk, or their bias
+// would be masked as outliers; and γ = β, not 5β, to spare small objects.
 func decolor[T vec.Float](p *problem[T], l *lowRank[T]) split[T] {
 	p.MaxRank = cmp.Or(p.MaxRank, int(math.Sqrt(float64(p.cols))))
 	background := p.newPanel(p.cols)
 	impute := func(_ *worker[T], t int, l []T) float64 { return addInliers(l, flat(background[t]), T(math.Inf(1)), 1) }
+	sparse := func(_ *worker[T], t int, residual []T) { keepMasked(residual, flat(background[t])) }
 	alpha, threshold := p.spread, p.firstStage().threshold
 	for previous := 0.0; ; {
 		count := p.maskOutliers(background, l, threshold)
 		squares := p.factor(l, p.proxWidth(l), impute)
-		if !p.done(l, squares) && math.Abs(squares-previous) < 1e-4*squares {
+		if p.done(l, squares) {
+			return sparse
+		}
+		if math.Abs(squares-previous) < 1e-4*squares {
 			p.stop = Stalled
+			return sparse
 		}
-		if p.stop != 0 || p.err != nil {
-			return func(_ *worker[T], t int, residual []T) { keepMasked(residual, flat(background[t])) }
-		}
-		for range 2 {
+		for round := range 3 {
+			if round > 0 {
+				p.factor(l, p.proxWidth(l), impute)
+			}
 			p.prox(l, tapered(0, 8*alpha), alpha)
-			p.factor(l, p.proxWidth(l), impute)
 		}
-		p.prox(l, tapered(0, 8*alpha), alpha)
 		previous = squares
 		if over := p.rankLimit(); over >= len(p.svd.values) || p.svd.values[over] < alpha {
 			alpha, previous = p.lower(alpha, math.Sqrt(0.5)), 0

@@ -77,10 +77,3 @@ func combine(weights, src [][]float64) [][]float64 {
 	vec.Combine(dst, src, slices.Concat(weights...), 0, len(src[0]))
 	return dst
 }
-
-// dots returns the products a[i]·b[j].
-func dots(a, b [][]float64) [][]float64 {
-	products := make([]float64, len(a)*len(b))
-	vec.Dots(products, a, b, 0, len(b[0]))
-	return cut(products, len(a), len(b))
-}

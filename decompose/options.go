@@ -38,7 +38,8 @@ type Options struct {
 	// by row, which tells "decolor" which entries are neighbours.
 	FrameWidth int
 	// Tol is the value of ‖M − L − S‖/‖M‖ at which to stop. The default is
-	// 1e-8. From 1e-4 up the solve runs in float32, at about twice the speed.
+	// 1e-8. From 1e-4 up the solve runs in float32. Huge outliers do not count
+	// toward ‖M‖ in this test, so they cannot end the solve early.
 	Tol float64
 	// MaxIter limits the iterations. The default is 1000.
 	MaxIter int

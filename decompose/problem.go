@@ -60,17 +60,19 @@ func (p *problem[T]) lambda() float64 {
 // rankLimit is the highest rank that the options allow.
 func (p *problem[T]) rankLimit() int { return min(cmp.Or(p.Rank, p.MaxRank, p.cols), p.cols) }
 
-// tightness rises from 0 at a tolerance of 1e-5 to 1 at 1e-7, where the aim is exact recovery.
-func (p *problem[T]) tightness() float64 { return min(max(math.Log10(1e-5/p.Tol)/2, 0), 1) }
-
-// pace is the factor by which a solver lowers its threshold each iteration,
-// given the one that suits a loose tolerance and a full matrix. A row whose fit
-// falls behind the threshold never catches up, so a tight tolerance slows the
-// pace, as do holes. A small budget of iterations hastens it, to end near Tol.
-func (p *problem[T]) pace(brisk float64) float64 {
-	patient := math.Pow(brisk, p.share()*(1-0.65*p.tightness()))
-	hurried := math.Pow(p.Tol*p.size/p.spread/10, 1/float64(p.MaxIter))
-	return min(patient, max(hurried, 0.6))
+// lower returns a solver's next threshold, given the factor that suits a loose
+// tolerance and a full matrix. A row whose fit falls behind the threshold never
+// catches up, so a tight tolerance slows the fall, as do holes. A small budget
+// of iterations hastens it, to end near Tol.
+func (p *problem[T]) lower(threshold, brisk float64) float64 {
+	far := 100 * p.size // only huge outliers put a threshold above this
+	if threshold > far {
+		return threshold / 2
+	}
+	tightness := min(max(math.Log10(1e-5/p.Tol)/2, 0), 1)
+	patient := math.Pow(brisk, p.share()*(1-0.65*tightness))
+	hurried := math.Pow(p.Tol*p.size/min(p.spread, far)/10, 1/float64(p.MaxIter))
+	return max(threshold*min(patient, max(hurried, 0.6)), epsilon[T]()*p.size/10)
 }
 
 // done records an estimate whose ‖M − L − S‖² is squares, and reports whether

@@ -46,8 +46,3 @@ func (p *problem[T]) prox(l *lowRank[T], f Penalty, tau float64) {
 	// Values under the tolerance are the rounding of float32 data.
 	p.keep(l, above(values, min(10*p.Tol, 1e-7)*values[0]))
 }
-
-// lower returns the next τ, which stays above the rounding error of M.
-func (p *problem[T]) lower(tau, pace float64) float64 {
-	return max(tau*p.pace(pace), epsilon[T]()*p.size/10)
-}

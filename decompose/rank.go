@@ -7,6 +7,8 @@ import (
 )
 
 const (
+	// probe is how many singular values are followed beyond those in use.
+	probe = 8
 	// clearGap is the least ratio of neighbouring singular values that ends a group.
 	clearGap = 1.3
 	// peak is how far the entries of an incoherent matrix reach beyond their root mean square.

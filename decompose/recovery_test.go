@@ -36,7 +36,9 @@ func pairings() (all []decompose.Options) {
 func wantRecovery(t *testing.T, m, l mat.Matrix, rank int, bound float64, options decompose.Options) {
 	t.Helper()
 	r := solve(t, m, options)
-	if e := planted.Error(r.L(), l); e > bound || r.Rank() != rank || !r.Converged() {
+	e := planted.Error(r.L(), l)
+	t.Logf("%s %s: error %.0e in %d iterations", options.Method, options.Penalty, e, r.Iterations)
+	if e > bound || r.Rank() != rank || !r.Converged() {
 		t.Errorf("%s %s: error %.1e, rank %d, %v; want %.0e, rank %d", options.Method, options.Penalty, e, r.Rank(), r.Stop, bound, rank)
 	}
 }
@@ -58,9 +60,11 @@ func TestEveryMethodRecoversASquareMatrix(t *testing.T) {
 
 // Table 1 of Candès, Li, Ma and Wright, "Robust Principal Component Analysis?", 2011.
 func TestPCPReproducesThePublishedTable(t *testing.T) {
-	for _, share := range []float64{0.05, 0.1} {
-		m, l := planted.Matrix{Rows: 500, Cols: 500, Rank: 25, Outliers: share}.Build()
-		wantRecovery(t, m, l, 25, 1e-5, decompose.Options{Method: "pcp"})
+	for _, n := range []int{500, 1000} {
+		for _, share := range []float64{0.05, 0.1} {
+			m, l := planted.Matrix{Rows: n, Cols: n, Rank: n / 20, Outliers: share}.Build()
+			wantRecovery(t, m, l, n/20, 1e-5, decompose.Options{Method: "pcp"})
+		}
 	}
 }
 
@@ -86,7 +90,7 @@ func TestEveryMethodRecoversHarderMatrices(t *testing.T) {
 		"holes":         {planted.Matrix{Rows: 600, Cols: 150, Rank: 3, Outliers: 0.05, Missing: 0.3, Size: 10}, nil, 3},
 		"wide":          {planted.Matrix{Rows: 100, Cols: 400, Rank: 2, Outliers: 0.05, Size: 10}, nil, 2},
 		"no outliers":   {planted.Matrix{Rows: 300, Cols: 60, Rank: 4}, nil, 4},
-		"huge outliers": {planted.Matrix{Rows: 400, Cols: 100, Rank: 2, Outliers: 0.05, Size: 1e8}, nil, 2},
+		"huge outliers": {planted.Matrix{Rows: 400, Cols: 100, Rank: 2, Outliers: 0.05, Size: 1e30}, nil, 2},
 		"offset":        {tall, func(int, int) float64 { return 0.5 }, 3},
 		"faint part":    {tall, func(i, j int) float64 { return 1e-5 * math.Sin(float64(i)) * math.Cos(float64(j)) }, 3},
 	} {
@@ -100,6 +104,19 @@ func TestEveryMethodRecoversHarderMatrices(t *testing.T) {
 				wantRecovery(t, m, l, c.rank, accuracy(method), decompose.Options{Method: method})
 			}
 		})
+	}
+}
+
+// A block looks like huge outliers beside faint noise, but is cheaper in L.
+func TestPCPKeepsABlockOnFaintNoise(t *testing.T) {
+	m := matrixOf(200, 100, func(i, j int) float64 {
+		if i < 60 && j < 30 {
+			return 1
+		}
+		return 1e-9 * math.Sin(float64(i*j))
+	})
+	if e := planted.Error(solve(t, m, decompose.Options{Method: "pcp"}).L(), m); e > 1e-6 {
+		t.Errorf("L is off by %.1e", e)
 	}
 }
 

@@ -8,12 +8,9 @@ import (
 	"github.com/bgsplit/bgsplit/internal/vec"
 )
 
-// bisections are the factors by which a search for a quantile moves, from
-// firstLevel: they reach from 1e-19 to 16, and end within 20% above it.
+// bisections are the factors by which a search for a quantile moves. They reach
+// nine decades either way, and end within 20% of it.
 var bisections = [...]float64{0x1p16, 0x1p8, 0x1p4, 4, 2, math.Sqrt2, 1.19}
-
-// firstLevel is no round number, so whole-number data never ties with a level.
-const firstLevel = 3.7e-9
 
 // sorter is the sorting threshold: an entry of M − L is an outlier if it is
 // among the largest of its row and among the largest of its column. It finds
@@ -43,6 +40,9 @@ func (s *sorter[T]) allow(more float64) {
 	})
 }
 
+// firstLevel is where a search begins, far below an ordinary entry.
+func (s *sorter[T]) firstLevel() float64 { return 3.7e-8 * s.size / math.Sqrt(s.observed) }
+
 // measureColumns finds the level of each column of M − l.
 func (s *sorter[T]) measureColumns(l *lowRank[T]) {
 	parallel.For(s.threads, s.cols, func(id, j int) {
@@ -53,7 +53,7 @@ func (s *sorter[T]) measureColumns(l *lowRank[T]) {
 			build(pieces[t:t+1], t)
 			sizes(piece, piece, s.m[t][j])
 		}
-		quota, level := s.share*countAbove(all, -1), firstLevel
+		quota, level := s.share*countAbove(all, -1), s.firstLevel()
 		for _, factor := range bisections {
 			level *= vec.If(countAbove(all, T(level)) > quota, factor, 1/factor)
 		}
@@ -64,7 +64,7 @@ func (s *sorter[T]) measureColumns(l *lowRank[T]) {
 // rowLevels finds the level of each row of a tile of M − L.
 func (s *sorter[T]) rowLevels(w *worker[T], t int, residual []T) []T {
 	level, count := w.rows[1], w.rows[2]
-	fill(level, firstLevel)
+	fill(level, T(s.firstLevel()))
 	clear(count)
 	for _, factor := range bisections {
 		for j := range s.cols {

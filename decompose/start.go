@@ -7,9 +7,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// probe is how many singular values are followed beyond those in use.
-const probe = 8
-
 // start returns the estimate that every solver begins with: a rank-one fit to
 // the observed entries of ordinary size. The papers begin at zero, and spend
 // their first iterations on what is by far the largest component of a video,
@@ -37,7 +34,7 @@ func (p *problem[T]) start() *lowRank[T] {
 	for range 2 {
 		squares = p.factor(l, min(2, p.cols), func(_ *worker[T], t int, l []T) float64 { return subtractFrom(l, flat(p.m[t])) })
 	}
-	p.spread = min(max(p.svd.values[0], math.Sqrt(squares/float64(p.cols))), 100*p.size)
+	p.spread = max(p.svd.values[0], math.Sqrt(squares/float64(p.cols)))
 	p.svd.values, p.svd.right = known.values, known.right
 	if p.residual = math.Sqrt(squares) / p.norm; p.residual <= min(p.Tol, 100*epsilon[T]()) {
 		p.stop = Converged

@@ -1,6 +1,8 @@
 package decompose
 
 import (
+	"slices"
+
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/bgsplit/bgsplit/internal/parallel"
@@ -79,7 +81,7 @@ func (g *tiling[T]) widen(a panel[T], cols int) panel[T] {
 	}
 	if missing := cols - len(a[0]); missing > 0 {
 		for t, more := range g.newPanel(missing) {
-			a[t] = append(a[t][:len(a[t]):len(a[t])], more...)
+			a[t] = append(slices.Clip(a[t]), more...)
 		}
 	}
 	return a
@@ -94,8 +96,8 @@ func (g *tiling[T]) pass(count int, visit func(w *worker[T], t int)) []float64 {
 	runs := len(g.partial)
 	parallel.For(g.threads, runs, func(id, run int) {
 		w := g.workers[id]
-		w.sums = append(g.partial[run][:0], make([]float64, count)...)
-		g.partial[run] = w.sums
+		g.partial[run] = append(g.partial[run][:0], make([]float64, count)...)
+		w.sums = g.partial[run]
 		for t := run * g.tiles / runs; t < (run+1)*g.tiles/runs; t++ {
 			visit(w, t)
 		}
