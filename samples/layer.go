@@ -11,7 +11,9 @@ type colour [4]float32
 
 func (c colour) times(f float32) colour { return colour{c[0] * f, c[1] * f, c[2] * f, c[3] * f} }
 
-func (c colour) plus(d colour) colour { return colour{c[0] + d[0], c[1] + d[1], c[2] + d[2], c[3] + d[3]} }
+func (c colour) plus(d colour) colour {
+	return colour{c[0] + d[0], c[1] + d[1], c[2] + d[2], c[3] + d[3]}
+}
 
 func (c colour) toward(d colour, f float32) colour {
 	return colour{c[0] + (d[0]-c[0])*f, c[1] + (d[1]-c[1])*f, c[2] + (d[2]-c[2])*f, c[3] + (d[3]-c[3])*f}

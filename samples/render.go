@@ -21,8 +21,10 @@ type Renderer struct {
 	shift               float64
 	swaySize, swayCover float64
 	waveSize, waterline float64
-	scenery             [2]*layer
-	sprites             map[int]sprite
+	// lake says that the water is one sheet, and not fountains and puddles.
+	lake    bool
+	scenery [2]*layer
+	sprites map[int]sprite
 }
 
 // NewRenderer prepares a scene, which must be at least 2 pixels each way.
@@ -30,8 +32,9 @@ func NewRenderer(scene Scene) *Renderer {
 	d := newDice(scene.Seed, styleDice)
 	r := &Renderer{
 		Scene: scene, saturation: d.scale(0.25, 1.2), shift: d.between(0, 256),
-		swaySize: d.scale(4, 40), swayCover: d.between(-0.4, 0.6),
+		swaySize: d.scale(4, 40), swayCover: d.between(-0.4, 0.6) - d.maybe(0.1, 3),
 		waveSize: d.scale(0.8, 4), waterline: d.between(0, 0.7) * float64(scene.Height),
+		lake:    d.chance(0.7),
 		sprites: map[int]sprite{},
 	}
 	r.scenery[0] = r.paintScenery(sceneryDice)
@@ -52,7 +55,7 @@ func (r *Renderer) paintScenery(stream int) *layer {
 	if r.Weather.Sway > 0 {
 		d.foliage(l, func(x, y float64) float32 { return r.leafiness(x-left, y-top) }, r.saturation)
 	}
-	if r.Weather.Ripple > 0 {
+	if r.Weather.Ripple > 0 && r.lake {
 		w, h := float64(l.width), float64(l.height)
 		water := d.material(d.tint(r.saturation).toward(colour{150, 140, 120, 1}, 0.5), r.saturation)
 		l.paint(patch{x: w / 2, y: top + r.waterline + h, halfWidth: w, halfHeight: h}, water)
@@ -111,7 +114,7 @@ func (r *Renderer) drawScenery(frame int, v view) *layer {
 				}
 			}
 			c := scenery.at(x+left, y+top)
-			if r.Weather.Ripple > 0 && y > r.waterline {
+			if r.Weather.Ripple > 0 && y > r.waterline && (r.lake || r.leafiness(y, x) > 0.5) {
 				c = c.times(r.wave(x, y, t))
 			}
 			l.pix[row*r.Width+column] = c
@@ -130,14 +133,14 @@ func (r *Renderer) wave(x, y, t float64) float32 {
 	return max(1+float32(r.Weather.Ripple)*height, 0.1)
 }
 
+// drawRain draws streaks, which in some scenes are as short and wide as snow.
 func (r *Renderer) drawRain(l *layer, d dice) {
+	length := 0.7 + float64(int(r.shift)%8)
 	for range int(r.Weather.Rain * float64(len(l.pix)) / 10000) {
-		x, y, opacity := d.between(0, float64(l.width)), d.IntN(l.height), float32(d.scale(0.05, 0.5))
-		for row := y; row < min(y+2+int(r.shift)%12, l.height) && int(x) < l.width; row++ {
-			pixel := &l.pix[row*l.width+int(x)]
-			*pixel = pixel.toward(colour{230, 230, 230, 1}, opacity)
-			x += r.shift / 800
-		}
+		size := d.scale(0.6, 1.6)
+		drop := patch{d.between(0, float64(l.width)), d.between(0, float64(l.height)), size * max(1/length, 0.4), size * length, r.shift/400 - 0.3, 1, 0}
+		behind := l.at(drop.x, drop.y)
+		l.paint(drop, material{base: behind.toward(colour{230, 230, 230, 1}, float32(d.scale(0.05, 0.6))), broad: 1, fine: 1})
 	}
 }
 

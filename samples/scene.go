@@ -61,6 +61,9 @@ type Cast struct {
 	DX, DY float64
 	// Offset moves the whole shadow that way too, as onto a wall.
 	Offset float64
+	// Beneath is how far the deep shade under a vehicle shows below it, in
+	// object heights.
+	Beneath float64
 	// Penumbra is the width of the shadow's edge.
 	Penumbra int
 	// Blue tints the shadow, as skylight does.
@@ -80,6 +83,8 @@ type Light struct {
 	Uneven float64
 	// Clouds is the depth of soft patches of shade that wander.
 	Clouds float64
+	// Haze is the share of the contrast that is lost to fog or to darkness.
+	Haze float64
 	// GreyAt is the frame from which the camera shows no colour.
 	GreyAt int
 }
@@ -98,6 +103,11 @@ type Weather struct {
 type Camera struct {
 	// Noise and ColourNoise are the sensor's standard deviations.
 	Noise, ColourNoise float64
+	// Unsteady is the relative change of the noise and of the compression from
+	// frame to frame, as between the key frames of a video and the rest.
+	Unsteady float64
+	// Flare is the level at which black is recorded.
+	Flare float64
 	// Softness blurs the picture; 1 is a blur three pixels wide.
 	Softness float64
 	// Jitter is the typical size of the shake, which also blurs.

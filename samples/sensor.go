@@ -5,17 +5,21 @@ import (
 	"image"
 	"image/color"
 	"image/jpeg"
+	"math"
 )
 
 // record turns light into the bytes that a camera would store.
 func (r *Renderer) record(l *layer, frame int, d dice) []byte {
 	picture := image.NewRGBA(image.Rect(0, 0, l.width, l.height))
 	grey := r.Light.GreyAt > 0 && frame >= r.Light.GreyAt
-	grain, blotch := float32(r.Camera.Noise), float32(r.Camera.ColourNoise)
+	worse := math.Exp(r.Camera.Unsteady * d.NormFloat64())
+	grain, blotch := float32(r.Camera.Noise*worse), float32(r.Camera.ColourNoise*worse)
+	fog := colour{1, 1, 1}.times(float32(max(r.shift-80, 0)))
 	blotchX, blotchY := d.between(0, 256), d.between(0, 256)
 	for row := range l.height {
 		start := d.IntN(len(lattice))
 		for column, c := range l.pix[row*l.width:][:l.width] {
+			c = c.toward(fog, float32(r.Light.Haze))
 			switch x, y := float64(column)/4+blotchX, float64(row)/3+blotchY; {
 			case grey:
 				c = colour{c.luma(), c.luma(), c.luma()}
@@ -23,14 +27,14 @@ func (r *Renderer) record(l *layer, frame int, d dice) []byte {
 				blue, red := 2*blotch*noise(x, y), 1.6*blotch*noise(x+128, y+99)
 				c = c.plus(colour{blue, -0.19*blue - 0.51*red, red})
 			}
-			speck := grain*lattice[(start+column)%len(lattice)] + 0.5
+			speck := grain*lattice[(start+column)%len(lattice)] + float32(r.Camera.Flare) + 0.5
 			level := func(i int) uint8 { return uint8(min(max(c[i]+speck, 0), 255)) }
 			picture.SetRGBA(column, row, color.RGBA{level(2), level(1), level(0), 255})
 		}
 	}
 	at := picture.RGBAAt
 	if r.Camera.Quality > 0 {
-		at = compress(picture, r.Camera.Quality)
+		at = compress(picture, max(100-int(float64(100-r.Camera.Quality)*worse), 20))
 	}
 	pix := make([]byte, 0, 3*len(l.pix))
 	for row := range l.height {

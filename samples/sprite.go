@@ -1,6 +1,10 @@
 package samples
 
-import "math"
+import (
+	"math"
+
+	"github.com/bgsplit/bgsplit/internal/vec"
+)
 
 // A sprite is an object's picture, and the soft silhouette of its shadow.
 type sprite struct{ body, silhouette *layer }
@@ -21,6 +25,28 @@ func (t tailor) part(m material, x, y, halfWidth, halfHeight, angle, round float
 	}, m)
 }
 
+// trim adds up to some number of seams, folds and highlights.
+func (t tailor) trim(m material, most int) {
+	for range t.IntN(most + 1) {
+		seam := m
+		seam.base = m.base.times(float32(t.scale(0.3, 2.2)))
+		t.part(seam, t.between(-0.4, 0.4), t.between(-0.6, 0.4), t.scale(0.03, 0.45), t.scale(0.015, 0.08), t.maybe(0.4, t.NormFloat64()), 1)
+	}
+}
+
+// shadeBelow darkens the object from some height down, where less light reaches.
+func (t tailor) shadeBelow(from, darkest float64) {
+	for row := range t.height {
+		depth := min(max(((float64(row)-float64(t.height)/2)/t.halfHeight-from)*3, 0), 1)
+		light := float32(1 + depth*(darkest-1))
+		for at := row * t.width; at < (row+1)*t.width; at++ {
+			opacity := t.pix[at][3]
+			t.pix[at] = t.pix[at].times(light)
+			t.pix[at][3] = opacity
+		}
+	}
+}
+
 func (t tailor) person() {
 	trousers, coat, skin := t.cloth(), t.cloth(), t.cloth()
 	stride := t.between(0, 0.3)
@@ -30,6 +56,7 @@ func (t tailor) person() {
 		t.part(coat, side*(0.6+min(swing, 0.5)), -0.3-swing/8, 0.18, 0.34, -side*swing, 1)
 	}
 	t.part(coat, 0, -0.3, t.between(0.45, 0.7), 0.42, t.NormFloat64()*0.08, 0.6)
+	t.trim(coat, 3)
 	t.part(skin, 0, -0.82, 0.3, 0.16, 0, 1)
 	t.part(t.cloth(), 0, -0.92, 0.3, 0.08, 0, 1)
 }
@@ -44,6 +71,7 @@ func (t tailor) vehicle() {
 	t.part(body, 0, 0.3, 1, 0.52, 0, t.between(0.2, 0.7))
 	t.part(glass, cabinX, t.between(-0.5, -0.2), cabin*0.85, t.between(0.15, 0.3), 0, 0.4)
 	t.part(tyre, 0, t.between(0.45, 0.75), t.between(0.3, 0.95), t.between(0.04, 0.15), 0, 0.4)
+	t.trim(body, 8)
 	lamp := t.cloth()
 	t.part(lamp, -0.7, 0.35, 0.16, 0.08, 0, 0.7)
 	t.part(lamp, 0.7, 0.35, 0.16, 0.08, 0, 0.7)
@@ -64,8 +92,12 @@ func (d dice) sprite(o Object, scenery *layer, saturation float64) sprite {
 	margin := max(o.Width, o.Height)/4 + o.Smear + 2
 	t := tailor{dice: d, layer: newLayer(o.Width+2*margin, o.Height+2*margin)}
 	t.halfWidth, t.halfHeight = float64(o.Width)/2, float64(o.Height)/2
+	if d.chance(0.3) { // much that moves is black, white or grey
+		saturation *= 0.1
+	}
+	brightness := 1 - float32(d.maybe(0.2, d.between(0.4, 0.8)))
 	t.cloth = func() material {
-		base := d.tint(1.5 * saturation)
+		base := d.tint(1.5 * saturation).times(brightness)
 		if d.chance(o.Camouflage) {
 			behind := scenery.pix[d.IntN(len(scenery.pix))]
 			base = base.toward(behind.times(float32(d.between(0.4, 1.2))), float32(d.between(0.7, 1)))
@@ -75,6 +107,9 @@ func (d dice) sprite(o Object, scenery *layer, saturation float64) sprite {
 		return m
 	}
 	[]func(){Person: t.person, Vehicle: t.vehicle, Lump: t.lump}[o.Shape]()
+	if o.Cast.Depth > 0 && d.chance(vec.If(o.Shape == Vehicle, 0.75, 0.3)) {
+		t.shadeBelow(d.between(-0.1, 0.6), (1-o.Cast.Depth)*d.between(0.5, 1.2))
+	}
 	s := sprite{t.layer, outline(t.layer, o.Cast.Penumbra+1)}
 	s.body.blur(float64(o.Smear*o.Smear)/12, 0)
 	return s

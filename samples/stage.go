@@ -77,13 +77,18 @@ func (s stage) shade(o Object, picture sprite, x, y float64) {
 	alongX, alongY := cast.DX, cast.DY
 	length := math.Hypot(alongX, alongY) + 1e-3
 	thickness := 1 - 0.55*math.Abs(alongX)/length
+	objectX, objectY := x, y
 	x, y = x+height*alongX*(0.4+cast.Offset), y+height*(0.4+alongY*(0.4+cast.Offset))
-	reach := max(middleX, middleY*length) + 2*shrink
+	reach := max(middleX, middleY*length) + 2*shrink + height*cast.Beneath
 	s.within(x, y, reach, reach, func(at int, dx, dy float64) {
 		along, across := (dx*alongX+dy*alongY)/length, (dx*alongY-dy*alongX)/length
 		cover := silhouette(across/thickness, -along/length)[3]
+		if cast.Beneath > 0 && o.Shape == Vehicle {
+			dx, dy = dx+x-objectX-height*cast.Beneath*alongX/length, dy+y-objectY-height*cast.Beneath
+			cover = max(cover, silhouette(dx, dy)[3]*float32(min(max(dy+1, 0), 1)))
+		}
 		lost := cover * float32(cast.Depth)
-		s.pix[at][0] *= 1 - lost*float32(1-cast.Blue)
+		s.pix[at][0] *= max(1-lost*float32(1-cast.Blue), 0)
 		s.pix[at][1] *= 1 - lost
 		s.pix[at][2] *= max(1-lost*float32(1+cast.Blue/2), 0)
 		if cover >= 0.5 && cast.Depth > 0 {

@@ -61,7 +61,9 @@ func (b *block) compare(pictures []*picture.Picture) {
 	distances, closest := make([]float64, n*n), math.Inf(1)
 	for i := range n {
 		for j := range n {
-			distances[i*n+j] = (gram[i*n+i] + gram[j*n+j] - 2*gram[i*n+j]) / float64(area)
+			// A difference of brightness alone is mostly forgiven, as shade or exposure.
+			brighter := math.Sqrt(gram[i*n+i]) - math.Sqrt(gram[j*n+j])
+			distances[i*n+j] = (gram[i*n+i] + gram[j*n+j] - 2*gram[i*n+j] - 0.9*brighter*brighter) / float64(area)
 		}
 		closest = min(closest, slices.Sorted(slices.Values(distances[i*n:][:n]))[min(1+n/24, n-1)])
 	}
@@ -81,9 +83,11 @@ func choose(blocks []block, n int) {
 		for i := range blocks {
 			most := -1.0
 			for row := range slices.Chunk(blocks[i].likeness, n) {
-				votes := 0.0
+				votes, before := 0.0, 0.0
 				for j, likeness := range row {
-					votes += likeness * say[j]
+					// Objects pause, but only the background comes back.
+					votes += likeness * say[j] * (1 - 0.7*before)
+					before = likeness
 				}
 				if votes > most {
 					most, blocks[i].chosen = votes, row

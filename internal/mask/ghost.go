@@ -7,22 +7,23 @@ import (
 	"github.com/bgsplit/bgsplit/internal/picture"
 )
 
-// ghostRatio is how much more of an outline the background must have than the
-// frame, for a blob to be the place of something that has left.
-const ghostRatio = 1.4
+// still tells whether a pixel looks as it did a moment earlier, to within noise
+// or a small part of its contrast with the background.
+func (v *View) still(at int, earlier *picture.Picture, noise background.Noise) bool {
+	moved := v.Frame.Difference(at, earlier, at) - 0.1*v.Frame.Difference(at, v.Background, at) - 6
+	return moved < 0 || moved*moved < 4*(noise.Usual[at]+noise.Chroma[at])
+}
 
-// stillShare is the share of a blob that looks as it did a moment earlier, to
-// within noise or a small part of its contrast with the background.
+// stillShare estimates the share of a blob that is still.
 func (v *View) stillShare(b blob, earlier *picture.Picture, noise background.Noise) float64 {
 	var still, count int
-	step := 1 + int(math.Sqrt(float64(b.area())/200))
+	step := 1 + int(math.Sqrt(float64(b.area())/100))
 	for _, r := range b {
 		if (r.y-b[0].y)%step != 0 {
 			continue
 		}
 		for at := r.y*earlier.Width + r.from; at < r.y*earlier.Width+r.to; at += step {
-			allowed := 6 + 2*float32(math.Sqrt(float64(noise.Usual[at]+noise.Chroma[at]))) + 0.1*v.Frame.Difference(at, v.Background, at)
-			if count++; v.Frame.Difference(at, earlier, at) < allowed {
+			if count++; v.still(at, earlier, noise) {
 				still++
 			}
 		}
@@ -30,9 +31,11 @@ func (v *View) stillShare(b blob, earlier *picture.Picture, noise background.Noi
 	return float64(still) / float64(count)
 }
 
-// outlineStrengths sums the steps across a blob's outline, in the frame and in
-// the background. Whichever of them holds the object has the outline.
-func (v *View) outlineStrengths(b blob) (inFrame, inBackground float64) {
+// ghostliness is how many times stronger a blob's outline is in the background
+// than in the frame: whichever holds the object has the outline. It is measured
+// in the given number of places, where the blob borders on no other object.
+func (v *View) ghostliness(b blob) (ratio float64, places int) {
+	var inFrame, inBackground float64
 	const reach = 2
 	width, height := v.Frame.Width, v.Frame.Height
 	cross := func(x, y, dx, dy int) {
@@ -47,6 +50,7 @@ func (v *View) outlineStrengths(b blob) (inFrame, inBackground float64) {
 		if v.Marks[in] == 0 {
 			in = y*width + x
 		}
+		places++
 		// Roots keep a few strong edges from outvoting the rest of the outline.
 		inFrame += math.Sqrt(float64(v.Frame.Difference(in, v.Frame, out)) + 4)
 		inBackground += math.Sqrt(float64(v.Background.Difference(in, v.Background, out)) + 4)
@@ -63,11 +67,37 @@ func (v *View) outlineStrengths(b blob) (inFrame, inBackground float64) {
 			}
 		}
 	}
-	return inFrame, inBackground
+	return math.Pow(inBackground/max(inFrame, 1), 2), places
 }
 
 // isGhost tells whether a still blob is scenery that something used to hide.
 func (v *View) isGhost(b blob) bool {
-	inFrame, inBackground := v.outlineStrengths(b)
-	return inBackground*inBackground > ghostRatio*inFrame*inFrame
+	ratio, _ := v.ghostliness(b)
+	return ratio > 1.4
+}
+
+// FindJoinedGhosts looks for ghosts that touch moving objects, as the still
+// parts of blobs. Part of an outline proves less than the whole, so they need
+// a clearer one, and stay in the mask until the model has replaced them.
+func (j *Judge) FindJoinedGhosts(v *View, noise background.Noise, earlier *picture.Picture) {
+	const smallest, fewestPlaces, clearRatio = 100, 50, 2.5
+	width := v.Frame.Width
+	j.still = append(j.still[:0], make([]uint8, len(v.Marks))...)
+	for _, b := range v.objects {
+		for _, r := range b {
+			for at := r.y*width + r.from; at < r.y*width+r.to; at++ {
+				if v.still(at, earlier, noise) {
+					j.still[at] = picture.Marked
+				}
+			}
+		}
+	}
+	for _, part := range blobsOf(j.still, width) {
+		if part.area() < smallest {
+			continue
+		}
+		if ratio, places := v.ghostliness(part); ratio > clearRatio && places > max(fewestPlaces, len(part)/2) {
+			v.ghosts = append(v.ghosts, part)
+		}
+	}
 }

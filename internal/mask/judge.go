@@ -45,22 +45,29 @@ func NewView(width, height int) View {
 	}
 }
 
-// A Judge finds the objects in views of one size. It serves one goroutine.
+// A Judge finds the objects in views. It serves one goroutine.
 type Judge struct {
-	pass *network.Pass
-	bias float32
+	pass   *network.Pass
+	bias   float32
+	screen Screen
+	still []uint8
 }
 
 // NewJudge takes a sensitivity between 0 and 1; 0.5 marks what is more likely
 // an object than not.
-func NewJudge(width, height int, sensitivity float64) *Judge {
-	return &Judge{fitted().NewPass(width, height), float32(2 * math.Log(sensitivity/(1-sensitivity)))}
+func NewJudge(sensitivity float64) *Judge {
+	return &Judge{pass: fitted().NewPass(), bias: float32(2 * math.Log(sensitivity/(1-sensitivity)))}
 }
 
 // Decide fills in a view from its frame and background. The earlier frame,
 // from a moment before, shows what is standing still.
 func (j *Judge) Decide(v *View, noise background.Noise, earlier *picture.Picture) {
-	j.pass.Score(v.Scores, Features(v.Frame, v.Background, noise), j.bias)
+	const quiet = -8
+	fill(v.Scores, quiet)
+	for _, box := range j.screen.Boxes(v.Frame, v.Background, noise) {
+		width := v.Frame.Width
+		j.pass.Score(v.Scores[box.Min.Y*width+box.Min.X:], width, box.Dx(), box.Dy(), Features(v.Frame, v.Background, noise, box), j.bias)
+	}
 	picture.MarkPositive(v.Marks, v.Scores)
 	v.objects, v.ghosts, v.Cover, v.Still = nil, nil, 0, 0
 	for _, b := range blobsOf(v.Marks, v.Frame.Width) {

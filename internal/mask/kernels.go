@@ -56,3 +56,28 @@ func edgeFeaturesGo(edge, backEdge, changed, agreement, above, row, below, backA
 		agreement[i] = 2 * (x*backX + y*backY) / (square + backSquare + 16)
 	}
 }
+
+// addSurpriseGo adds up squared residuals, measured in noise levels. The
+// floors are the least change that is worth a look, however clean the video.
+//
+//vec:kernel
+func addSurpriseGo(sums, y, cb, cr, backY, backCb, backCr, usual, wide, chroma []float32) {
+	for i := range sums {
+		dy, db, dr := y[i]-backY[i], cb[i]-backCb[i], cr[i]-backCr[i]
+		sums[i] += dy*dy/(min(wide[i], 4*usual[i])+12) + (db*db+dr*dr)/(chroma[i]+8)
+	}
+}
+
+//vec:kernel
+func excessOverGo(values []float32, scale, limit float32) {
+	for i := range values {
+		values[i] = values[i]*scale - limit
+	}
+}
+
+//vec:kernel
+func fillGo(dst []float32, value float32) {
+	for i := range dst {
+		dst[i] = value
+	}
+}

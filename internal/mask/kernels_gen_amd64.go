@@ -42,6 +42,42 @@ func edgeFeatures(edge, backEdge, changed, agreement, above, row, below, backAbo
 	}
 }
 
+// addSurprise is addSurpriseGo on the chosen path.
+func addSurprise(sums, y, cb, cr, backY, backCb, backCr, usual, wide, chroma []float32) {
+	switch {
+	case len(sums) <= 0 || vec.Path() == vec.Go:
+		addSurpriseGo(sums, y, cb, cr, backY, backCb, backCr, usual, wide, chroma)
+	case vec.Path() == vec.AVX2:
+		addSurpriseAVX2Float32(len(sums), vec.Address(sums, len(sums)), vec.Address(y, len(sums)), vec.Address(cb, len(sums)), vec.Address(cr, len(sums)), vec.Address(backY, len(sums)), vec.Address(backCb, len(sums)), vec.Address(backCr, len(sums)), vec.Address(usual, len(sums)), vec.Address(wide, len(sums)), vec.Address(chroma, len(sums)))
+	default:
+		addSurpriseAVX512Float32(len(sums), vec.Address(sums, len(sums)), vec.Address(y, len(sums)), vec.Address(cb, len(sums)), vec.Address(cr, len(sums)), vec.Address(backY, len(sums)), vec.Address(backCb, len(sums)), vec.Address(backCr, len(sums)), vec.Address(usual, len(sums)), vec.Address(wide, len(sums)), vec.Address(chroma, len(sums)))
+	}
+}
+
+// excessOver is excessOverGo on the chosen path.
+func excessOver(values []float32, scale, limit float32) {
+	switch {
+	case len(values) <= 0 || vec.Path() == vec.Go:
+		excessOverGo(values, scale, limit)
+	case vec.Path() == vec.AVX2:
+		excessOverAVX2Float32(len(values), vec.Address(values, len(values)), float32(scale), float32(limit))
+	default:
+		excessOverAVX512Float32(len(values), vec.Address(values, len(values)), float32(scale), float32(limit))
+	}
+}
+
+// fill is fillGo on the chosen path.
+func fill(dst []float32, value float32) {
+	switch {
+	case len(dst) <= 0 || vec.Path() == vec.Go:
+		fillGo(dst, value)
+	case vec.Path() == vec.AVX2:
+		fillAVX2Float32(len(dst), vec.Address(dst, len(dst)), float32(value))
+	default:
+		fillAVX512Float32(len(dst), vec.Address(dst, len(dst)), float32(value))
+	}
+}
+
 //go:noescape
 func lumaFeaturesAVX2Float32(n int, byUsualArg *byte, byWideArg *byte, relativeArg *byte, levelArg *byte, noiseArg *byte, yArg *byte, backYArg *byte, usualArg *byte, wideArg *byte, lumaFloorArg float32)
 
@@ -59,3 +95,21 @@ func edgeFeaturesAVX2Float32(n int, edgeArg *byte, backEdgeArg *byte, changedArg
 
 //go:noescape
 func edgeFeaturesAVX512Float32(n int, edgeArg *byte, backEdgeArg *byte, changedArg *byte, agreementArg *byte, aboveArg *byte, rowArg *byte, belowArg *byte, backAboveArg *byte, backRowArg *byte, backBelowArg *byte, usualArg *byte)
+
+//go:noescape
+func addSurpriseAVX2Float32(n int, sumsArg *byte, yArg *byte, cbArg *byte, crArg *byte, backYArg *byte, backCbArg *byte, backCrArg *byte, usualArg *byte, wideArg *byte, chromaArg *byte)
+
+//go:noescape
+func addSurpriseAVX512Float32(n int, sumsArg *byte, yArg *byte, cbArg *byte, crArg *byte, backYArg *byte, backCbArg *byte, backCrArg *byte, usualArg *byte, wideArg *byte, chromaArg *byte)
+
+//go:noescape
+func excessOverAVX2Float32(n int, valuesArg *byte, scaleArg float32, limitArg float32)
+
+//go:noescape
+func excessOverAVX512Float32(n int, valuesArg *byte, scaleArg float32, limitArg float32)
+
+//go:noescape
+func fillAVX2Float32(n int, dstArg *byte, valueArg float32)
+
+//go:noescape
+func fillAVX512Float32(n int, dstArg *byte, valueArg float32)

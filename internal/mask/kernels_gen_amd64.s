@@ -1141,3 +1141,356 @@ swept1:
 done3:
 	VZEROUPPER
 	RET
+
+// func addSurpriseAVX2Float32(n int, sumsArg *byte, yArg *byte, cbArg *byte, crArg *byte, backYArg *byte, backCbArg *byte, backCrArg *byte, usualArg *byte, wideArg *byte, chromaArg *byte)
+// Requires: AVX
+TEXT ·addSurpriseAVX2Float32(SB), $0-88
+	MOVQ         sumsArg+8(FP), SI
+	MOVQ         yArg+16(FP), DI
+	MOVQ         cbArg+24(FP), R8
+	MOVQ         crArg+32(FP), R9
+	MOVQ         backYArg+40(FP), R10
+	MOVQ         backCbArg+48(FP), R11
+	MOVQ         backCrArg+56(FP), R12
+	MOVQ         usualArg+64(FP), R13
+	VBROADCASTSS table9<>+0(SB), Y3
+	VBROADCASTSS table12<>+0(SB), Y4
+	VBROADCASTSS table0<>+0(SB), Y5
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000008, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS (DI)(AX*4), Y6
+	VMOVUPS (R10)(AX*4), Y7
+	VSUBPS  Y7, Y6, Y6
+	VMOVUPS (R8)(AX*4), Y7
+	VMOVUPS (R11)(AX*4), Y8
+	VSUBPS  Y8, Y7, Y7
+	VMOVUPS (R9)(AX*4), Y8
+	VMOVUPS (R12)(AX*4), Y9
+	VSUBPS  Y9, Y8, Y8
+	VMOVUPS (SI)(AX*4), Y9
+	VMULPS  Y6, Y6, Y6
+	MOVQ    wideArg+72(FP), DX
+	VMOVUPS (DX)(AX*4), Y10
+	VMOVUPS (R13)(AX*4), Y11
+	VMULPS  Y11, Y3, Y11
+	VMINPS  Y11, Y10, Y10
+	VADDPS  Y4, Y10, Y10
+	VDIVPS  Y10, Y6, Y6
+	VMULPS  Y7, Y7, Y7
+	VMULPS  Y8, Y8, Y8
+	VADDPS  Y8, Y7, Y7
+	MOVQ    chromaArg+80(FP), DX
+	VMOVUPS (DX)(AX*4), Y8
+	VADDPS  Y5, Y8, Y8
+	VDIVPS  Y8, Y7, Y7
+	VADDPS  Y7, Y6, Y6
+	VADDPS  Y6, Y9, Y6
+	VMOVUPS Y6, (SI)(AX*4)
+	ADDQ    $0x00000008, AX
+	CMPQ    AX, BX
+	JLE     sweep2
+
+swept1:
+	MOVQ       AX, BX
+	SUBQ       n+0(FP), BX
+	JZ         done3
+	LEAQ       table8<>+256(SB), CX
+	VMOVUPS    (CX)(BX*4), Y6
+	VMASKMOVPS (DI)(AX*4), Y6, Y6
+	VMOVUPS    (CX)(BX*4), Y7
+	VMASKMOVPS (R10)(AX*4), Y7, Y7
+	VSUBPS     Y7, Y6, Y6
+	VMOVUPS    (CX)(BX*4), Y7
+	VMASKMOVPS (R8)(AX*4), Y7, Y7
+	VMOVUPS    (CX)(BX*4), Y8
+	VMASKMOVPS (R11)(AX*4), Y8, Y8
+	VSUBPS     Y8, Y7, Y7
+	VMOVUPS    (CX)(BX*4), Y8
+	VMASKMOVPS (R9)(AX*4), Y8, Y8
+	VMOVUPS    (CX)(BX*4), Y9
+	VMASKMOVPS (R12)(AX*4), Y9, Y9
+	VSUBPS     Y9, Y8, Y8
+	VMOVUPS    (CX)(BX*4), Y9
+	VMASKMOVPS (SI)(AX*4), Y9, Y9
+	VMULPS     Y6, Y6, Y6
+	MOVQ       wideArg+72(FP), DX
+	VMOVUPS    (CX)(BX*4), Y10
+	VMASKMOVPS (DX)(AX*4), Y10, Y10
+	VMOVUPS    (CX)(BX*4), Y11
+	VMASKMOVPS (R13)(AX*4), Y11, Y11
+	VMULPS     Y11, Y3, Y11
+	VMINPS     Y11, Y10, Y10
+	VADDPS     Y4, Y10, Y10
+	VDIVPS     Y10, Y6, Y6
+	VMULPS     Y7, Y7, Y7
+	VMULPS     Y8, Y8, Y8
+	VADDPS     Y8, Y7, Y7
+	MOVQ       chromaArg+80(FP), DX
+	VMOVUPS    (CX)(BX*4), Y8
+	VMASKMOVPS (DX)(AX*4), Y8, Y8
+	VADDPS     Y5, Y8, Y8
+	VDIVPS     Y8, Y7, Y7
+	VADDPS     Y7, Y6, Y6
+	VADDPS     Y6, Y9, Y6
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y6, Y0, (SI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+DATA table12<>+0(SB)/4, $0x41400000
+GLOBL table12<>(SB), RODATA|NOPTR, $4
+
+// func addSurpriseAVX512Float32(n int, sumsArg *byte, yArg *byte, cbArg *byte, crArg *byte, backYArg *byte, backCbArg *byte, backCrArg *byte, usualArg *byte, wideArg *byte, chromaArg *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·addSurpriseAVX512Float32(SB), $0-88
+	MOVQ         sumsArg+8(FP), SI
+	MOVQ         yArg+16(FP), DI
+	MOVQ         cbArg+24(FP), R8
+	MOVQ         crArg+32(FP), R9
+	MOVQ         backYArg+40(FP), R10
+	MOVQ         backCbArg+48(FP), R11
+	MOVQ         backCrArg+56(FP), R12
+	MOVQ         usualArg+64(FP), R13
+	VBROADCASTSS table9<>+0(SB), Z3
+	VBROADCASTSS table12<>+0(SB), Z4
+	VBROADCASTSS table0<>+0(SB), Z5
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000010, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS (DI)(AX*4), Z6
+	VMOVUPS (R10)(AX*4), Z7
+	VSUBPS  Z7, Z6, Z6
+	VMOVUPS (R8)(AX*4), Z7
+	VMOVUPS (R11)(AX*4), Z8
+	VSUBPS  Z8, Z7, Z7
+	VMOVUPS (R9)(AX*4), Z8
+	VMOVUPS (R12)(AX*4), Z9
+	VSUBPS  Z9, Z8, Z8
+	VMOVUPS (SI)(AX*4), Z9
+	VMULPS  Z6, Z6, Z6
+	MOVQ    wideArg+72(FP), DX
+	VMOVUPS (DX)(AX*4), Z10
+	VMOVUPS (R13)(AX*4), Z11
+	VMULPS  Z11, Z3, Z11
+	VMINPS  Z11, Z10, Z10
+	VADDPS  Z4, Z10, Z10
+	VDIVPS  Z10, Z6, Z6
+	VMULPS  Z7, Z7, Z7
+	VMULPS  Z8, Z8, Z8
+	VADDPS  Z8, Z7, Z7
+	MOVQ    chromaArg+80(FP), DX
+	VMOVUPS (DX)(AX*4), Z8
+	VADDPS  Z5, Z8, Z8
+	VDIVPS  Z8, Z7, Z7
+	VADDPS  Z7, Z6, Z6
+	VADDPS  Z6, Z9, Z6
+	VMOVUPS Z6, (SI)(AX*4)
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, BX
+	JLE     sweep2
+
+swept1:
+	MOVQ      AX, BX
+	SUBQ      n+0(FP), BX
+	JZ        done3
+	LEAQ      table8<>+256(SB), CX
+	VMOVUPS   (CX)(BX*4), Z6
+	VPMOVD2M  Z6, K1
+	VMOVUPS.Z (DI)(AX*4), K1, Z6
+	VMOVUPS   (CX)(BX*4), Z7
+	VPMOVD2M  Z7, K1
+	VMOVUPS.Z (R10)(AX*4), K1, Z7
+	VSUBPS    Z7, Z6, Z6
+	VMOVUPS   (CX)(BX*4), Z7
+	VPMOVD2M  Z7, K1
+	VMOVUPS.Z (R8)(AX*4), K1, Z7
+	VMOVUPS   (CX)(BX*4), Z8
+	VPMOVD2M  Z8, K1
+	VMOVUPS.Z (R11)(AX*4), K1, Z8
+	VSUBPS    Z8, Z7, Z7
+	VMOVUPS   (CX)(BX*4), Z8
+	VPMOVD2M  Z8, K1
+	VMOVUPS.Z (R9)(AX*4), K1, Z8
+	VMOVUPS   (CX)(BX*4), Z9
+	VPMOVD2M  Z9, K1
+	VMOVUPS.Z (R12)(AX*4), K1, Z9
+	VSUBPS    Z9, Z8, Z8
+	VMOVUPS   (CX)(BX*4), Z9
+	VPMOVD2M  Z9, K1
+	VMOVUPS.Z (SI)(AX*4), K1, Z9
+	VMULPS    Z6, Z6, Z6
+	MOVQ      wideArg+72(FP), DX
+	VMOVUPS   (CX)(BX*4), Z10
+	VPMOVD2M  Z10, K1
+	VMOVUPS.Z (DX)(AX*4), K1, Z10
+	VMOVUPS   (CX)(BX*4), Z11
+	VPMOVD2M  Z11, K1
+	VMOVUPS.Z (R13)(AX*4), K1, Z11
+	VMULPS    Z11, Z3, Z11
+	VMINPS    Z11, Z10, Z10
+	VADDPS    Z4, Z10, Z10
+	VDIVPS    Z10, Z6, Z6
+	VMULPS    Z7, Z7, Z7
+	VMULPS    Z8, Z8, Z8
+	VADDPS    Z8, Z7, Z7
+	MOVQ      chromaArg+80(FP), DX
+	VMOVUPS   (CX)(BX*4), Z8
+	VPMOVD2M  Z8, K1
+	VMOVUPS.Z (DX)(AX*4), K1, Z8
+	VADDPS    Z5, Z8, Z8
+	VDIVPS    Z8, Z7, Z7
+	VADDPS    Z7, Z6, Z6
+	VADDPS    Z6, Z9, Z6
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z6, K1, (SI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func excessOverAVX2Float32(n int, valuesArg *byte, scaleArg float32, limitArg float32)
+// Requires: AVX
+TEXT ·excessOverAVX2Float32(SB), $0-24
+	MOVQ         valuesArg+8(FP), SI
+	VBROADCASTSS scaleArg+16(FP), Y3
+	VBROADCASTSS limitArg+20(FP), Y4
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000008, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS (SI)(AX*4), Y5
+	VMULPS  Y3, Y5, Y5
+	VSUBPS  Y4, Y5, Y5
+	VMOVUPS Y5, (SI)(AX*4)
+	ADDQ    $0x00000008, AX
+	CMPQ    AX, BX
+	JLE     sweep2
+
+swept1:
+	MOVQ       AX, BX
+	SUBQ       n+0(FP), BX
+	JZ         done3
+	LEAQ       table8<>+256(SB), CX
+	VMOVUPS    (CX)(BX*4), Y5
+	VMASKMOVPS (SI)(AX*4), Y5, Y5
+	VMULPS     Y3, Y5, Y5
+	VSUBPS     Y4, Y5, Y5
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y5, Y0, (SI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func excessOverAVX512Float32(n int, valuesArg *byte, scaleArg float32, limitArg float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·excessOverAVX512Float32(SB), $0-24
+	MOVQ         valuesArg+8(FP), SI
+	VBROADCASTSS scaleArg+16(FP), Z3
+	VBROADCASTSS limitArg+20(FP), Z4
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000010, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS (SI)(AX*4), Z5
+	VMULPS  Z3, Z5, Z5
+	VSUBPS  Z4, Z5, Z5
+	VMOVUPS Z5, (SI)(AX*4)
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, BX
+	JLE     sweep2
+
+swept1:
+	MOVQ      AX, BX
+	SUBQ      n+0(FP), BX
+	JZ        done3
+	LEAQ      table8<>+256(SB), CX
+	VMOVUPS   (CX)(BX*4), Z5
+	VPMOVD2M  Z5, K1
+	VMOVUPS.Z (SI)(AX*4), K1, Z5
+	VMULPS    Z3, Z5, Z5
+	VSUBPS    Z4, Z5, Z5
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z5, K1, (SI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func fillAVX2Float32(n int, dstArg *byte, valueArg float32)
+// Requires: AVX
+TEXT ·fillAVX2Float32(SB), $0-20
+	MOVQ         dstArg+8(FP), SI
+	VBROADCASTSS valueArg+16(FP), Y3
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000008, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS Y3, (SI)(AX*4)
+	ADDQ    $0x00000008, AX
+	CMPQ    AX, BX
+	JLE     sweep2
+
+swept1:
+	MOVQ       AX, BX
+	SUBQ       n+0(FP), BX
+	JZ         done3
+	LEAQ       table8<>+256(SB), CX
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y3, Y0, (SI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func fillAVX512Float32(n int, dstArg *byte, valueArg float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·fillAVX512Float32(SB), $0-20
+	MOVQ         dstArg+8(FP), SI
+	VBROADCASTSS valueArg+16(FP), Z3
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000010, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS Z3, (SI)(AX*4)
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, BX
+	JLE     sweep2
+
+swept1:
+	MOVQ     AX, BX
+	SUBQ     n+0(FP), BX
+	JZ       done3
+	LEAQ     table8<>+256(SB), CX
+	VMOVUPS  (CX)(BX*4), Z0
+	VPMOVD2M Z0, K1
+	VMOVUPS  Z3, K1, (SI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET

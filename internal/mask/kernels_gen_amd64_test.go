@@ -38,3 +38,33 @@ func TestKernelEdgeFeatures(t *testing.T) {
 		Lengths: func(n int) []int { return []int{n, n, n, n, n + 1, n + 2, n + 1, n + 1, n + 2, n + 1, n} },
 	})
 }
+
+func TestKernelAddSurprise(t *testing.T) {
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    addSurprise,
+		Twin:    addSurpriseGo,
+		NaN:     false,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{n, n, n, n, n, n, n, n, n, n} },
+	})
+}
+
+func TestKernelExcessOver(t *testing.T) {
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    excessOver,
+		Twin:    excessOverGo,
+		NaN:     true,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{n, n, n} },
+	})
+}
+
+func TestKernelFill(t *testing.T) {
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    fill,
+		Twin:    fillGo,
+		NaN:     true,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{n, n} },
+	})
+}

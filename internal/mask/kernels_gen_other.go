@@ -18,3 +18,18 @@ func chromaFeatures(changed, unlit, blue, red, y, cb, cr, backY, backCb, backCr,
 func edgeFeatures(edge, backEdge, changed, agreement, above, row, below, backAbove, backRow, backBelow, usual []float32) {
 	edgeFeaturesGo(edge, backEdge, changed, agreement, above, row, below, backAbove, backRow, backBelow, usual)
 }
+
+// addSurprise is addSurpriseGo on the chosen path.
+func addSurprise(sums, y, cb, cr, backY, backCb, backCr, usual, wide, chroma []float32) {
+	addSurpriseGo(sums, y, cb, cr, backY, backCb, backCr, usual, wide, chroma)
+}
+
+// excessOver is excessOverGo on the chosen path.
+func excessOver(values []float32, scale, limit float32) {
+	excessOverGo(values, scale, limit)
+}
+
+// fill is fillGo on the chosen path.
+func fill(dst []float32, value float32) {
+	fillGo(dst, value)
+}

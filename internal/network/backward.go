@@ -1,60 +1,54 @@
 package network
 
-import (
-	"slices"
-
-	"github.com/bgsplit/bgsplit/internal/vec"
-)
+import "github.com/bgsplit/bgsplit/internal/vec"
 
 // A Learner is a Pass that also finds how the weights should change. Its
 // pictures have even sides.
 type Learner struct {
 	*Pass
 	// slopes hold the loss's derivative by each layer's output.
-	slopes, scratch []*tensor
-	shifted         [][][]float32
-	ones            [][]float32
-	transposed      []float32
+	slopes        []tensor
+	scratch       tensor
+	shifted, ones [][]float32
+	transposed    []float32
 }
 
-// NewLearner prepares for pictures of the given size.
-func (n *Network) NewLearner(width, height int) *Learner {
-	l := &Learner{
-		Pass: n.NewPass(width, height), shifted: make([][][]float32, len(layers)),
-		slopes: make([]*tensor, len(layers)), scratch: make([]*tensor, len(layers)),
-	}
-	for i := 1; i < len(layers); i++ {
-		out := l.outputs[i]
-		l.slopes[i] = newTensor(len(out.planes), out.width, out.height)
-		l.scratch[i] = newTensor(len(out.planes), out.width, out.height)
-		l.shifted[i] = l.slopes[i].shifted(layers[i].side)
-	}
-	l.ones = [][]float32{slices.Repeat([]float32{1}, l.outputs[1].length())}
-	return l
+// NewLearner returns a learner for the network.
+func (n *Network) NewLearner() *Learner {
+	return &Learner{Pass: n.NewPass(), slopes: make([]tensor, len(layers)), ones: [][]float32{nil}}
+}
+
+// like shapes t as another tensor.
+func (t *tensor) like(other *tensor) *tensor {
+	t.reshape(len(other.planes), other.width, other.height)
+	return t
 }
 
 // AddGradient follows a call of Score on the same rows. Given a loss's
 // derivative by each score, it adds the derivative by each weight to gradient.
 func (l *Learner) AddGradient(gradient []float64, rows Rows, slope []float32) {
-	for _, t := range l.slopes[1:] {
-		for _, plane := range t.planes {
+	for i := range l.slopes {
+		for _, plane := range l.slopes[i].like(&l.outputs[i]).planes {
 			clear(plane)
 		}
 	}
+	for len(l.ones[0]) < l.outputs[1].length() {
+		l.ones[0] = append(l.ones[0], 1)
+	}
 	for y := range l.height {
-		pair := l.rowOf(l.slopes[len(layers)-1], y/2)[y%2*2:]
+		pair := l.rowOf(&l.slopes[len(layers)-1], y/2)[y%2*2:]
 		unzip(pair[0], pair[1], slope[y*l.width:])
 	}
 	for i := len(layers) - 1; i > 0; i-- {
-		own := l.slopes[i]
+		own := &l.slopes[i]
 		own.clearBorder()
 		switch layers[i].kind {
 		case halve:
-			l.slopes[i-1].setMerged(l.slopes[i-1], own, 0.25)
+			l.slopes[i-1].setMerged(&l.slopes[i-1], own, 0.25)
 		case merge:
-			l.slopes[layers[i].also].addScaled(own.planes, 1)
-			l.scratch[i-1].setHalf(own)
-			l.slopes[i-1].addScaled(l.scratch[i-1].planes, 4)
+			l.slopes[layers[i].also].addScaled(own, 1)
+			l.scratch.like(&l.slopes[i-1]).setHalf(own)
+			l.slopes[i-1].addScaled(&l.scratch, 4)
 		case convolve:
 			l.backThroughConvolution(gradient, rows, i)
 		}
@@ -62,7 +56,7 @@ func (l *Learner) AddGradient(gradient []float64, rows Rows, slope []float32) {
 }
 
 func (l *Learner) backThroughConvolution(gradient []float64, rows Rows, i int) {
-	own := l.slopes[i]
+	own := &l.slopes[i]
 	if i < len(layers)-1 {
 		for c, plane := range own.planes {
 			gate(plane[:own.length()], l.outputs[i].planes[c])
@@ -73,7 +67,7 @@ func (l *Learner) backThroughConvolution(gradient []float64, rows Rows, i int) {
 	if i == 1 {
 		for y := range own.height {
 			l.gatherBlocks(rows, y)
-			vec.Dots(byWeight, l.rowOf(own, y), l.blocks, 0, own.width)
+			vec.Dots(byWeight, l.rowOf(own, y), l.blocks.planes, 0, own.width)
 		}
 		return
 	}
@@ -97,6 +91,7 @@ func (l *Learner) passBack(i, input, first int) {
 			}
 		}
 	}
-	vec.Combine(l.scratch[input].planes, l.shifted[i], l.transposed, 0, l.slopes[i].length())
-	l.slopes[input].addScaled(l.scratch[input].planes, 1)
+	l.shifted = l.slopes[i].appendShifted(l.shifted[:0], layers[i].side)
+	vec.Combine(l.scratch.like(&l.slopes[input]).planes, l.shifted, l.transposed, 0, l.slopes[i].length())
+	l.slopes[input].addScaled(&l.scratch, 1)
 }

@@ -8,13 +8,13 @@ type kind int
 const (
 	convolve kind = iota // then rectify, except in the last layer
 	halve                // average blocks of 2 x 2
-	merge                // double the previous layer's size and add an earlier layer
+	merge                // double the previous layer's size and add an earlier one's first channels
 )
 
 // A layer reads the one before it, and for some also an earlier one.
 type layer struct {
 	kind           kind
-	side, channels int // of a convolution
+	side, channels int // of a convolution, whose side is 1 or 3
 	also           int // the earlier layer; 0 for none
 }
 
@@ -39,11 +39,10 @@ var layers = []layer{
 	12: {kind: merge, also: 5},
 	13: {kind: convolve, side: 3, channels: 16},
 	14: {kind: merge, also: 3},
-	15: {kind: convolve, side: 3, channels: 16},
+	15: {kind: convolve, side: 3, channels: 8},
 	16: {kind: merge, also: 1},
-	17: {kind: convolve, side: 1, channels: 8},
-	18: {kind: convolve, side: 3, channels: 8},
-	19: {kind: convolve, side: 1, channels: phases, also: 1},
+	17: {kind: convolve, side: 3, channels: 8},
+	18: {kind: convolve, side: 1, channels: phases, also: 1},
 }
 
 // A Network is the layers, shaped for some number of features.

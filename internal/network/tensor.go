@@ -8,33 +8,40 @@ type tensor struct {
 	width, height, stride int
 	// planes start at pixel 0, 0; padded also has the border before that.
 	planes, padded [][]float32
+	storage        []float32
 }
 
-func newTensor(channels, width, height int) *tensor {
-	t := &tensor{width: width, height: height, stride: width + 1}
+// reshape reuses the tensor's storage. It clears the border above and below,
+// and leaves the pixels and the border between the rows undefined.
+func (t *tensor) reshape(channels, width, height int) {
+	t.width, t.height, t.stride = width, height, width+1
 	// Pixel 0, 0 starts a cache line, and planes fall in different cache sets.
 	const line = 16
 	origin := (t.stride + line) / line * line
 	size := (origin+(height+1)*t.stride+line)/(2*line)*(2*line) + 3*line
-	all := make([]float32, channels*size)
-	for c := range channels {
-		t.planes = append(t.planes, all[c*size+origin:(c+1)*size])
-		t.padded = append(t.padded, all[c*size+origin-t.stride-1:(c+1)*size])
+	if len(t.storage) < channels*size {
+		t.storage = make([]float32, channels*size*9/8)
 	}
-	return t
+	t.planes, t.padded = t.planes[:0], t.padded[:0]
+	for c := range channels {
+		plane, padded := t.storage[c*size+origin:(c+1)*size], t.storage[c*size+origin-t.stride-1:(c+1)*size]
+		clear(padded[:t.stride+1])
+		clear(plane[t.length():][:t.stride+1])
+		t.planes, t.padded = append(t.planes, plane), append(t.padded, padded)
+	}
 }
 
 // length spans the pixels of a plane, and the border between its rows.
 func (t *tensor) length() int { return t.height * t.stride }
 
-// shifted lists each plane at every shift within a square of the given side.
-func (t *tensor) shifted(side int) (views [][]float32) {
+// appendShifted lists each plane at every shift within a square of the given side.
+func (t *tensor) appendShifted(views [][]float32, side int) [][]float32 {
 	if side == 1 {
-		return t.planes
+		return append(views, t.planes...)
 	}
 	for _, plane := range t.padded {
-		for tap := range side * side {
-			views = append(views, plane[tap/side*t.stride+tap%side:])
+		for row := 0; row < 3*t.stride; row += t.stride {
+			views = append(views, plane[row:], plane[row+1:], plane[row+2:])
 		}
 	}
 	return views
@@ -57,18 +64,19 @@ func (t *tensor) setHalf(fine *tensor) {
 	}
 }
 
-// setMerged sets t to fine plus a multiple of coarse at twice its size.
+// setMerged sets t to the first planes of fine, plus a multiple of coarse at
+// twice its size.
 func (t *tensor) setMerged(fine, coarse *tensor, scale float32) {
 	for c, plane := range t.planes {
 		for y := range t.height {
 			doubleRow(plane[y*t.stride:], fine.planes[c][y*t.stride:], coarse.planes[c][y/2*coarse.stride:][:coarse.width], scale)
 		}
 	}
-	t.clearBorder()
 }
 
-func (t *tensor) addScaled(planes [][]float32, scale float32) {
-	for c, plane := range t.planes {
-		addScaled(plane[:t.length()], planes[c], scale)
+// addScaled adds a multiple of other to the first planes of t.
+func (t *tensor) addScaled(other *tensor, scale float32) {
+	for c, plane := range other.planes {
+		addScaled(t.planes[c][:t.length()], plane, scale)
 	}
 }

@@ -48,15 +48,20 @@ func (s *Separator) newScene(model *background.Model) *scene {
 }
 
 // examine finds the background and the objects of a frame that has its pose.
-func (s *scene) examine(w *worker, r *Result) { s.examineAgainst(w, r, s.earlier) }
+func (s *scene) examine(w *worker, r *Result) { s.examineAgainst(w, r, s.earlier, s.isColumn(r)) }
 
-func (s *scene) examineAgainst(w *worker, r *Result, earlier *picture.Picture) {
+func (s *scene) isColumn(r *Result) bool { return r.index%s.stride == s.stride-1 }
+
+func (s *scene) examineAgainst(w *worker, r *Result, earlier *picture.Picture, column bool) {
 	r.light, r.sharp = s.model.Project(r.view.Frame), s.sharp
 	s.model.Render(r.view.Background, r.light)
 	if r.pose != align.Rest {
 		r.view.Frame.CopyMarked(r.view.Background, r.outside)
 	}
 	w.judge.Decide(&r.view, s.model.Noise, earlier)
+	if column {
+		w.judge.FindJoinedGhosts(&r.view, s.model.Noise, earlier)
+	}
 }
 
 // learn slides the window over a batch that has been examined.
@@ -65,7 +70,7 @@ func (s *scene) learn(ctx context.Context, results []*Result, batch []*frames.Fr
 	s.model.Follow(last.light)
 	urgent := false
 	for _, r := range results {
-		if r.index%s.stride != s.stride-1 {
+		if !s.isColumn(r) {
 			continue
 		}
 		if !s.options.Freeze {

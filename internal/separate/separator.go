@@ -63,7 +63,7 @@ func New(info frames.Info, options Options) (*Separator, error) {
 	}
 	s.ignored = newRegion(s.grid, options.Region)
 	for i := range s.workers {
-		s.workers[i].judge = mask.NewJudge(s.grid.Width, s.grid.Height, options.Sensitivity)
+		s.workers[i].judge = mask.NewJudge(options.Sensitivity)
 	}
 	return s, nil
 }

@@ -116,7 +116,7 @@ func (s *Separator) start(ctx context.Context, results []*Result, full []*frames
 func (s *scene) review(ctx context.Context, results []*Result) (replaced bool, err error) {
 	s.each(results, func(w *worker, i int, r *Result) {
 		neighbour := results[min(max(i-1, 1-i), len(results)-1)]
-		s.examineAgainst(w, r, neighbour.view.Frame)
+		s.examineAgainst(w, r, neighbour.view.Frame, true)
 	})
 	for _, r := range results {
 		s.observe(r)

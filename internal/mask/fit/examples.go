@@ -1,14 +1,14 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"math"
-	"math/rand/v2"
+	"slices"
 
 	"github.com/bgsplit/bgsplit/decompose"
 	"github.com/bgsplit/bgsplit/internal/background"
 	"github.com/bgsplit/bgsplit/internal/mask"
-	"github.com/bgsplit/bgsplit/internal/network"
 	"github.com/bgsplit/bgsplit/internal/picture"
 	"github.com/bgsplit/bgsplit/samples"
 )
@@ -19,13 +19,18 @@ const (
 	learnedFrames, exampleFrames = 12, 6
 )
 
-// An example is a frame's features, as bytes, and its truth.
+// An example is the parts of a frame that the network would be shown.
 type example struct {
-	features []int8
-	truth    []uint8
+	parts []part
 	// weight makes a frame of small objects count nearly as much as one of
 	// large objects, as it does in a mean of F-measures.
 	weight float32
+}
+
+// A part has the features of a box, row by row as bytes, and its truth.
+type part struct {
+	width, height   int
+	features, truth []uint8
 }
 
 // examplesOf runs the real background model on a random scene, with the truth
@@ -62,7 +67,7 @@ func examplesOf(ctx context.Context, seed uint64) ([]example, error) {
 		if i < learnedFrames {
 			model.Observe(i, frame, back, truths[i])
 		} else {
-			examples = append(examples, newExample(mask.Features(frame, back, model.Noise), truths[i]))
+			examples = append(examples, newExample(frame, back, model.Noise, truths[i]))
 		}
 	}
 	return examples, nil
@@ -80,53 +85,40 @@ func bare(renderer *samples.Renderer, grid *picture.Grid) (pictures []*picture.P
 	return pictures
 }
 
-func newExample(rows network.Rows, truth []uint8) example {
-	e := example{truth: truth, features: make([]int8, 0, mask.FeatureCount*len(truth))}
-	row := make([][]float32, mask.FeatureCount)
-	for f := range row {
-		row[f] = make([]float32, width)
-	}
-	for y := range height {
-		rows(row, y)
-		for _, values := range row {
-			for _, value := range values {
-				e.features = append(e.features, int8(uint8(value*127+128.5)-128))
+func newExample(frame, back *picture.Picture, noise background.Noise, truth []uint8) (e example) {
+	row := slices.Collect(slices.Chunk(make([]float32, mask.FeatureCount*width), width))
+	for _, box := range new(mask.Screen).Boxes(frame, back, noise) {
+		p, rows := part{width: box.Dx(), height: box.Dy()}, mask.Features(frame, back, noise, box)
+		p.features = make([]uint8, mask.FeatureCount*p.width*p.height)
+		for y := range p.height {
+			rows(row, y)
+			for f, values := range row {
+				pack(p.feature(f, y), values)
 			}
+			p.truth = append(p.truth, truth[(box.Min.Y+y)*width:][box.Min.X:box.Max.X]...)
 		}
+		e.parts = append(e.parts, p)
 	}
-	area := 0
-	for from, to := range picture.Spans(truth) {
-		area += to - from
-	}
-	e.weight = float32(math.Pow(1500/float64(area+500), 0.6))
+	e.weight = float32(math.Pow(1500/float64(bytes.Count(truth, []byte{picture.Marked})+500), 0.6))
 	return e
 }
 
-// A pose is one of the four ways to mirror an example.
-type pose struct{ mirrored, upsideDown bool }
-
-func randomPose(random *rand.Rand) pose { return pose{random.IntN(2) == 0, random.IntN(6) == 0} }
-
-// place gives where row y starts in the example, and the step along it.
-func (p pose) place(y int) (row, first, step int) {
-	if p.upsideDown {
-		y = height - 1 - y
-	}
-	if p.mirrored {
-		return y, width - 1, -1
-	}
-	return y, 0, 1
+func (p part) feature(f, y int) []uint8 {
+	return p.features[(y*mask.FeatureCount+f)*p.width:][:p.width]
 }
 
-func (e example) rows(p pose) network.Rows {
-	return func(dst [][]float32, y int) {
-		row, first, step := p.place(y)
-		for f := range dst {
-			values, out, at := (*[width]int8)(e.features[(row*mask.FeatureCount+f)*width:]), (*[width]float32)(dst[f]), first
-			for x := range out {
-				out[x] = float32(values[at]) * (1.0 / 127)
-				at += step
-			}
-		}
+func (p part) rows(dst [][]float32, y int) {
+	for f := range dst {
+		unpack(dst[f][:p.width], p.feature(f, y))
+	}
+}
+
+// mirror turns the part round in place, which makes another example of it.
+func (p part) mirror() {
+	for row := range slices.Chunk(p.features, p.width) {
+		slices.Reverse(row)
+	}
+	for row := range slices.Chunk(p.truth, p.width) {
+		slices.Reverse(row)
 	}
 }

@@ -1,6 +1,12 @@
 package main
 
+import "github.com/bgsplit/bgsplit/internal/vec"
+
 //go:generate go run -C ../../vec/gen . $PWD
+
+// missCost makes a missed pixel worse than a false one: what is missed is also
+// learned as background.
+const missCost = 1.4
 
 // crossEntropySlopeGo gives the loss's derivative by each score: the
 // probability less the truth.
@@ -16,6 +22,21 @@ func crossEntropySlopeGo(slope, scores []float32, truth []uint8, weight float32)
 		odds *= odds
 		odds *= odds
 		odds *= odds
-		slope[i] = weight * (1/(1+odds) - float32(truth[i])*(1.0/255))
+		object := float32(truth[i]) * (1.0 / 255)
+		slope[i] = weight * (1 + (missCost-1)*object) * (1/(1+odds) - object)
+	}
+}
+
+//vec:kernel
+func packGo(dst []uint8, features []float32) {
+	for i := range dst {
+		dst[i] = vec.Byte(features[i]*127 + 128)
+	}
+}
+
+//vec:kernel
+func unpackGo(features []float32, src []uint8) {
+	for i := range features {
+		features[i] = (float32(src[i]) - 128) * (1.0 / 127)
 	}
 }

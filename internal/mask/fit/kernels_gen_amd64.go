@@ -18,8 +18,44 @@ func crossEntropySlope(slope, scores []float32, truth []uint8, weight float32) {
 	}
 }
 
+// pack is packGo on the chosen path.
+func pack(dst []uint8, features []float32) {
+	switch {
+	case len(dst) <= 0 || vec.Path() == vec.Go:
+		packGo(dst, features)
+	case vec.Path() == vec.AVX2:
+		packAVX2Float32(len(dst), vec.Address(dst, len(dst)), vec.Address(features, len(dst)))
+	default:
+		packAVX512Float32(len(dst), vec.Address(dst, len(dst)), vec.Address(features, len(dst)))
+	}
+}
+
+// unpack is unpackGo on the chosen path.
+func unpack(features []float32, src []uint8) {
+	switch {
+	case len(features) <= 0 || vec.Path() == vec.Go:
+		unpackGo(features, src)
+	case vec.Path() == vec.AVX2:
+		unpackAVX2Float32(len(features), vec.Address(features, len(features)), vec.Address(src, len(features)))
+	default:
+		unpackAVX512Float32(len(features), vec.Address(features, len(features)), vec.Address(src, len(features)))
+	}
+}
+
 //go:noescape
 func crossEntropySlopeAVX2Float32(n int, slopeArg *byte, scoresArg *byte, truthArg *byte, weightArg float32)
 
 //go:noescape
 func crossEntropySlopeAVX512Float32(n int, slopeArg *byte, scoresArg *byte, truthArg *byte, weightArg float32)
+
+//go:noescape
+func packAVX2Float32(n int, dstArg *byte, featuresArg *byte)
+
+//go:noescape
+func packAVX512Float32(n int, dstArg *byte, featuresArg *byte)
+
+//go:noescape
+func unpackAVX2Float32(n int, featuresArg *byte, srcArg *byte)
+
+//go:noescape
+func unpackAVX512Float32(n int, featuresArg *byte, srcArg *byte)

@@ -15,7 +15,7 @@ TEXT ·crossEntropySlopeAVX2Float32(SB), $24-36
 	VBROADCASTSS table4<>+0(SB), Y7
 	VBROADCASTSS table5<>+0(SB), Y8
 	VBROADCASTSS table6<>+0(SB), Y9
-	VBROADCASTSS weightArg+32(FP), Y10
+	VBROADCASTSS table7<>+0(SB), Y10
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000008, BX
@@ -23,38 +23,42 @@ TEXT ·crossEntropySlopeAVX2Float32(SB), $24-36
 	JG           swept1
 
 sweep2:
-	VMOVUPS   (DI)(AX*4), Y11
-	VMAXPS    Y11, Y3, Y11
-	VMINPS    Y11, Y4, Y11
-	VMULPS    Y5, Y11, Y11
-	VMULPS    Y6, Y11, Y12
-	VADDPS    Y12, Y7, Y12
-	VMULPS    Y12, Y11, Y12
-	VADDPS    Y12, Y8, Y12
-	VMULPS    Y12, Y11, Y11
-	VADDPS    Y11, Y8, Y11
-	VMULPS    Y11, Y11, Y11
-	VMULPS    Y11, Y11, Y11
-	VMULPS    Y11, Y11, Y11
-	VMULPS    Y11, Y11, Y11
-	VMULPS    Y11, Y11, Y11
-	VADDPS    Y11, Y8, Y11
-	VDIVPS    Y11, Y8, Y11
-	VPMOVZXBD (R8)(AX*1), Y12
-	VCVTDQ2PS Y12, Y12
-	VMULPS    Y9, Y12, Y12
-	VSUBPS    Y12, Y11, Y11
-	VMULPS    Y11, Y10, Y11
-	VMOVUPS   Y11, (SI)(AX*4)
-	ADDQ      $0x00000008, AX
-	CMPQ      AX, BX
-	JLE       sweep2
+	VMOVUPS      (DI)(AX*4), Y11
+	VMAXPS       Y11, Y3, Y11
+	VMINPS       Y11, Y4, Y11
+	VMULPS       Y5, Y11, Y11
+	VMULPS       Y6, Y11, Y12
+	VADDPS       Y12, Y7, Y12
+	VMULPS       Y12, Y11, Y12
+	VADDPS       Y12, Y8, Y12
+	VMULPS       Y12, Y11, Y11
+	VADDPS       Y11, Y8, Y11
+	VMULPS       Y11, Y11, Y11
+	VMULPS       Y11, Y11, Y11
+	VMULPS       Y11, Y11, Y11
+	VMULPS       Y11, Y11, Y11
+	VMULPS       Y11, Y11, Y11
+	VPMOVZXBD    (R8)(AX*1), Y12
+	VCVTDQ2PS    Y12, Y12
+	VMULPS       Y9, Y12, Y12
+	VMULPS       Y12, Y10, Y13
+	VADDPS       Y13, Y8, Y13
+	VBROADCASTSS weightArg+32(FP), Y14
+	VMULPS       Y13, Y14, Y13
+	VADDPS       Y11, Y8, Y11
+	VDIVPS       Y11, Y8, Y11
+	VSUBPS       Y12, Y11, Y11
+	VMULPS       Y11, Y13, Y11
+	VMOVUPS      Y11, (SI)(AX*4)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, BX
+	JLE          sweep2
 
 swept1:
 	MOVQ       AX, BX
 	SUBQ       n+0(FP), BX
 	JZ         done3
-	LEAQ       table7<>+256(SB), CX
+	LEAQ       table8<>+256(SB), CX
 	VMOVUPS    (CX)(BX*4), Y11
 	VMASKMOVPS (DI)(AX*4), Y11, Y11
 	VMAXPS     Y11, Y3, Y11
@@ -71,23 +75,27 @@ swept1:
 	VMULPS     Y11, Y11, Y11
 	VMULPS     Y11, Y11, Y11
 	VMULPS     Y11, Y11, Y11
-	VADDPS     Y11, Y8, Y11
-	VDIVPS     Y11, Y8, Y11
 	LEAQ       (R8)(AX*1), DX
 	IMUL3Q     $-1, BX, R14
 
 copy4:
-	MOVB       -1(DX)(R14*1), R15
-	MOVB       R15, -1(SP)(R14*1)
-	SUBQ       $0x01, R14
-	JNZ        copy4
-	VPMOVZXBD  (SP), Y12
-	VCVTDQ2PS  Y12, Y12
-	VMULPS     Y9, Y12, Y12
-	VSUBPS     Y12, Y11, Y11
-	VMULPS     Y11, Y10, Y11
-	VMOVUPS    (CX)(BX*4), Y0
-	VMASKMOVPS Y11, Y0, (SI)(AX*4)
+	MOVB         -1(DX)(R14*1), R15
+	MOVB         R15, -1(SP)(R14*1)
+	SUBQ         $0x01, R14
+	JNZ          copy4
+	VPMOVZXBD    (SP), Y12
+	VCVTDQ2PS    Y12, Y12
+	VMULPS       Y9, Y12, Y12
+	VMULPS       Y12, Y10, Y13
+	VADDPS       Y13, Y8, Y13
+	VBROADCASTSS weightArg+32(FP), Y14
+	VMULPS       Y13, Y14, Y13
+	VADDPS       Y11, Y8, Y11
+	VDIVPS       Y11, Y8, Y11
+	VSUBPS       Y12, Y11, Y11
+	VMULPS       Y11, Y13, Y11
+	VMOVUPS      (CX)(BX*4), Y0
+	VMASKMOVPS   Y11, Y0, (SI)(AX*4)
 
 done3:
 	VZEROUPPER
@@ -114,135 +122,138 @@ GLOBL table5<>(SB), RODATA|NOPTR, $4
 DATA table6<>+0(SB)/4, $0x3b808081
 GLOBL table6<>(SB), RODATA|NOPTR, $4
 
-DATA table7<>+0(SB)/4, $0xffffffff
-DATA table7<>+4(SB)/4, $0xffffffff
-DATA table7<>+8(SB)/4, $0xffffffff
-DATA table7<>+12(SB)/4, $0xffffffff
-DATA table7<>+16(SB)/4, $0xffffffff
-DATA table7<>+20(SB)/4, $0xffffffff
-DATA table7<>+24(SB)/4, $0xffffffff
-DATA table7<>+28(SB)/4, $0xffffffff
-DATA table7<>+32(SB)/4, $0xffffffff
-DATA table7<>+36(SB)/4, $0xffffffff
-DATA table7<>+40(SB)/4, $0xffffffff
-DATA table7<>+44(SB)/4, $0xffffffff
-DATA table7<>+48(SB)/4, $0xffffffff
-DATA table7<>+52(SB)/4, $0xffffffff
-DATA table7<>+56(SB)/4, $0xffffffff
-DATA table7<>+60(SB)/4, $0xffffffff
-DATA table7<>+64(SB)/4, $0xffffffff
-DATA table7<>+68(SB)/4, $0xffffffff
-DATA table7<>+72(SB)/4, $0xffffffff
-DATA table7<>+76(SB)/4, $0xffffffff
-DATA table7<>+80(SB)/4, $0xffffffff
-DATA table7<>+84(SB)/4, $0xffffffff
-DATA table7<>+88(SB)/4, $0xffffffff
-DATA table7<>+92(SB)/4, $0xffffffff
-DATA table7<>+96(SB)/4, $0xffffffff
-DATA table7<>+100(SB)/4, $0xffffffff
-DATA table7<>+104(SB)/4, $0xffffffff
-DATA table7<>+108(SB)/4, $0xffffffff
-DATA table7<>+112(SB)/4, $0xffffffff
-DATA table7<>+116(SB)/4, $0xffffffff
-DATA table7<>+120(SB)/4, $0xffffffff
-DATA table7<>+124(SB)/4, $0xffffffff
-DATA table7<>+128(SB)/4, $0xffffffff
-DATA table7<>+132(SB)/4, $0xffffffff
-DATA table7<>+136(SB)/4, $0xffffffff
-DATA table7<>+140(SB)/4, $0xffffffff
-DATA table7<>+144(SB)/4, $0xffffffff
-DATA table7<>+148(SB)/4, $0xffffffff
-DATA table7<>+152(SB)/4, $0xffffffff
-DATA table7<>+156(SB)/4, $0xffffffff
-DATA table7<>+160(SB)/4, $0xffffffff
-DATA table7<>+164(SB)/4, $0xffffffff
-DATA table7<>+168(SB)/4, $0xffffffff
-DATA table7<>+172(SB)/4, $0xffffffff
-DATA table7<>+176(SB)/4, $0xffffffff
-DATA table7<>+180(SB)/4, $0xffffffff
-DATA table7<>+184(SB)/4, $0xffffffff
-DATA table7<>+188(SB)/4, $0xffffffff
-DATA table7<>+192(SB)/4, $0xffffffff
-DATA table7<>+196(SB)/4, $0xffffffff
-DATA table7<>+200(SB)/4, $0xffffffff
-DATA table7<>+204(SB)/4, $0xffffffff
-DATA table7<>+208(SB)/4, $0xffffffff
-DATA table7<>+212(SB)/4, $0xffffffff
-DATA table7<>+216(SB)/4, $0xffffffff
-DATA table7<>+220(SB)/4, $0xffffffff
-DATA table7<>+224(SB)/4, $0xffffffff
-DATA table7<>+228(SB)/4, $0xffffffff
-DATA table7<>+232(SB)/4, $0xffffffff
-DATA table7<>+236(SB)/4, $0xffffffff
-DATA table7<>+240(SB)/4, $0xffffffff
-DATA table7<>+244(SB)/4, $0xffffffff
-DATA table7<>+248(SB)/4, $0xffffffff
-DATA table7<>+252(SB)/4, $0xffffffff
-DATA table7<>+256(SB)/4, $0x00000000
-DATA table7<>+260(SB)/4, $0x00000000
-DATA table7<>+264(SB)/4, $0x00000000
-DATA table7<>+268(SB)/4, $0x00000000
-DATA table7<>+272(SB)/4, $0x00000000
-DATA table7<>+276(SB)/4, $0x00000000
-DATA table7<>+280(SB)/4, $0x00000000
-DATA table7<>+284(SB)/4, $0x00000000
-DATA table7<>+288(SB)/4, $0x00000000
-DATA table7<>+292(SB)/4, $0x00000000
-DATA table7<>+296(SB)/4, $0x00000000
-DATA table7<>+300(SB)/4, $0x00000000
-DATA table7<>+304(SB)/4, $0x00000000
-DATA table7<>+308(SB)/4, $0x00000000
-DATA table7<>+312(SB)/4, $0x00000000
-DATA table7<>+316(SB)/4, $0x00000000
-DATA table7<>+320(SB)/4, $0x00000000
-DATA table7<>+324(SB)/4, $0x00000000
-DATA table7<>+328(SB)/4, $0x00000000
-DATA table7<>+332(SB)/4, $0x00000000
-DATA table7<>+336(SB)/4, $0x00000000
-DATA table7<>+340(SB)/4, $0x00000000
-DATA table7<>+344(SB)/4, $0x00000000
-DATA table7<>+348(SB)/4, $0x00000000
-DATA table7<>+352(SB)/4, $0x00000000
-DATA table7<>+356(SB)/4, $0x00000000
-DATA table7<>+360(SB)/4, $0x00000000
-DATA table7<>+364(SB)/4, $0x00000000
-DATA table7<>+368(SB)/4, $0x00000000
-DATA table7<>+372(SB)/4, $0x00000000
-DATA table7<>+376(SB)/4, $0x00000000
-DATA table7<>+380(SB)/4, $0x00000000
-DATA table7<>+384(SB)/4, $0x00000000
-DATA table7<>+388(SB)/4, $0x00000000
-DATA table7<>+392(SB)/4, $0x00000000
-DATA table7<>+396(SB)/4, $0x00000000
-DATA table7<>+400(SB)/4, $0x00000000
-DATA table7<>+404(SB)/4, $0x00000000
-DATA table7<>+408(SB)/4, $0x00000000
-DATA table7<>+412(SB)/4, $0x00000000
-DATA table7<>+416(SB)/4, $0x00000000
-DATA table7<>+420(SB)/4, $0x00000000
-DATA table7<>+424(SB)/4, $0x00000000
-DATA table7<>+428(SB)/4, $0x00000000
-DATA table7<>+432(SB)/4, $0x00000000
-DATA table7<>+436(SB)/4, $0x00000000
-DATA table7<>+440(SB)/4, $0x00000000
-DATA table7<>+444(SB)/4, $0x00000000
-DATA table7<>+448(SB)/4, $0x00000000
-DATA table7<>+452(SB)/4, $0x00000000
-DATA table7<>+456(SB)/4, $0x00000000
-DATA table7<>+460(SB)/4, $0x00000000
-DATA table7<>+464(SB)/4, $0x00000000
-DATA table7<>+468(SB)/4, $0x00000000
-DATA table7<>+472(SB)/4, $0x00000000
-DATA table7<>+476(SB)/4, $0x00000000
-DATA table7<>+480(SB)/4, $0x00000000
-DATA table7<>+484(SB)/4, $0x00000000
-DATA table7<>+488(SB)/4, $0x00000000
-DATA table7<>+492(SB)/4, $0x00000000
-DATA table7<>+496(SB)/4, $0x00000000
-DATA table7<>+500(SB)/4, $0x00000000
-DATA table7<>+504(SB)/4, $0x00000000
-DATA table7<>+508(SB)/4, $0x00000000
-GLOBL table7<>(SB), RODATA|NOPTR, $512
+DATA table7<>+0(SB)/4, $0x3ecccccd
+GLOBL table7<>(SB), RODATA|NOPTR, $4
+
+DATA table8<>+0(SB)/4, $0xffffffff
+DATA table8<>+4(SB)/4, $0xffffffff
+DATA table8<>+8(SB)/4, $0xffffffff
+DATA table8<>+12(SB)/4, $0xffffffff
+DATA table8<>+16(SB)/4, $0xffffffff
+DATA table8<>+20(SB)/4, $0xffffffff
+DATA table8<>+24(SB)/4, $0xffffffff
+DATA table8<>+28(SB)/4, $0xffffffff
+DATA table8<>+32(SB)/4, $0xffffffff
+DATA table8<>+36(SB)/4, $0xffffffff
+DATA table8<>+40(SB)/4, $0xffffffff
+DATA table8<>+44(SB)/4, $0xffffffff
+DATA table8<>+48(SB)/4, $0xffffffff
+DATA table8<>+52(SB)/4, $0xffffffff
+DATA table8<>+56(SB)/4, $0xffffffff
+DATA table8<>+60(SB)/4, $0xffffffff
+DATA table8<>+64(SB)/4, $0xffffffff
+DATA table8<>+68(SB)/4, $0xffffffff
+DATA table8<>+72(SB)/4, $0xffffffff
+DATA table8<>+76(SB)/4, $0xffffffff
+DATA table8<>+80(SB)/4, $0xffffffff
+DATA table8<>+84(SB)/4, $0xffffffff
+DATA table8<>+88(SB)/4, $0xffffffff
+DATA table8<>+92(SB)/4, $0xffffffff
+DATA table8<>+96(SB)/4, $0xffffffff
+DATA table8<>+100(SB)/4, $0xffffffff
+DATA table8<>+104(SB)/4, $0xffffffff
+DATA table8<>+108(SB)/4, $0xffffffff
+DATA table8<>+112(SB)/4, $0xffffffff
+DATA table8<>+116(SB)/4, $0xffffffff
+DATA table8<>+120(SB)/4, $0xffffffff
+DATA table8<>+124(SB)/4, $0xffffffff
+DATA table8<>+128(SB)/4, $0xffffffff
+DATA table8<>+132(SB)/4, $0xffffffff
+DATA table8<>+136(SB)/4, $0xffffffff
+DATA table8<>+140(SB)/4, $0xffffffff
+DATA table8<>+144(SB)/4, $0xffffffff
+DATA table8<>+148(SB)/4, $0xffffffff
+DATA table8<>+152(SB)/4, $0xffffffff
+DATA table8<>+156(SB)/4, $0xffffffff
+DATA table8<>+160(SB)/4, $0xffffffff
+DATA table8<>+164(SB)/4, $0xffffffff
+DATA table8<>+168(SB)/4, $0xffffffff
+DATA table8<>+172(SB)/4, $0xffffffff
+DATA table8<>+176(SB)/4, $0xffffffff
+DATA table8<>+180(SB)/4, $0xffffffff
+DATA table8<>+184(SB)/4, $0xffffffff
+DATA table8<>+188(SB)/4, $0xffffffff
+DATA table8<>+192(SB)/4, $0xffffffff
+DATA table8<>+196(SB)/4, $0xffffffff
+DATA table8<>+200(SB)/4, $0xffffffff
+DATA table8<>+204(SB)/4, $0xffffffff
+DATA table8<>+208(SB)/4, $0xffffffff
+DATA table8<>+212(SB)/4, $0xffffffff
+DATA table8<>+216(SB)/4, $0xffffffff
+DATA table8<>+220(SB)/4, $0xffffffff
+DATA table8<>+224(SB)/4, $0xffffffff
+DATA table8<>+228(SB)/4, $0xffffffff
+DATA table8<>+232(SB)/4, $0xffffffff
+DATA table8<>+236(SB)/4, $0xffffffff
+DATA table8<>+240(SB)/4, $0xffffffff
+DATA table8<>+244(SB)/4, $0xffffffff
+DATA table8<>+248(SB)/4, $0xffffffff
+DATA table8<>+252(SB)/4, $0xffffffff
+DATA table8<>+256(SB)/4, $0x00000000
+DATA table8<>+260(SB)/4, $0x00000000
+DATA table8<>+264(SB)/4, $0x00000000
+DATA table8<>+268(SB)/4, $0x00000000
+DATA table8<>+272(SB)/4, $0x00000000
+DATA table8<>+276(SB)/4, $0x00000000
+DATA table8<>+280(SB)/4, $0x00000000
+DATA table8<>+284(SB)/4, $0x00000000
+DATA table8<>+288(SB)/4, $0x00000000
+DATA table8<>+292(SB)/4, $0x00000000
+DATA table8<>+296(SB)/4, $0x00000000
+DATA table8<>+300(SB)/4, $0x00000000
+DATA table8<>+304(SB)/4, $0x00000000
+DATA table8<>+308(SB)/4, $0x00000000
+DATA table8<>+312(SB)/4, $0x00000000
+DATA table8<>+316(SB)/4, $0x00000000
+DATA table8<>+320(SB)/4, $0x00000000
+DATA table8<>+324(SB)/4, $0x00000000
+DATA table8<>+328(SB)/4, $0x00000000
+DATA table8<>+332(SB)/4, $0x00000000
+DATA table8<>+336(SB)/4, $0x00000000
+DATA table8<>+340(SB)/4, $0x00000000
+DATA table8<>+344(SB)/4, $0x00000000
+DATA table8<>+348(SB)/4, $0x00000000
+DATA table8<>+352(SB)/4, $0x00000000
+DATA table8<>+356(SB)/4, $0x00000000
+DATA table8<>+360(SB)/4, $0x00000000
+DATA table8<>+364(SB)/4, $0x00000000
+DATA table8<>+368(SB)/4, $0x00000000
+DATA table8<>+372(SB)/4, $0x00000000
+DATA table8<>+376(SB)/4, $0x00000000
+DATA table8<>+380(SB)/4, $0x00000000
+DATA table8<>+384(SB)/4, $0x00000000
+DATA table8<>+388(SB)/4, $0x00000000
+DATA table8<>+392(SB)/4, $0x00000000
+DATA table8<>+396(SB)/4, $0x00000000
+DATA table8<>+400(SB)/4, $0x00000000
+DATA table8<>+404(SB)/4, $0x00000000
+DATA table8<>+408(SB)/4, $0x00000000
+DATA table8<>+412(SB)/4, $0x00000000
+DATA table8<>+416(SB)/4, $0x00000000
+DATA table8<>+420(SB)/4, $0x00000000
+DATA table8<>+424(SB)/4, $0x00000000
+DATA table8<>+428(SB)/4, $0x00000000
+DATA table8<>+432(SB)/4, $0x00000000
+DATA table8<>+436(SB)/4, $0x00000000
+DATA table8<>+440(SB)/4, $0x00000000
+DATA table8<>+444(SB)/4, $0x00000000
+DATA table8<>+448(SB)/4, $0x00000000
+DATA table8<>+452(SB)/4, $0x00000000
+DATA table8<>+456(SB)/4, $0x00000000
+DATA table8<>+460(SB)/4, $0x00000000
+DATA table8<>+464(SB)/4, $0x00000000
+DATA table8<>+468(SB)/4, $0x00000000
+DATA table8<>+472(SB)/4, $0x00000000
+DATA table8<>+476(SB)/4, $0x00000000
+DATA table8<>+480(SB)/4, $0x00000000
+DATA table8<>+484(SB)/4, $0x00000000
+DATA table8<>+488(SB)/4, $0x00000000
+DATA table8<>+492(SB)/4, $0x00000000
+DATA table8<>+496(SB)/4, $0x00000000
+DATA table8<>+500(SB)/4, $0x00000000
+DATA table8<>+504(SB)/4, $0x00000000
+DATA table8<>+508(SB)/4, $0x00000000
+GLOBL table8<>(SB), RODATA|NOPTR, $512
 
 // func crossEntropySlopeAVX512Float32(n int, slopeArg *byte, scoresArg *byte, truthArg *byte, weightArg float32)
 // Requires: AVX, AVX512DQ, AVX512F
@@ -257,7 +268,8 @@ TEXT ·crossEntropySlopeAVX512Float32(SB), $48-36
 	VBROADCASTSS table4<>+0(SB), Z7
 	VBROADCASTSS table5<>+0(SB), Z8
 	VBROADCASTSS table6<>+0(SB), Z9
-	VBROADCASTSS weightArg+32(FP), Z10
+	VBROADCASTSS table7<>+0(SB), Z10
+	VBROADCASTSS weightArg+32(FP), Z11
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000010, BX
@@ -265,29 +277,32 @@ TEXT ·crossEntropySlopeAVX512Float32(SB), $48-36
 	JG           swept1
 
 sweep2:
-	VMOVUPS   (DI)(AX*4), Z11
-	VMAXPS    Z11, Z3, Z11
-	VMINPS    Z11, Z4, Z11
-	VMULPS    Z5, Z11, Z11
-	VMULPS    Z6, Z11, Z12
-	VADDPS    Z12, Z7, Z12
-	VMULPS    Z12, Z11, Z12
+	VMOVUPS   (DI)(AX*4), Z12
+	VMAXPS    Z12, Z3, Z12
+	VMINPS    Z12, Z4, Z12
+	VMULPS    Z5, Z12, Z12
+	VMULPS    Z6, Z12, Z13
+	VADDPS    Z13, Z7, Z13
+	VMULPS    Z13, Z12, Z13
+	VADDPS    Z13, Z8, Z13
+	VMULPS    Z13, Z12, Z12
 	VADDPS    Z12, Z8, Z12
-	VMULPS    Z12, Z11, Z11
-	VADDPS    Z11, Z8, Z11
-	VMULPS    Z11, Z11, Z11
-	VMULPS    Z11, Z11, Z11
-	VMULPS    Z11, Z11, Z11
-	VMULPS    Z11, Z11, Z11
-	VMULPS    Z11, Z11, Z11
-	VADDPS    Z11, Z8, Z11
-	VDIVPS    Z11, Z8, Z11
-	VPMOVZXBD (R8)(AX*1), Z12
-	VCVTDQ2PS Z12, Z12
-	VMULPS    Z9, Z12, Z12
-	VSUBPS    Z12, Z11, Z11
-	VMULPS    Z11, Z10, Z11
-	VMOVUPS   Z11, (SI)(AX*4)
+	VMULPS    Z12, Z12, Z12
+	VMULPS    Z12, Z12, Z12
+	VMULPS    Z12, Z12, Z12
+	VMULPS    Z12, Z12, Z12
+	VMULPS    Z12, Z12, Z12
+	VPMOVZXBD (R8)(AX*1), Z13
+	VCVTDQ2PS Z13, Z13
+	VMULPS    Z9, Z13, Z13
+	VMULPS    Z13, Z10, Z14
+	VADDPS    Z14, Z8, Z14
+	VMULPS    Z14, Z11, Z14
+	VADDPS    Z12, Z8, Z12
+	VDIVPS    Z12, Z8, Z12
+	VSUBPS    Z13, Z12, Z12
+	VMULPS    Z12, Z14, Z12
+	VMOVUPS   Z12, (SI)(AX*4)
 	ADDQ      $0x00000010, AX
 	CMPQ      AX, BX
 	JLE       sweep2
@@ -296,26 +311,24 @@ swept1:
 	MOVQ      AX, BX
 	SUBQ      n+0(FP), BX
 	JZ        done3
-	LEAQ      table7<>+256(SB), CX
-	VMOVUPS   (CX)(BX*4), Z11
-	VPMOVD2M  Z11, K1
-	VMOVUPS.Z (DI)(AX*4), K1, Z11
-	VMAXPS    Z11, Z3, Z11
-	VMINPS    Z11, Z4, Z11
-	VMULPS    Z5, Z11, Z11
-	VMULPS    Z6, Z11, Z12
-	VADDPS    Z12, Z7, Z12
-	VMULPS    Z12, Z11, Z12
+	LEAQ      table8<>+256(SB), CX
+	VMOVUPS   (CX)(BX*4), Z12
+	VPMOVD2M  Z12, K1
+	VMOVUPS.Z (DI)(AX*4), K1, Z12
+	VMAXPS    Z12, Z3, Z12
+	VMINPS    Z12, Z4, Z12
+	VMULPS    Z5, Z12, Z12
+	VMULPS    Z6, Z12, Z13
+	VADDPS    Z13, Z7, Z13
+	VMULPS    Z13, Z12, Z13
+	VADDPS    Z13, Z8, Z13
+	VMULPS    Z13, Z12, Z12
 	VADDPS    Z12, Z8, Z12
-	VMULPS    Z12, Z11, Z11
-	VADDPS    Z11, Z8, Z11
-	VMULPS    Z11, Z11, Z11
-	VMULPS    Z11, Z11, Z11
-	VMULPS    Z11, Z11, Z11
-	VMULPS    Z11, Z11, Z11
-	VMULPS    Z11, Z11, Z11
-	VADDPS    Z11, Z8, Z11
-	VDIVPS    Z11, Z8, Z11
+	VMULPS    Z12, Z12, Z12
+	VMULPS    Z12, Z12, Z12
+	VMULPS    Z12, Z12, Z12
+	VMULPS    Z12, Z12, Z12
+	VMULPS    Z12, Z12, Z12
 	LEAQ      (R8)(AX*1), DX
 	IMUL3Q    $-1, BX, R14
 
@@ -324,14 +337,248 @@ copy4:
 	MOVB      R15, -1(SP)(R14*1)
 	SUBQ      $0x01, R14
 	JNZ       copy4
-	VPMOVZXBD (SP), Z12
-	VCVTDQ2PS Z12, Z12
-	VMULPS    Z9, Z12, Z12
-	VSUBPS    Z12, Z11, Z11
-	VMULPS    Z11, Z10, Z11
+	VPMOVZXBD (SP), Z13
+	VCVTDQ2PS Z13, Z13
+	VMULPS    Z9, Z13, Z13
+	VMULPS    Z13, Z10, Z14
+	VADDPS    Z14, Z8, Z14
+	VMULPS    Z14, Z11, Z14
+	VADDPS    Z12, Z8, Z12
+	VDIVPS    Z12, Z8, Z12
+	VSUBPS    Z13, Z12, Z12
+	VMULPS    Z12, Z14, Z12
 	VMOVUPS   (CX)(BX*4), Z0
 	VPMOVD2M  Z0, K1
-	VMOVUPS   Z11, K1, (SI)(AX*4)
+	VMOVUPS   Z12, K1, (SI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func packAVX2Float32(n int, dstArg *byte, featuresArg *byte)
+// Requires: AVX, AVX2
+TEXT ·packAVX2Float32(SB), $24-24
+	MOVQ         dstArg+8(FP), SI
+	MOVQ         featuresArg+16(FP), DI
+	VBROADCASTSS table9<>+0(SB), Y3
+	VBROADCASTSS table10<>+0(SB), Y4
+	VBROADCASTSS table4<>+0(SB), Y5
+	VBROADCASTSS table11<>+0(SB), Y6
+	VBROADCASTSS table12<>+0(SB), Y7
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000008, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS      (DI)(AX*4), Y8
+	VMULPS       Y3, Y8, Y8
+	VADDPS       Y4, Y8, Y8
+	VADDPS       Y5, Y8, Y8
+	VMAXPS       Y6, Y8, Y8
+	VMINPS       Y7, Y8, Y8
+	VCVTTPS2DQ   Y8, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPACKUSDW    X1, X0, X0
+	VPACKUSWB    X0, X0, X0
+	VMOVQ        X0, (SI)(AX*1)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, BX
+	JLE          sweep2
+
+swept1:
+	MOVQ         AX, BX
+	SUBQ         n+0(FP), BX
+	JZ           done3
+	LEAQ         table8<>+256(SB), CX
+	VMOVUPS      (CX)(BX*4), Y8
+	VMASKMOVPS   (DI)(AX*4), Y8, Y8
+	VMULPS       Y3, Y8, Y8
+	VADDPS       Y4, Y8, Y8
+	VADDPS       Y5, Y8, Y8
+	VMAXPS       Y6, Y8, Y8
+	VMINPS       Y7, Y8, Y8
+	LEAQ         (SI)(AX*1), DX
+	VCVTTPS2DQ   Y8, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPACKUSDW    X1, X0, X0
+	VPACKUSWB    X0, X0, X0
+	VMOVQ        X0, (SP)
+	IMUL3Q       $-1, BX, R14
+
+copy4:
+	MOVB -1(SP)(R14*1), R15
+	MOVB R15, -1(DX)(R14*1)
+	SUBQ $0x01, R14
+	JNZ  copy4
+
+done3:
+	VZEROUPPER
+	RET
+
+DATA table9<>+0(SB)/4, $0x42fe0000
+GLOBL table9<>(SB), RODATA|NOPTR, $4
+
+DATA table10<>+0(SB)/4, $0x43000000
+GLOBL table10<>(SB), RODATA|NOPTR, $4
+
+DATA table11<>+0(SB)/4, $0x00000000
+GLOBL table11<>(SB), RODATA|NOPTR, $4
+
+DATA table12<>+0(SB)/4, $0x437f0000
+GLOBL table12<>(SB), RODATA|NOPTR, $4
+
+// func packAVX512Float32(n int, dstArg *byte, featuresArg *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·packAVX512Float32(SB), $48-24
+	MOVQ         dstArg+8(FP), SI
+	MOVQ         featuresArg+16(FP), DI
+	VBROADCASTSS table9<>+0(SB), Z3
+	VBROADCASTSS table10<>+0(SB), Z4
+	VBROADCASTSS table4<>+0(SB), Z5
+	VBROADCASTSS table11<>+0(SB), Z6
+	VBROADCASTSS table12<>+0(SB), Z7
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000010, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS    (DI)(AX*4), Z8
+	VMULPS     Z3, Z8, Z8
+	VADDPS     Z4, Z8, Z8
+	VADDPS     Z5, Z8, Z8
+	VMAXPS     Z6, Z8, Z8
+	VMINPS     Z7, Z8, Z8
+	VCVTTPS2DQ Z8, Z0
+	VPMOVDB    Z0, (SI)(AX*1)
+	ADDQ       $0x00000010, AX
+	CMPQ       AX, BX
+	JLE        sweep2
+
+swept1:
+	MOVQ       AX, BX
+	SUBQ       n+0(FP), BX
+	JZ         done3
+	LEAQ       table8<>+256(SB), CX
+	VMOVUPS    (CX)(BX*4), Z8
+	VPMOVD2M   Z8, K1
+	VMOVUPS.Z  (DI)(AX*4), K1, Z8
+	VMULPS     Z3, Z8, Z8
+	VADDPS     Z4, Z8, Z8
+	VADDPS     Z5, Z8, Z8
+	VMAXPS     Z6, Z8, Z8
+	VMINPS     Z7, Z8, Z8
+	LEAQ       (SI)(AX*1), DX
+	VCVTTPS2DQ Z8, Z0
+	VPMOVDB    Z0, (SP)
+	IMUL3Q     $-1, BX, R14
+
+copy4:
+	MOVB -1(SP)(R14*1), R15
+	MOVB R15, -1(DX)(R14*1)
+	SUBQ $0x01, R14
+	JNZ  copy4
+
+done3:
+	VZEROUPPER
+	RET
+
+// func unpackAVX2Float32(n int, featuresArg *byte, srcArg *byte)
+// Requires: AVX, AVX2
+TEXT ·unpackAVX2Float32(SB), $24-24
+	MOVQ         featuresArg+8(FP), SI
+	MOVQ         srcArg+16(FP), DI
+	VBROADCASTSS table10<>+0(SB), Y3
+	VBROADCASTSS table13<>+0(SB), Y4
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000008, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VPMOVZXBD (DI)(AX*1), Y5
+	VCVTDQ2PS Y5, Y5
+	VSUBPS    Y3, Y5, Y5
+	VMULPS    Y4, Y5, Y5
+	VMOVUPS   Y5, (SI)(AX*4)
+	ADDQ      $0x00000008, AX
+	CMPQ      AX, BX
+	JLE       sweep2
+
+swept1:
+	MOVQ   AX, BX
+	SUBQ   n+0(FP), BX
+	JZ     done3
+	LEAQ   table8<>+256(SB), CX
+	LEAQ   (DI)(AX*1), DX
+	IMUL3Q $-1, BX, R14
+
+copy4:
+	MOVB       -1(DX)(R14*1), R15
+	MOVB       R15, -1(SP)(R14*1)
+	SUBQ       $0x01, R14
+	JNZ        copy4
+	VPMOVZXBD  (SP), Y5
+	VCVTDQ2PS  Y5, Y5
+	VSUBPS     Y3, Y5, Y5
+	VMULPS     Y4, Y5, Y5
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y5, Y0, (SI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+DATA table13<>+0(SB)/4, $0x3c010204
+GLOBL table13<>(SB), RODATA|NOPTR, $4
+
+// func unpackAVX512Float32(n int, featuresArg *byte, srcArg *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·unpackAVX512Float32(SB), $48-24
+	MOVQ         featuresArg+8(FP), SI
+	MOVQ         srcArg+16(FP), DI
+	VBROADCASTSS table10<>+0(SB), Z3
+	VBROADCASTSS table13<>+0(SB), Z4
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000010, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VPMOVZXBD (DI)(AX*1), Z5
+	VCVTDQ2PS Z5, Z5
+	VSUBPS    Z3, Z5, Z5
+	VMULPS    Z4, Z5, Z5
+	VMOVUPS   Z5, (SI)(AX*4)
+	ADDQ      $0x00000010, AX
+	CMPQ      AX, BX
+	JLE       sweep2
+
+swept1:
+	MOVQ   AX, BX
+	SUBQ   n+0(FP), BX
+	JZ     done3
+	LEAQ   table8<>+256(SB), CX
+	LEAQ   (DI)(AX*1), DX
+	IMUL3Q $-1, BX, R14
+
+copy4:
+	MOVB      -1(DX)(R14*1), R15
+	MOVB      R15, -1(SP)(R14*1)
+	SUBQ      $0x01, R14
+	JNZ       copy4
+	VPMOVZXBD (SP), Z5
+	VCVTDQ2PS Z5, Z5
+	VSUBPS    Z3, Z5, Z5
+	VMULPS    Z4, Z5, Z5
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z5, K1, (SI)(AX*4)
 
 done3:
 	VZEROUPPER

@@ -18,3 +18,23 @@ func TestKernelCrossEntropySlope(t *testing.T) {
 		Lengths: func(n int) []int { return []int{n, n, n, n} },
 	})
 }
+
+func TestKernelPack(t *testing.T) {
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    pack,
+		Twin:    packGo,
+		NaN:     true,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{n, n} },
+	})
+}
+
+func TestKernelUnpack(t *testing.T) {
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    unpack,
+		Twin:    unpackGo,
+		NaN:     true,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{n, n} },
+	})
+}

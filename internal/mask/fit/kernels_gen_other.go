@@ -8,3 +8,13 @@ package main
 func crossEntropySlope(slope, scores []float32, truth []uint8, weight float32) {
 	crossEntropySlopeGo(slope, scores, truth, weight)
 }
+
+// pack is packGo on the chosen path.
+func pack(dst []uint8, features []float32) {
+	packGo(dst, features)
+}
+
+// unpack is unpackGo on the chosen path.
+func unpack(features []float32, src []uint8) {
+	unpackGo(features, src)
+}
