@@ -22,8 +22,8 @@ type (
 	Event = events.Event
 	// A Box is a rectangle in an Event.
 	Box = events.Box
-	// EventRules say what makes an event: MinSize ("0.05%" of the frame, or
-	// pixels as in "400px"), MinLength (0.5 s), MergeGap (2 s), the Padding of
+	// EventRules say what makes an event: MinSize ("0.1%" of the frame, or
+	// pixels as in "400px"), MinLength (0.3 s), MergeGap (2 s), the Padding of
 	// clips (1 s), and ClockStart (the file's creation time).
 	EventRules = events.Rules
 )

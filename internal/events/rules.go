@@ -18,9 +18,9 @@ const longest = 24 * time.Hour
 // Rules say what makes an event. The zero value of each is its default.
 type Rules struct {
 	// MinSize is the area below which an object is passed over: a share of the
-	// frame such as "0.05%", the default, or pixels such as "400px".
+	// frame such as "0.1%", the default, or pixels such as "400px".
 	MinSize string
-	// MinLength is how long activity must last to count. The default is 0.5 s.
+	// MinLength is how long activity must last to count. The default is 0.3 s.
 	MinLength time.Duration
 	// MergeGap is the longest pause within one event. The default is 2 s.
 	MergeGap time.Duration
@@ -32,8 +32,8 @@ type Rules struct {
 
 // WithDefaults fills in the rules that are not set.
 func (r Rules) WithDefaults() Rules {
-	r.MinSize = cmp.Or(r.MinSize, "0.05%")
-	r.MinLength = cmp.Or(r.MinLength, 500*time.Millisecond)
+	r.MinSize = cmp.Or(r.MinSize, "0.1%")
+	r.MinLength = cmp.Or(r.MinLength, 300*time.Millisecond)
 	r.MergeGap = cmp.Or(r.MergeGap, 2*time.Second)
 	r.Padding = cmp.Or(r.Padding, time.Second)
 	return r
@@ -61,7 +61,7 @@ func (r Rules) minArea(pixels int) (int, error) {
 			return int(math.Ceil(share / 100 * float64(pixels))), nil
 		}
 	}
-	return 0, fmt.Errorf("min-size is %q: it must be a share of the frame such as 0.05%%, or an area such as 400px", r.MinSize)
+	return 0, fmt.Errorf("min-size is %q: it must be a share of the frame such as 0.1%%, or an area such as 400px", r.MinSize)
 }
 
 // ParseClock reads a date and time of day, which is local unless it has an offset.

@@ -1,0 +1,100 @@
+package report
+
+import (
+	"bytes"
+	"errors"
+	"image"
+	"math/rand/v2"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/bgsplit/bgsplit/internal/events"
+)
+
+// day is a day's recording whose events grow in area.
+func day(count int, thumbnail []byte) *Report {
+	r := &Report{
+		Name: `<script>.mp4`, Size: image.Pt(640, 360), FPS: 25, Last: 24 * time.Hour,
+		Clock: time.Date(2025, 3, 1, 18, 10, 0, 0, time.FixedZone("", 19800)),
+	}
+	r.Entries = func(yield func(Entry, error) bool) {
+		for i := range count {
+			start := float64(i) * 86400 / float64(count)
+			if !yield(Entry{events.Event{Number: i + 1, Start: start, End: start + 1, PeakArea: i}, thumbnail}, nil) {
+				return
+			}
+		}
+	}
+	return r
+}
+
+func TestManyEventsMakeABoundedPageWithWorkingLinks(t *testing.T) {
+	var page strings.Builder
+	if err := day(3*mostShown, []byte("jpeg")).Write(&page); err != nil {
+		t.Fatal(err)
+	}
+	text, ids := page.String(), map[string]bool{}
+	for _, id := range regexp.MustCompile(`id="(\w+)"`).FindAllStringSubmatch(text, -1) {
+		ids[id[1]] = true
+	}
+	links := regexp.MustCompile(`href="#(\w+)"`).FindAllStringSubmatch(text, -1)
+	for _, link := range links {
+		if !ids[link[1]] {
+			t.Fatalf("the link to %s leads nowhere", link[1])
+		}
+	}
+	if n := strings.Count(text, "<figure id"); n != mostShown || ids["e10000"] || !ids["e10001"] || len(links) < slots || len(text) > 2<<20 {
+		t.Errorf("%d events and %d links in %d bytes", n, len(links), len(text))
+	}
+	for _, want := range []string{"15000 events", "5000 largest", ">Mar 2 00:00</span>", ">Mar 2 11:00</a>", "&lt;script&gt;"} {
+		if !strings.Contains(text, want) {
+			t.Errorf("the page lacks %q", want)
+		}
+	}
+	if bad := regexp.MustCompile(`<script|ZgotmplZ|NaN|Inf`).FindString(text); bad != "" {
+		t.Errorf("the page has %s", bad)
+	}
+}
+
+func TestUnreadableEventsAreAnError(t *testing.T) {
+	r, broken := day(0, nil), errors.New("broken")
+	r.Entries = func(yield func(Entry, error) bool) { yield(Entry{}, broken) }
+	if err := r.Write(new(bytes.Buffer)); !errors.Is(err, broken) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestThumbnail(t *testing.T) {
+	const width, height = 2 * thumbnailSide, thumbnailSide
+	bgr, mask := make([]byte, 3*width*height), make([]byte, width*height)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(bgr)
+	for i := range mask {
+		if image.Pt(i%width, i/width).In(image.Rect(100, 100, 200, 200)) {
+			mask[i] = 255
+			copy(bgr[3*i:], []byte{200, 100, 0})
+		}
+	}
+	thumbnail := NewThumbnail(bgr, mask, image.Pt(width, height), 1)
+	for at, want := range map[image.Point][]byte{{50, 75}: outline, {75, 99}: outline, {75, 75}: {0, 100, 200}} {
+		if got := thumbnail.picture.Pix[thumbnail.picture.PixOffset(at.X, at.Y):][:3]; !bytes.Equal(got, want) {
+			t.Errorf("%v is %v, want %v", at, got, want)
+		}
+	}
+	// Noise is the worst case for the least share that a thumbnail can get.
+	file := squeeze(thumbnail.Encode(), pictureBytes/mostShown)
+	if config, _, err := image.DecodeConfig(bytes.NewReader(file)); err != nil || len(file) > pictureBytes/mostShown || config.Width < 64 {
+		t.Errorf("%d bytes, %d wide: %v", len(file), config.Width, err)
+	}
+}
+
+func TestTimelineKeepsOneFrameOfADay(t *testing.T) {
+	var line Timeline
+	for second := range 86400 {
+		line.Add(time.Duration(second)*time.Second, map[int]int{43200: 7}[second])
+	}
+	if got := line.path(24*time.Hour, time.Second); len(line.Peaks) > mostBins || got != "M0 100H498.7V0.0H500.6V100.0H1000V100z" {
+		t.Errorf("%d bins: %s", len(line.Peaks), got)
+	}
+}
