@@ -13,6 +13,7 @@ import (
 
 // A clipper cuts a clip from its footage once an event's padding has passed.
 type clipper struct {
+	run     *run
 	pattern string
 	planar  *cv.Planar
 	failure error
@@ -24,7 +25,7 @@ type clipper struct {
 }
 
 func openClips(r *run, pattern string, saved json.RawMessage) (*sink, error) {
-	c := &clipper{pattern: pattern}
+	c := &clipper{run: r, pattern: pattern}
 	s := &c.saved
 	s.Tracker = r.newTracker(func(e Event, ended bool) {
 		if ended {
@@ -52,7 +53,7 @@ func (c *clipper) try(step func() error) error {
 
 func (c *clipper) write(it *item) error {
 	s := &c.saved
-	track(s.Tracker, it)
+	c.run.track(s.Tracker, it)
 	planes, err := c.planar.Convert(it.frame.Pix, it.frame.Width, it.frame.Height)
 	if err != nil {
 		return err

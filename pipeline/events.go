@@ -44,8 +44,8 @@ type EventOptions struct {
 	// run repeats the calls since its checkpoint.
 	OnEvent func(event Event, ended bool) `json:"-"`
 
-	watched []byte    // Regions and Ignore, drawn
-	created time.Time // the recording's own ClockStart
+	watched []byte      // Regions and Ignore, drawn
+	created []time.Time // for each input; zero if unknown or overruled
 }
 
 func (o EventOptions) validateEvents() error {
@@ -55,8 +55,11 @@ func (o EventOptions) validateEvents() error {
 // prepareEvents finds what depends on the input, once that is open.
 func (r *run) prepareEvents() (err error) {
 	o, info := &r.options.EventOptions, r.source.Info()
-	if file, err := os.Stat(r.inputs[0]); err == nil && file.Mode().IsRegular() && !r.options.MasksOnly {
-		o.created = libav.Created(r.inputs[0])
+	o.created = make([]time.Time, len(r.inputs))
+	for i, input := range r.inputs {
+		if file, err := os.Stat(input); err == nil && file.Mode().IsRegular() && o.Rules.ClockStart.IsZero() && !r.options.MasksOnly {
+			o.created[i] = libav.Created(input)
+		}
 	}
 	o.watched, err = region.Draw(o.Regions, o.Ignore, info.Width, info.Height)
 	return err
@@ -93,11 +96,8 @@ func (o EventOptions) eventSettings() EventSettings {
 // newTracker gives a sink a tracker of its own. All find the same events, so no
 // sink waits for another.
 func (r *run) newTracker(notify func(e Event, ended bool)) *events.Tracker {
-	info, rules, clips := r.source.Info(), r.options.Rules, r.options.saves(Clips)
-	if rules.ClockStart.IsZero() {
-		rules.ClockStart = r.options.created
-	}
-	return events.NewTracker(rules, info.Width*info.Height, info.FPS, func(e Event, ended bool) {
+	info, clips := r.source.Info(), r.options.saves(Clips)
+	return events.NewTracker(r.options.Rules, info.Width*info.Height, info.FPS, func(e Event, ended bool) {
 		if clips {
 			e.Clip = numberedPath(clipNames, e.Number)
 		}
@@ -105,7 +105,10 @@ func (r *run) newTracker(notify func(e Event, ended bool)) *events.Tracker {
 	})
 }
 
-func track(tracker *events.Tracker, it *item) {
+func (r *run) track(tracker *events.Tracker, it *item) {
+	if created := r.options.created[it.mark.Part]; !created.IsZero() {
+		tracker.SetClock(created.Add(-it.mark.Start))
+	}
 	var objects []events.Object
 	for _, o := range it.result.Objects() {
 		objects = append(objects, events.Object(o))
@@ -125,7 +128,7 @@ func openEvents(r *run, path string, saved json.RawMessage) (*sink, error) {
 	})
 	g.state, g.end = &tracker.State, tracker.Finish
 	g.write = func(it *item) error {
-		track(tracker, it)
+		r.track(tracker, it)
 		return nil
 	}
 	g.publish = func() error {

@@ -23,6 +23,7 @@ type item struct {
 	time   time.Duration
 	frame  *frames.Frame // nil unless a sink needs the pixels
 	result *separate.Result
+	mark   frames.Bookmark
 	users  int // the sinks that have yet to write it
 }
 
@@ -156,7 +157,7 @@ func (f *flow) split(ctx context.Context, batch []arrival) error {
 		return err
 	}
 	for i, it := range f.wrap(pictures, results) {
-		f.sent, f.mark = f.sent+1, batch[i].mark
+		f.sent, f.mark, it.mark = f.sent+1, batch[i].mark, batch[i].mark
 		f.summary.Seconds.Decode += batch[i].seconds
 		f.summary.addDamage(batch[i].damage)
 		f.summary.place(f.mark)

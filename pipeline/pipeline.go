@@ -30,6 +30,8 @@ type run struct {
 	damage []frames.Damage
 	// saved has each sink's message in the checkpoint, if the run resumes one.
 	saved map[string]json.RawMessage
+	// cutShort tells the sinks, as they close, that the source has more.
+	cutShort bool
 }
 
 // Run separates input and writes the results into options.Dir.
@@ -130,7 +132,7 @@ func (r *run) process(ctx context.Context) error {
 	if err == nil {
 		err = r.flow(ctx, sinks)
 	}
-	if err == nil {
+	if r.cutShort = err != nil; !r.cutShort {
 		r.summary.addDamage(r.damage)
 	}
 	for _, s := range sinks {

@@ -54,7 +54,7 @@ func openReport(r *run, path string, saved json.RawMessage) (*sink, error) {
 
 func (p *reporter) add(it *item) error {
 	s, tracker := &p.saved, p.saved.Tracker
-	track(tracker, it)
+	p.run.track(tracker, it)
 	s.Timeline.Add(it.time-tracker.First, tracker.Area)
 	if s.Background == nil {
 		pix := make([]byte, len(it.frame.Pix))
@@ -83,12 +83,18 @@ func (p *reporter) report() *report.Report {
 	s, summary := &p.saved, &p.run.summary
 	page := &report.Report{
 		Name: filepath.Base(summary.Input.Path), Size: p.size, FPS: summary.Input.FPS,
-		Frames: s.Tracker.Frames, First: s.Tracker.First, Last: s.Tracker.Last, Clock: s.Tracker.Clock,
+		Frames: s.Tracker.Frames, First: s.Tracker.First, Last: s.Tracker.Last,
 		Timeline: s.Timeline, Background: s.Background, Restricted: p.run.options.watched != nil,
 		Entries: journal.Decode(p.Records(), fromJSON[report.Entry]),
 	}
+	if !s.Tracker.ClockJumped {
+		page.Clock = s.Tracker.Clock
+	}
+	if p.run.cutShort {
+		page.Notices = append(page.Notices, "The run was stopped before the input ended.")
+	}
 	if summary.Damaged > 0 {
-		page.Notice = fmt.Sprintf("Part of the input could not be read, first %s. See run.json.", summary.Warnings[0])
+		page.Notices = append(page.Notices, fmt.Sprintf("Part of the input could not be read, first %s. See run.json.", summary.Warnings[0]))
 	}
 	return page
 }

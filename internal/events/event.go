@@ -49,7 +49,8 @@ func (b Box) rectangle() image.Rectangle { return image.Rect(b.X, b.Y, b.X+b.Wid
 
 // extend makes e reach to the end of a later stretch.
 func (e *Event) extend(later *Event) {
-	e.End, e.LastFrame, e.Box = later.End, later.LastFrame, boxOf(e.Box.rectangle().Union(later.Box.rectangle()))
+	e.End, e.EndClock, e.LastFrame = later.End, later.EndClock, later.LastFrame
+	e.Box = boxOf(e.Box.rectangle().Union(later.Box.rectangle()))
 	if later.PeakArea > e.PeakArea {
 		e.PeakFrame, e.PeakTime, e.PeakArea, e.PeakBoxes = later.PeakFrame, later.PeakTime, later.PeakArea, later.PeakBoxes
 	}

@@ -37,6 +37,7 @@ type State struct {
 	Area        int           // of the last frame's objects
 	Count       int           // of the events that have started
 	Clock       time.Time     // at time 0
+	ClockJumped bool          // Clock does not hold for the earlier frames
 	Open        *Event
 	Burst       *Event // activity that does not count yet
 	Counting    bool   // the current burst is part of Open
@@ -52,6 +53,15 @@ func NewTracker(rules Rules, pixels int, fps float64, notify func(e Event, ended
 	t.minArea, _ = t.rules.minArea(pixels)
 	t.Clock = rules.ClockStart
 	return t
+}
+
+// SetClock gives the time of day at time 0 for the frames to come, as one of
+// several joined files tells it.
+func (t *Tracker) SetClock(clock time.Time) {
+	const rounding = 2 * time.Second // of creation times
+	if clock.Sub(t.Clock).Abs() > rounding {
+		t.Clock, t.ClockJumped = clock, t.Frames > 0
+	}
 }
 
 // Add takes the next frame.
@@ -90,6 +100,10 @@ func (t *Tracker) moment(frame int, objects []Object) *Event {
 	slices.SortStableFunc(large, func(a, b Object) int { return cmp.Compare(b.Area, a.Area) })
 	at := Seconds(t.Last)
 	e := &Event{Start: at, End: at, PeakTime: at, FirstFrame: frame, LastFrame: frame, PeakFrame: frame}
+	if !t.Clock.IsZero() {
+		e.StartClock = t.Clock.Add(t.Last).Round(time.Millisecond)
+		e.EndClock = e.StartClock
+	}
 	for i, o := range large {
 		e.PeakArea, e.Box = e.PeakArea+o.Area, boxOf(e.Box.rectangle().Union(o.Box))
 		if i < mostBoxes {
@@ -146,9 +160,6 @@ func (t *Tracker) announce(ended bool, latest time.Duration) {
 	e := *t.Open
 	start, end := Duration(e.Start), Duration(e.End)
 	e.PaddedStart, e.PaddedEnd = Seconds(max(start-t.rules.Padding, t.First)), Seconds(min(end+t.rules.Padding, latest))
-	if !t.Clock.IsZero() {
-		e.StartClock, e.EndClock = t.Clock.Add(start).Round(time.Millisecond), t.Clock.Add(end).Round(time.Millisecond)
-	}
 	t.notify(e, ended)
 }
 

@@ -44,8 +44,8 @@ type Report struct {
 	// First and Last are the frames' times, and Clock, if known, that of time 0.
 	First, Last time.Duration
 	Clock       time.Time
-	// Notice says why the page does not cover the whole recording.
-	Notice     string
+	// Notices say why the page does not cover the whole recording.
+	Notices    []string
 	Timeline   Timeline
 	Background []byte
 	Restricted bool // part of the frame is not watched
@@ -141,6 +141,9 @@ func (v *view) Cards() iter.Seq[card] {
 			}
 			e.Thumbnail = squeeze(e.Thumbnail, pictureBytes/len(v.shown))
 			c := card{Entry: e, When: v.label(left[0].start), Length: length(events.Duration(e.End - e.Start)), Area: v.percent(e.PeakArea)}
+			if v.Clock.IsZero() && !e.StartClock.IsZero() { // joined files, with time between them
+				c.When = e.StartClock.Format("Jan 2 15:04:05")
+			}
 			if len(headings) > 0 && headings[0].First == e.Number {
 				c.Heading, headings = headings[0], headings[1:]
 			}
