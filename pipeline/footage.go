@@ -35,6 +35,7 @@ type footage struct {
 	encoder *libav.Encoder
 	current *journal.Journal // the last segment, unless that is sealed
 	waiting []rawFrame
+	room    int // for waiting frames
 	spare   []byte
 	// promised are the segments of the last two checkpoints, as the last may
 	// not have reached the disk.
@@ -58,7 +59,7 @@ func (f *footage) open() (err error) {
 			return err
 		}
 	}
-	f.promised[0] = slices.Clone(f.Segments)
+	f.promised[0], f.room = slices.Clone(f.Segments), waitingBytes/(f.video.Width*f.video.Height*3/2)
 	f.encoder, err = libav.NewEncoder(f.video, func(p libav.Packet) error { return appendPacket(f.current, p) })
 	return err
 }
@@ -94,7 +95,7 @@ func (f *footage) advance(horizon time.Duration, wanted bool) error {
 	if wanted {
 		return f.encode(0)
 	}
-	return f.encode(waitingBytes / (f.video.Width * f.video.Height * 3 / 2))
+	return f.encode(f.room)
 }
 
 // encode leaves at most so many frames waiting.
