@@ -56,6 +56,7 @@ lint:
 	cd $(GENERATOR) && "$(CURDIR)/bin/golangci-lint" run
 	shellcheck .ci/run scripts/*.sh
 
-# These packages promise to build without cgo, on any processor.
+# These packages promise to build without cgo, on any processor; and no public one brings in Temporal.
 portable:
 	CGO_ENABLED=0 GOARCH=arm64 go vet ./decompose/... ./metrics/... ./samples/...
+	! go list -tags $(TAGS) -deps ./decompose ./frames ./metrics ./pipeline ./samples | grep go.temporal.io

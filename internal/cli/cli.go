@@ -20,6 +20,8 @@ import (
 func commands() []*cli.Command {
 	return []*cli.Command{
 		runCommand(),
+		batchCommand(),
+		workerCommand(),
 		scoreCommand(),
 		benchCommand(),
 		decomposeCommand(),

@@ -56,12 +56,16 @@ func describe(err error) string {
 
 // warn prints one line on stderr, whatever a file name in it holds.
 func warn(message string) {
-	fmt.Fprintln(os.Stderr, "bgsplit:", strings.Map(func(r rune) rune {
+	fmt.Fprintln(os.Stderr, "bgsplit:", oneLine(message))
+}
+
+func oneLine(message string) string {
+	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) {
 			return ' '
 		}
 		return r
-	}, message))
+	}, message)
 }
 
 // badFlag rewords the flag package's errors, which spell flags with one dash.

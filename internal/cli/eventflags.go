@@ -19,10 +19,10 @@ func eventFlags() []cli.Flag {
 	}
 	return []cli.Flag{
 		&cli.StringSliceFlag{
-			Category: category, Name: "region", KeepSpace: true,
+			Category: category, Name: "region", KeepSpace: true, TakesFile: true,
 			Usage: "watch only this `SHAPE`: corners such as '10,20 200,20 50%,100%' (two make a rectangle), or a picture that is white there",
 		},
-		&cli.StringSliceFlag{Category: category, Name: "ignore", KeepSpace: true, Usage: "do not watch this `SHAPE`"},
+		&cli.StringSliceFlag{Category: category, Name: "ignore", KeepSpace: true, TakesFile: true, Usage: "do not watch this `SHAPE`"},
 		text("min-size", "smaller objects make no event: an `AREA` such as 0.2% of the frame, or 400px", defaults.MinSize),
 		text("min-length", "activity must last this `TIME` to count", defaults.MinLength.String()),
 		text("merge-gap", "a pause of up to this `TIME` does not end an event", defaults.MergeGap.String()),

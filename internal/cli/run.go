@@ -44,18 +44,9 @@ func run(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	options, err := pipelineOptions(c)
+	options, err := runOptions(c)
 	if err != nil {
 		return err
-	}
-	if options.EventOptions, err = eventOptions(c); err != nil {
-		return err
-	}
-	for name := range strings.SplitSeq(c.String("save"), ",") {
-		options.Save = append(options.Save, pipeline.Output(strings.TrimSpace(name)))
-	}
-	if err := options.Validate(); err != nil {
-		return usagef("%w", err)
 	}
 	// The heap is large pictures without pointers, so collecting often costs little.
 	debug.SetGCPercent(20)
@@ -70,6 +61,23 @@ func run(c *cli.Context) error {
 	}
 	fmt.Fprintln(c.App.Writer, outcome(summary, options.Dir))
 	return reportDamage(summary)
+}
+
+func runOptions(c *cli.Context) (pipeline.Options, error) {
+	options, err := pipelineOptions(c)
+	if err != nil {
+		return options, err
+	}
+	if options.EventOptions, err = eventOptions(c); err != nil {
+		return options, err
+	}
+	for name := range strings.SplitSeq(c.String("save"), ",") {
+		options.Save = append(options.Save, pipeline.Output(strings.TrimSpace(name)))
+	}
+	if err := options.Validate(); err != nil {
+		return options, usagef("%w", err)
+	}
+	return options, nil
 }
 
 func runInputs(c *cli.Context) ([]string, error) {

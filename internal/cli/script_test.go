@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"net"
 	"os"
 	"os/exec"
 	"strconv"
@@ -24,7 +25,18 @@ var scriptCommands = map[string]func(ts *testscript.TestScript, negated bool, ar
 }
 
 func TestScripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{Dir: "testdata", Cmds: scriptCommands})
+	testscript.Run(t, testscript.Params{Dir: "testdata", Cmds: scriptCommands, Setup: findFreePort})
+}
+
+// findFreePort sets $PORT and $ADDRESS, for a server that the script starts.
+func findFreePort(env *testscript.Env) error {
+	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	if err != nil {
+		return err
+	}
+	env.Setenv("ADDRESS", listener.Addr().String())
+	env.Setenv("PORT", strconv.Itoa(listener.Addr().(*net.TCPAddr).Port))
+	return listener.Close()
 }
 
 // status N PROGRAM ARG... runs a program, which must exit with status N.

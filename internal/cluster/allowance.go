@@ -1,0 +1,116 @@
+package cluster
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"github.com/bgsplit/bgsplit/internal/batch"
+)
+
+// An Allowance is what a worker lets a job do, whoever sent it.
+type Allowance struct {
+	// Roots are the folders that may be read and written, free of links.
+	Roots []batch.Path
+	// Flags are the flags of bgsplit run that a job may set.
+	Flags []string
+}
+
+func (a Allowance) check(job batch.Job) error {
+	if err := job.Validate(); err != nil {
+		return err
+	}
+	// The job runs in the batch's folder, so a relative name starts there.
+	home := filepath.Dir(string(job.Dir))
+	err := cmp.Or(a.checkPath(home), a.checkTree(string(job.Dir)))
+	for _, flag := range job.Flags {
+		if !slices.Contains(a.Flags, flag.Name) {
+			return fmt.Errorf("--%s is not a flag that it takes", flag.Name)
+		}
+		path := string(flag.Value)
+		if !filepath.IsAbs(path) {
+			path = home + "/" + path
+		}
+		err = cmp.Or(err, a.checkPath(path))
+	}
+	for _, input := range job.Inputs {
+		if err == nil {
+			err = a.checkInput(string(input))
+		}
+	}
+	return err
+}
+
+func (a Allowance) checkInput(path string) error {
+	if err := a.checkTree(path); err != nil {
+		return err
+	}
+	if isPlaylist(path) {
+		return fmt.Errorf("%s is a playlist, which could lead outside its --root folders", path)
+	}
+	return nil
+}
+
+// checkPath follows links. One that leads nowhere could be written through.
+func (a Allowance) checkPath(path string) error {
+	resolved := string(batch.Resolve(path))
+	_, danglingErr := os.Readlink(resolved)
+	if danglingErr == nil || !slices.ContainsFunc(a.Roots, func(root batch.Path) bool {
+		below, err := filepath.Rel(string(root), resolved)
+		return err == nil && filepath.IsLocal(below)
+	}) {
+		return fmt.Errorf("%s is not below its --root folders", path)
+	}
+	return nil
+}
+
+// checkTree also checks the links within a folder, and within the folders that they lead to.
+func (a Allowance) checkTree(path string) error {
+	seen := map[batch.Path]bool{}
+	for pending := []string{path}; len(pending) > 0; pending = pending[1:] {
+		if err := a.checkPath(pending[0]); err != nil {
+			return err
+		}
+		top := batch.Resolve(pending[0])
+		if seen[top] {
+			continue
+		}
+		seen[top] = true
+		err := filepath.WalkDir(string(top), func(path string, entry fs.DirEntry, err error) error {
+			if err == nil && entry.Type() == fs.ModeSymlink {
+				pending = append(pending, path)
+			}
+			if errors.Is(err, fs.ErrNotExist) {
+				return nil
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// playlistStart matches the formats in which FFmpeg opens the files that a file
+// names: HLS, concat scripts, and the XML of DASH and IMF.
+var playlistStart = regexp.MustCompile(`^\x{feff}?\s*(#EXTM3U|ffconcat|<)`)
+
+func isPlaylist(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	start, _ := io.ReadAll(io.LimitReader(file, 512)) // run reports what cannot be read
+	return playlistStart.Match(start)
+}
