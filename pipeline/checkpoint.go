@@ -98,7 +98,7 @@ func (r *run) claim() error {
 }
 
 func (r *run) clear(replace bool, patterns []string) error {
-	if err := output.Claim(r.options.Dir, replace, patterns, r.inputs...); err != nil {
+	if err := output.Claim(r.options.Dir, replace, patterns, slices.Concat(r.inputs, r.options.Regions, r.options.Ignore)...); err != nil {
 		return err
 	}
 	return discardJournals(r.options.Dir)

@@ -82,10 +82,13 @@ func (p *reporter) note(e Event, ended bool) {
 func (p *reporter) report() *report.Report {
 	s, summary := &p.saved, &p.run.summary
 	page := &report.Report{
-		Name: filepath.Base(summary.Input.Path), Size: p.size, FPS: summary.Input.FPS,
+		Name: filepath.Base(summary.Input.Path), Size: p.size, FPS: p.run.source.Info().FPS,
 		Frames: s.Tracker.Frames, First: s.Tracker.First, Last: s.Tracker.Last,
 		Timeline: s.Timeline, Background: s.Background, Restricted: p.run.options.watched != nil,
 		Entries: journal.Decode(p.Records(), fromJSON[report.Entry]),
+	}
+	if more := len(p.run.inputs) - 1; more > 0 {
+		page.Name += fmt.Sprintf(" and %d more", more)
 	}
 	if !s.Tracker.ClockJumped {
 		page.Clock = s.Tracker.Clock

@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// None, as one of the durations of Rules, stands for no time at all.
+// None stands for no time at all, as one of the durations of Rules.
 const None = time.Nanosecond
 
 // longest keeps sums of durations far from overflow.

@@ -13,6 +13,7 @@ import (
 	_ "image/jpeg"
 	_ "image/png"
 
+	// And those that the standard library lacks.
 	_ "golang.org/x/image/bmp"
 	_ "golang.org/x/image/tiff"
 	_ "golang.org/x/image/webp"

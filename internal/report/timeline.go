@@ -62,11 +62,11 @@ func (t *Timeline) peak() int { return slices.Max(append([]int{0}, t.Peaks...)) 
 // tickStep is the round length of time that divides a span into a few parts.
 func tickStep(span time.Duration) time.Duration {
 	const most = 5 // labels that fit a phone
-	for _, seconds := range []time.Duration{1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200} {
-		if span <= most*seconds*time.Second {
-			return seconds * time.Second
+	for _, seconds := range []int{1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200} {
+		if step := time.Duration(seconds) * time.Second; span <= most*step {
+			return step
 		}
 	}
 	const day = 24 * time.Hour
-	return (span/(most*day) + 1) * day
+	return (span/most + day).Truncate(day)
 }
