@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/bgsplit/bgsplit/internal/events"
@@ -105,15 +106,22 @@ func (r *run) newTracker(notify func(e Event, ended bool)) *events.Tracker {
 	})
 }
 
+// foundObjects are an item's objects, which the first tracker finds for all.
+type foundObjects struct {
+	sync.Once
+	objects []events.Object
+}
+
 func (r *run) track(tracker *events.Tracker, it *item) {
 	if created := r.options.created[it.mark.Part]; !created.IsZero() {
 		tracker.SetClock(created.Add(-it.mark.Start))
 	}
-	var objects []events.Object
-	for _, o := range it.result.Objects() {
-		objects = append(objects, events.Object(o))
-	}
-	tracker.Add(it.number, it.time, objects)
+	it.found.Do(func() {
+		for _, o := range it.result.Objects() {
+			it.found.objects = append(it.found.objects, events.Object(o))
+		}
+	})
+	tracker.Add(it.number, it.time, it.found.objects)
 }
 
 func openEvents(r *run, path string, saved json.RawMessage) (*sink, error) {

@@ -24,6 +24,7 @@ type item struct {
 	frame  *frames.Frame // nil unless a sink needs the pixels
 	result *separate.Result
 	mark   frames.Bookmark
+	found  foundObjects
 	users  int // the sinks that have yet to write it
 }
 
