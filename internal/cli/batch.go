@@ -127,7 +127,7 @@ func batchInterruption(c *cli.Context, err error) error {
 	case !errors.Is(err, context.Canceled):
 		return err
 	case c.IsSet("temporal"):
-		return errors.New("interrupted; the workers go on with what was submitted, and the same command watches again")
+		return errors.New("interrupted; the workers go on with what was submitted; to watch again, repeat the command, without any --overwrite")
 	case c.Bool("overwrite"):
 		return errors.New("interrupted; the recordings that were not reached keep their earlier results")
 	}
