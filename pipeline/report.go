@@ -31,6 +31,7 @@ type reporter struct {
 		Timeline   report.Timeline
 		Background []byte
 		Thumbnail  report.Thumbnail // of the open event
+		Area       int              // of the objects in it
 		Drawn      time.Duration
 	}
 }
@@ -61,21 +62,23 @@ func (p *reporter) add(it *item) error {
 		it.result.Background(pix)
 		s.Background = report.Background(pix, p.run.options.watched, p.size)
 	}
-	better := float64(tracker.Area) > thumbnailGrowth*float64(s.Thumbnail.Area)
-	if tracker.Counting && better && (s.Thumbnail.Area == 0 || it.time-s.Drawn >= thumbnailRest) {
+	better := float64(tracker.Area) > thumbnailGrowth*float64(s.Area)
+	if tracker.Counting && better && (s.Area == 0 || it.time-s.Drawn >= thumbnailRest) {
 		if p.mask == nil {
 			p.mask = make([]byte, p.size.X*p.size.Y)
 		}
 		it.result.Mask(p.mask)
-		s.Thumbnail, s.Drawn = report.NewThumbnail(it.frame.Pix, p.mask, p.size, tracker.Area), it.time
+		s.Thumbnail = report.NewThumbnail(tracker.Count, it.frame.Pix, p.mask, p.size, tracker.Largest)
+		s.Area, s.Drawn = tracker.Area, it.time
 	}
 	return nil
 }
 
 func (p *reporter) note(e Event, ended bool) {
 	if ended {
-		p.appendJSON(report.Entry{Event: e, Thumbnail: p.saved.Thumbnail.Encode()})
-		p.saved.Thumbnail = report.Thumbnail{}
+		p.saved.Thumbnail.Encode()
+		p.appendJSON(report.Entry{Event: e, Thumbnail: p.saved.Thumbnail})
+		p.saved.Thumbnail, p.saved.Area = report.Thumbnail{}, 0
 	}
 }
 

@@ -8,6 +8,8 @@ import (
 	"image/color"
 	"slices"
 
+	"golang.org/x/image/draw"
+
 	"github.com/bgsplit/bgsplit/frames"
 	"github.com/bgsplit/bgsplit/internal/numbered"
 	"github.com/bgsplit/bgsplit/internal/page"
@@ -80,7 +82,7 @@ func drawExamples(ctx context.Context, input, masks string, truth *metrics.Truth
 		if err != nil {
 			return nil, err
 		}
-		picture := page.Shrink(colourErrors(frame, mask.Pix, labels.Pix), exampleSide)
+		picture := shrink(colourErrors(frame, mask.Pix, labels.Pix))
 		examples = append(examples, example{want, page.JPEG(picture, 85)})
 	}
 	return examples, nil
@@ -106,4 +108,10 @@ func colourErrors(frame frames.Frame, mask, truth []byte) *image.RGBA {
 		copy(picture.Pix[4*i:], []byte{blend(over.R), blend(over.G), blend(over.B), 255})
 	}
 	return picture
+}
+
+func shrink(picture *image.RGBA) *image.RGBA {
+	small := image.NewRGBA(image.Rectangle{Max: page.Fit(picture.Rect.Size(), exampleSide)})
+	draw.BiLinear.Scale(small, small.Rect, picture, picture.Rect, draw.Src, nil)
+	return small
 }

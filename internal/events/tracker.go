@@ -32,12 +32,13 @@ type Tracker struct {
 // State is all that a Tracker has learned, and survives a trip through JSON.
 type State struct {
 	Frames      int
-	First, Last time.Duration // the times of the frames so far
-	Step        time.Duration // between the last two
-	Area        int           // of the last frame's objects
-	Count       int           // of the events that have started
-	Clock       time.Time     // at time 0
-	ClockJumped bool          // Clock does not hold for the earlier frames
+	First, Last time.Duration   // the times of the frames so far
+	Step        time.Duration   // between the last two
+	Area        int             // of the last frame's objects
+	Largest     image.Rectangle // of those
+	Count       int             // of the events that have started
+	Clock       time.Time       // at time 0
+	ClockJumped bool            // Clock does not hold for the earlier frames
 	Open        *Event
 	Burst       *Event // activity that does not count yet
 	Counting    bool   // the current burst is part of Open
@@ -81,7 +82,7 @@ func (t *Tracker) Add(frame int, at time.Duration, objects []Object) {
 		t.rest(step)
 		return
 	}
-	t.Area = moment.PeakArea
+	t.Area, t.Largest = moment.PeakArea, moment.PeakBoxes[0].rectangle()
 	t.rest(step - shown)
 	t.act(moment, shown)
 }

@@ -8,8 +8,6 @@ import (
 	"html/template"
 	"image"
 	"image/jpeg"
-
-	"golang.org/x/image/draw"
 )
 
 //go:embed head.html
@@ -29,17 +27,6 @@ func New(text string, funcs template.FuncMap) *template.Template {
 func Fit(size image.Point, side int) image.Point {
 	longer := max(size.X, size.Y, side)
 	return image.Pt(max(size.X*side/longer, 1), max(size.Y*side/longer, 1))
-}
-
-// Shrink scales a picture down until neither side is longer than side.
-func Shrink(picture image.Image, side int) image.Image {
-	size := Fit(picture.Bounds().Size(), side)
-	if size == picture.Bounds().Size() {
-		return picture
-	}
-	small := image.NewRGBA(image.Rectangle{Max: size})
-	draw.BiLinear.Scale(small, small.Rect, picture, picture.Bounds(), draw.Src, nil)
-	return small
 }
 
 // JPEG encodes a picture that has been shrunk for a page.

@@ -1,23 +1,22 @@
 package report
 
 import (
-	"bytes"
 	"image"
-	"image/jpeg"
-	"math"
 
 	"github.com/bgsplit/bgsplit/internal/page"
 )
 
 const (
 	thumbnailSide  = 400
+	closeUpSide    = 120
 	backgroundSide = 800
+	closeUpQuality = 55
 	quality        = 75
 )
 
 var outline = []byte{255, 255, 0}
 
-// A sampler shrinks a frame by reading four of its pixels for each one of the
+// A sampler shrinks part of a frame by reading four of its pixels for each one of the
 // result, so a large frame costs no more than a small one.
 type sampler struct {
 	size    image.Point
@@ -25,16 +24,16 @@ type sampler struct {
 	rows    [][2]int // as the index of the row's first pixel
 }
 
-func newSampler(frame image.Point, side int) sampler {
-	s := sampler{size: page.Fit(frame, side)}
+func newSampler(frame image.Point, part image.Rectangle, side int) sampler {
+	s := sampler{size: page.Fit(part.Size(), side)}
 	quarters := func(i, from, to int) (int, int) { return (4*i + 1) * from / (4 * to), (4*i + 3) * from / (4 * to) }
 	for x := range s.size.X {
-		left, right := quarters(x, frame.X, s.size.X)
-		s.columns = append(s.columns, [2]int{left, right})
+		left, right := quarters(x, part.Dx(), s.size.X)
+		s.columns = append(s.columns, [2]int{part.Min.X + left, part.Min.X + right})
 	}
 	for y := range s.size.Y {
-		top, bottom := quarters(y, frame.Y, s.size.Y)
-		s.rows = append(s.rows, [2]int{top * frame.X, bottom * frame.X})
+		top, bottom := quarters(y, part.Dy(), s.size.Y)
+		s.rows = append(s.rows, [2]int{(part.Min.Y + top) * frame.X, (part.Min.Y + bottom) * frame.X})
 	}
 	return s
 }
@@ -65,17 +64,8 @@ func (s sampler) mask(mask []byte) []byte {
 	return small
 }
 
-// A Thumbnail is a small copy of a frame with its mask outlined. It is encoded
-// only when asked for, as most give way to a better frame first.
-type Thumbnail struct {
-	picture *image.RGBA
-	File    []byte // set by Encode
-	Area    int    // of the objects shown
-}
-
-// NewThumbnail draws a frame of blue, green and red bytes.
-func NewThumbnail(bgr, mask []byte, frame image.Point, area int) Thumbnail {
-	s := newSampler(frame, thumbnailSide)
+// outlined draws the edge of the mask, one pixel to each side of it.
+func (s sampler) outlined(bgr, mask []byte) *image.RGBA {
 	picture, inside, width := s.picture(bgr), s.mask(mask), s.size.X
 	mark := func(a, b int) {
 		copy(picture.Pix[4*a:], outline)
@@ -89,21 +79,51 @@ func NewThumbnail(bgr, mask []byte, frame image.Point, area int) Thumbnail {
 			mark(i, i-1)
 		}
 	}
-	return Thumbnail{picture: picture, Area: area}
+	return picture
 }
 
-// Encode returns the JPEG file.
-func (t *Thumbnail) Encode() []byte {
-	if t.picture != nil {
-		t.File, t.picture = page.JPEG(t.picture, quality), nil
+// A Thumbnail is two small copies of a frame with its mask outlined: all of it,
+// and a close-up for a page with too many events for that. They are encoded
+// only when asked for, as most give way to a better frame first.
+type Thumbnail struct {
+	whole, closeUp *image.RGBA
+	Whole, CloseUp []byte // JPEG files, once encoded
+}
+
+// NewThumbnail draws a frame of blue, green and red bytes for the event of the
+// given number, whose largest object is subject.
+func NewThumbnail(number int, bgr, mask []byte, frame image.Point, subject image.Rectangle) (t Thumbnail) {
+	if number <= mostWhole {
+		t.whole = newSampler(frame, image.Rectangle{Max: frame}, thumbnailSide).outlined(bgr, mask)
 	}
-	return t.File
+	t.closeUp = newSampler(frame, around(subject, frame), closeUpSide).outlined(bgr, mask)
+	return t
+}
+
+// around is a part of the frame, of its proportions, that shows subject in its setting.
+func around(subject image.Rectangle, frame image.Point) image.Rectangle {
+	share := 1.5 * max(float64(subject.Dx())/float64(frame.X), float64(subject.Dy())/float64(frame.Y))
+	size := page.Fit(frame, max(int(max(share, 0.2)*float64(max(frame.X, frame.Y))), closeUpSide))
+	corner := subject.Min.Add(subject.Max).Sub(size).Div(2)
+	corner = image.Pt(min(max(corner.X, 0), frame.X-size.X), min(max(corner.Y, 0), frame.Y-size.Y))
+	return image.Rectangle{corner, corner.Add(size)}
+}
+
+// Encode sets the files.
+func (t *Thumbnail) Encode() {
+	if t.whole != nil {
+		t.Whole = page.JPEG(t.whole, quality)
+	}
+	if t.closeUp != nil {
+		t.CloseUp = page.JPEG(t.closeUp, closeUpQuality)
+	}
+	t.whole, t.closeUp = nil, nil
 }
 
 // Background returns the JPEG file of a background, darkened where watched,
 // which may be nil, is 0.
 func Background(bgr, watched []byte, frame image.Point) []byte {
-	s := newSampler(frame, backgroundSide)
+	s := newSampler(frame, image.Rectangle{Max: frame}, backgroundSide)
 	picture := s.picture(bgr)
 	if watched != nil {
 		for i, inside := range s.mask(watched) {
@@ -113,21 +133,4 @@ func Background(bgr, watched []byte, frame image.Point) []byte {
 		}
 	}
 	return page.JPEG(picture, quality)
-}
-
-// squeeze shrinks a JPEG file until it has at most the given size.
-func squeeze(file []byte, limit int) []byte {
-	if len(file) <= limit {
-		return file
-	}
-	picture, err := jpeg.Decode(bytes.NewReader(file))
-	if err != nil {
-		return nil
-	}
-	for side := max(picture.Bounds().Dx(), picture.Bounds().Dy()); len(file) > limit && side > 16; {
-		side = int(0.9 * float64(side) * math.Sqrt(float64(limit)/float64(len(file))))
-		picture = page.Shrink(picture, side)
-		file = page.JPEG(picture, quality-15)
-	}
-	return file
 }

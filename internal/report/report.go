@@ -17,11 +17,11 @@ import (
 )
 
 const (
-	// mostShown events share pictureBytes; of more, the largest are shown.
+	// Up to mostWhole events get a whole frame, and up to mostShown a close-up,
+	// as far as pictureBytes allows. Of more, the largest are shown.
+	mostWhole    = 500
 	mostShown    = 5000
-	pictureBytes = 12 << 20
-	// Past manyShown the thumbnails are laid out smaller.
-	manyShown = 600
+	pictureBytes = 16 << 20
 	// slots is how many links the timeline has room for.
 	slots = 500
 )
@@ -29,10 +29,10 @@ const (
 //go:embed report.html
 var text string
 
-// An Entry is an event and its thumbnail's JPEG file.
+// An Entry is an event and its encoded thumbnail.
 type Entry struct {
 	events.Event
-	Thumbnail []byte
+	Thumbnail
 }
 
 // A Report is what the page shows.
@@ -59,13 +59,14 @@ type view struct {
 	Count   int
 	Active  time.Duration
 	Marks   []mark
+	Dense   bool   // the close-ups are shown
 	shown   []rank // by number
 	failure error  // of the second pass
 }
 
 type rank struct {
-	number, area int
-	start        time.Duration
+	number, area, bytes int
+	start               time.Duration
 }
 
 // A mark is a link on the timeline, from slot From up to To.
@@ -78,17 +79,19 @@ func (m mark) Width() int { return m.To - m.From }
 
 // Write writes the page.
 func (r *Report) Write(w io.Writer) error {
-	v := &view{Report: r}
+	v, wholeBytes := &view{Report: r}, 0
 	for e, err := range r.Entries {
 		if err != nil {
 			return err
 		}
 		v.Count, v.Active = v.Count+1, v.Active+events.Duration(e.End-e.Start)
+		wholeBytes += len(e.Whole)
 		v.mark(e.Event)
-		if v.shown = append(v.shown, rank{e.Number, e.PeakArea, events.Duration(e.Start)}); len(v.shown) == 2*mostShown {
+		if v.shown = append(v.shown, rank{e.Number, e.PeakArea, len(e.CloseUp), events.Duration(e.Start)}); len(v.shown) == 2*mostShown {
 			v.keepLargest()
 		}
 	}
+	v.Dense = v.Count > mostWhole || wholeBytes > pictureBytes
 	v.keepLargest()
 	for i, m := range v.Marks {
 		v.Marks[i].Target = v.shown[min(v.find(m.Target), len(v.shown)-1)].number
@@ -99,7 +102,13 @@ func (r *Report) Write(w io.Writer) error {
 
 func (v *view) keepLargest() {
 	slices.SortStableFunc(v.shown, func(a, b rank) int { return cmp.Compare(b.area, a.area) })
-	v.shown = v.shown[:min(len(v.shown), mostShown)]
+	room := pictureBytes
+	for i, r := range v.shown {
+		if room -= r.bytes; room < 0 || i == mostShown {
+			v.shown = v.shown[:i]
+			break
+		}
+	}
 	slices.SortFunc(v.shown, func(a, b rank) int { return cmp.Compare(a.number, b.number) })
 }
 
@@ -139,7 +148,6 @@ func (v *view) Cards() iter.Seq[card] {
 			if e.Number != left[0].number {
 				continue
 			}
-			e.Thumbnail = squeeze(e.Thumbnail, pictureBytes/len(v.shown))
 			c := card{Entry: e, When: v.label(left[0].start), Length: length(events.Duration(e.End - e.Start)), Area: v.percent(e.PeakArea)}
 			if v.Clock.IsZero() && !e.StartClock.IsZero() { // joined files, with time between them
 				c.When = e.StartClock.Format("Jan 2 15:04:05")
@@ -178,7 +186,6 @@ func (v *view) Headings() (all []heading) {
 }
 
 func (v *view) Shown() int            { return len(v.shown) }
-func (v *view) Dense() bool           { return len(v.shown) > manyShown }
 func (v *view) Slots() int            { return slots }
 func (v *view) Length() string        { return length(v.span()) }
 func (v *view) ActiveLength() string  { return length(v.Active) }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"image"
-	"math/rand/v2"
 	"regexp"
 	"strings"
 	"testing"
@@ -22,7 +21,7 @@ func day(count int, thumbnail []byte) *Report {
 	r.Entries = func(yield func(Entry, error) bool) {
 		for i := range count {
 			start := float64(i) * 86400 / float64(count)
-			if !yield(Entry{events.Event{Number: i + 1, Start: start, End: start + 1, PeakArea: i}, thumbnail}, nil) {
+			if !yield(Entry{events.Event{Number: i + 1, Start: start, End: start + 1, PeakArea: i}, Thumbnail{Whole: thumbnail, CloseUp: thumbnail}}, nil) {
 				return
 			}
 		}
@@ -69,23 +68,30 @@ func TestUnreadableEventsAreAnError(t *testing.T) {
 func TestThumbnail(t *testing.T) {
 	const width, height = 2 * thumbnailSide, thumbnailSide
 	bgr, mask := make([]byte, 3*width*height), make([]byte, width*height)
-	_, _ = rand.NewChaCha8([32]byte{}).Read(bgr)
 	for i := range mask {
 		if image.Pt(i%width, i/width).In(image.Rect(100, 100, 200, 200)) {
 			mask[i] = 255
 			copy(bgr[3*i:], []byte{200, 100, 0})
 		}
 	}
-	thumbnail := NewThumbnail(bgr, mask, image.Pt(width, height), 1)
-	for at, want := range map[image.Point][]byte{{50, 75}: outline, {75, 99}: outline, {75, 75}: {0, 100, 200}} {
-		if got := thumbnail.picture.Pix[thumbnail.picture.PixOffset(at.X, at.Y):][:3]; !bytes.Equal(got, want) {
-			t.Errorf("%v is %v, want %v", at, got, want)
+	thumbnail := NewThumbnail(1, bgr, mask, image.Pt(width, height), image.Rect(100, 100, 200, 200))
+	inside := []byte{0, 100, 200}
+	for picture, wants := range map[*image.RGBA]map[image.Point][]byte{
+		thumbnail.whole:   {{50, 75}: outline, {75, 99}: outline, {75, 75}: inside},
+		thumbnail.closeUp: {{40, 30}: outline, {60, 10}: outline, {60, 30}: inside},
+	} {
+		for at, want := range wants {
+			if got := picture.Pix[picture.PixOffset(at.X, at.Y):][:3]; !bytes.Equal(got, want) {
+				t.Errorf("in %v, %v is %v, want %v", picture.Rect, at, got, want)
+			}
 		}
 	}
-	// Noise is the worst case for the least share that a thumbnail can get.
-	file := squeeze(thumbnail.Encode(), pictureBytes/mostShown)
-	if config, _, err := image.DecodeConfig(bytes.NewReader(file)); err != nil || len(file) > pictureBytes/mostShown || config.Width < 64 {
-		t.Errorf("%d bytes, %d wide: %v", len(file), config.Width, err)
+}
+
+func TestHeavyPicturesMeanFewerEvents(t *testing.T) {
+	var page strings.Builder
+	if err := day(40, make([]byte, pictureBytes/4)).Write(&page); err != nil || !strings.Contains(page.String(), "the 4 largest of the 40") {
+		t.Errorf("got %d bytes, %v", page.Len(), err)
 	}
 }
 
