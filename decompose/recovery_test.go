@@ -9,6 +9,7 @@ import (
 
 	"github.com/bgsplit/bgsplit/decompose"
 	"github.com/bgsplit/bgsplit/internal/planted"
+	"github.com/bgsplit/bgsplit/internal/vec"
 )
 
 func solve(t testing.TB, m mat.Matrix, options decompose.Options) *decompose.Result {
@@ -43,14 +44,6 @@ func wantRecovery(t *testing.T, m, l mat.Matrix, rank int, bound float64, option
 	}
 }
 
-// accuracy is what a method must reach where the exact ones recover.
-func accuracy(method string) float64 {
-	if method == "fw" {
-		return 2e-2
-	}
-	return 1e-5
-}
-
 func TestEveryMethodRecoversASquareMatrix(t *testing.T) {
 	m, l := planted.Matrix{Rows: 500, Cols: 500, Rank: 5, Outliers: 0.05}.Build()
 	for _, method := range decompose.MethodNames() {
@@ -74,7 +67,7 @@ func TestEveryPairingRecoversATallMatrixAtAnyScale(t *testing.T) {
 		m.Scale(scale, m)
 		l.Scale(scale, l)
 		for _, options := range pairings() {
-			wantRecovery(t, m, l, 2, accuracy(options.Method), options)
+			wantRecovery(t, m, l, 2, 1e-5, options)
 		}
 	}
 }
@@ -101,10 +94,18 @@ func TestEveryMethodRecoversHarderMatrices(t *testing.T) {
 				l.Apply(func(i, j int, x float64) float64 { return x + c.add(i, j) }, l)
 			}
 			for _, method := range decompose.MethodNames() {
-				wantRecovery(t, m, l, c.rank, accuracy(method), decompose.Options{Method: method})
+				wantRecovery(t, m, l, c.rank, vec.If(method == "fw", 2e-2, 1e-5), decompose.Options{Method: method})
 			}
 		})
 	}
+}
+
+func TestAccuracyOnANarrowMatrix(t *testing.T) {
+	m, l := planted.Matrix{Rows: 600, Cols: 30, Rank: 2, Outliers: 0.03, Size: 10, Seed: 1}.Build()
+	wantRecovery(t, m, l, 2, 1e-5, decompose.Options{Method: "pcp"})
+	wantRecovery(t, m, l, 2, 1e-5, decompose.Options{Method: "decolor"})
+	wantRecovery(t, m, l, 2, 2e-2, decompose.Options{Method: "fw"})
+	wantRecovery(t, m, l, 2, 2e-2, decompose.Options{Penalty: "elastic-net"})
 }
 
 // A block looks like huge outliers beside faint noise, but is cheaper in L.

@@ -12,6 +12,9 @@ import (
 // nine decades either way, and end within 20% of it.
 var bisections = [...]float64{0x1p16, 0x1p8, 0x1p4, 4, 2, math.Sqrt2, 1.19}
 
+// levelTiles is how many tiles, evenly spaced, are enough to find a column's level.
+const levelTiles = 64
+
 // sorter is the sorting threshold: an entry of M − L is an outlier if it is
 // among the largest of its row and among the largest of its column. It finds
 // those levels by bisection on counts, which unlike sorting runs on vectors,
@@ -21,11 +24,11 @@ type sorter[T vec.Float] struct {
 	share   float64
 	quota   panel[T] // the outliers allowed in each row
 	columns []T      // the level of each column
-	sizes   [][]T    // a whole column for each worker
+	sizes   [][]T    // a column's residuals, for each worker
 }
 
 func newSorter[T vec.Float](p *problem[T]) *sorter[T] {
-	s := &sorter[T]{problem: p, quota: p.newPanel(1), columns: make([]T, p.cols), sizes: grid[T](p.threads, p.tiles*p.height)}
+	s := &sorter[T]{problem: p, quota: p.newPanel(1), columns: make([]T, p.cols), sizes: grid[T](p.threads, min(p.tiles, levelTiles)*p.height)}
 	s.allow(cmp.Or(p.OutlierShare, 0.2))
 	return s
 }
@@ -48,9 +51,10 @@ func (s *sorter[T]) measureColumns(l *lowRank[T]) {
 	parallel.For(s.threads, s.cols, func(id, j int) {
 		column := lowRank[T]{l.left, l.values, collect(l.right, func(v []float64) []float64 { return v[j : j+1] })}
 		build, all := column.builder(), s.sizes[id]
-		pieces := cut(all, s.tiles, s.height)
-		for t, piece := range pieces {
-			build(pieces[t:t+1], t)
+		pieces := cut(all, len(all)/s.height, s.height)
+		for k, piece := range pieces {
+			t := k * s.tiles / len(pieces)
+			build(pieces[k:k+1], t)
 			sizes(piece, piece, s.m[t][j])
 		}
 		quota, level := s.share*countAbove(all, -1), s.firstLevel()
