@@ -13,8 +13,8 @@ import (
 	"github.com/bgsplit/bgsplit/internal/batch"
 )
 
-// Width implements batch.Route. It bounds the open polls, not the work.
-func (*Cluster) Width() int { return 64 }
+// Width implements batch.Route. It bounds the open requests, not the work.
+func (*Cluster) Width() int { return 32 }
 
 // Start implements batch.Route. A job that is already queued or running is
 // only waited for.
