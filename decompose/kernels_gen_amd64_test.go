@@ -66,14 +66,14 @@ func TestKernelAddInliers(t *testing.T) {
 		Twin:    addInliersGo[float32],
 		NaN:     true,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n, 0, 0} },
+		Lengths: func(n int) []int { return []int{n, n, n, n} },
 	})
 	vectest.Compare(t, vectest.Kernel{
 		Fast:    addInliers[float64],
 		Twin:    addInliersGo[float64],
 		NaN:     true,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n, 0, 0} },
+		Lengths: func(n int) []int { return []int{n, n, n, n} },
 	})
 }
 
@@ -83,14 +83,14 @@ func TestKernelAdmmStep(t *testing.T) {
 		Twin:    admmStepGo[float32],
 		NaN:     true,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n, n, n, 0, 0} },
+		Lengths: func(n int) []int { return []int{n, n, n, n, n, n} },
 	})
 	vectest.Compare(t, vectest.Kernel{
 		Fast:    admmStep[float64],
 		Twin:    admmStepGo[float64],
 		NaN:     true,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n, n, n, 0, 0} },
+		Lengths: func(n int) []int { return []int{n, n, n, n, n, n} },
 	})
 }
 
@@ -100,14 +100,14 @@ func TestKernelAddRowFit(t *testing.T) {
 		Twin:    addRowFitGo[float32],
 		NaN:     true,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n, n, 0, 0} },
+		Lengths: func(n int) []int { return []int{n, n, n, n, n} },
 	})
 	vectest.Compare(t, vectest.Kernel{
 		Fast:    addRowFit[float64],
 		Twin:    addRowFitGo[float64],
 		NaN:     true,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n, n, 0, 0} },
+		Lengths: func(n int) []int { return []int{n, n, n, n, n} },
 	})
 }
 
@@ -117,14 +117,14 @@ func TestKernelColumnFit(t *testing.T) {
 		Twin:    columnFitGo[float32],
 		NaN:     true,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n, 0} },
+		Lengths: func(n int) []int { return []int{n, n, n} },
 	})
 	vectest.Compare(t, vectest.Kernel{
 		Fast:    columnFit[float64],
 		Twin:    columnFitGo[float64],
 		NaN:     true,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n, 0} },
+		Lengths: func(n int) []int { return []int{n, n, n} },
 	})
 }
 
@@ -134,14 +134,14 @@ func TestKernelDivide(t *testing.T) {
 		Twin:    divideGo[float32],
 		NaN:     true,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n, 0} },
+		Lengths: func(n int) []int { return []int{n, n, n} },
 	})
 	vectest.Compare(t, vectest.Kernel{
 		Fast:    divide[float64],
 		Twin:    divideGo[float64],
 		NaN:     true,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n, 0} },
+		Lengths: func(n int) []int { return []int{n, n, n} },
 	})
 }
 
@@ -168,14 +168,14 @@ func TestKernelCountAbove(t *testing.T) {
 		Twin:    countAboveGo[float32],
 		NaN:     true,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, 0} },
+		Lengths: func(n int) []int { return []int{n, n} },
 	})
 	vectest.Compare(t, vectest.Kernel{
 		Fast:    countAbove[float64],
 		Twin:    countAboveGo[float64],
 		NaN:     true,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, 0} },
+		Lengths: func(n int) []int { return []int{n, n} },
 	})
 }
 
@@ -202,14 +202,14 @@ func TestKernelTallyObserved(t *testing.T) {
 		Twin:    tallyObservedGo[float32],
 		NaN:     true,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n, 0} },
+		Lengths: func(n int) []int { return []int{n, n, n} },
 	})
 	vectest.Compare(t, vectest.Kernel{
 		Fast:    tallyObserved[float64],
 		Twin:    tallyObservedGo[float64],
 		NaN:     true,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n, 0} },
+		Lengths: func(n int) []int { return []int{n, n, n} },
 	})
 }
 
@@ -219,14 +219,14 @@ func TestKernelBisect(t *testing.T) {
 		Twin:    bisectGo[float32],
 		NaN:     true,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n, n, 0} },
+		Lengths: func(n int) []int { return []int{n, n, n, n} },
 	})
 	vectest.Compare(t, vectest.Kernel{
 		Fast:    bisect[float64],
 		Twin:    bisectGo[float64],
 		NaN:     true,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n, n, 0} },
+		Lengths: func(n int) []int { return []int{n, n, n, n} },
 	})
 }
 
@@ -236,14 +236,14 @@ func TestKernelTrim(t *testing.T) {
 		Twin:    trimGo[float32],
 		NaN:     true,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n, 0} },
+		Lengths: func(n int) []int { return []int{n, n, n} },
 	})
 	vectest.Compare(t, vectest.Kernel{
 		Fast:    trim[float64],
 		Twin:    trimGo[float64],
 		NaN:     true,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n, 0} },
+		Lengths: func(n int) []int { return []int{n, n, n} },
 	})
 }
 
@@ -270,14 +270,14 @@ func TestKernelShorten(t *testing.T) {
 		Twin:    shortenGo[float32],
 		NaN:     true,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n, 0} },
+		Lengths: func(n int) []int { return []int{n, n, n} },
 	})
 	vectest.Compare(t, vectest.Kernel{
 		Fast:    shorten[float64],
 		Twin:    shortenGo[float64],
 		NaN:     true,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n, 0} },
+		Lengths: func(n int) []int { return []int{n, n, n} },
 	})
 }
 
@@ -287,14 +287,14 @@ func TestKernelAddClipped(t *testing.T) {
 		Twin:    addClippedGo[float32],
 		NaN:     true,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n, 0, 0} },
+		Lengths: func(n int) []int { return []int{n, n, n, n} },
 	})
 	vectest.Compare(t, vectest.Kernel{
 		Fast:    addClipped[float64],
 		Twin:    addClippedGo[float64],
 		NaN:     true,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n, 0, 0} },
+		Lengths: func(n int) []int { return []int{n, n, n, n} },
 	})
 }
 
@@ -304,14 +304,14 @@ func TestKernelHuber(t *testing.T) {
 		Twin:    huberGo[float32],
 		NaN:     true,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n, 0} },
+		Lengths: func(n int) []int { return []int{n, n, n} },
 	})
 	vectest.Compare(t, vectest.Kernel{
 		Fast:    huber[float64],
 		Twin:    huberGo[float64],
 		NaN:     true,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n, 0} },
+		Lengths: func(n int) []int { return []int{n, n, n} },
 	})
 }
 
@@ -321,14 +321,14 @@ func TestKernelKeepDrawn(t *testing.T) {
 		Twin:    keepDrawnGo[float32],
 		NaN:     true,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n, 0, 0} },
+		Lengths: func(n int) []int { return []int{n, n, n, n} },
 	})
 	vectest.Compare(t, vectest.Kernel{
 		Fast:    keepDrawn[float64],
 		Twin:    keepDrawnGo[float64],
 		NaN:     true,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n, 0, 0} },
+		Lengths: func(n int) []int { return []int{n, n, n, n} },
 	})
 }
 
@@ -355,13 +355,13 @@ func TestKernelOutlierGains(t *testing.T) {
 		Twin:    outlierGainsGo[float32],
 		NaN:     true,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n, n, 0} },
+		Lengths: func(n int) []int { return []int{n, n, n, n} },
 	})
 	vectest.Compare(t, vectest.Kernel{
 		Fast:    outlierGains[float64],
 		Twin:    outlierGainsGo[float64],
 		NaN:     true,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n, n, 0} },
+		Lengths: func(n int) []int { return []int{n, n, n, n} },
 	})
 }
