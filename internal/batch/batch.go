@@ -64,9 +64,9 @@ type identity struct {
 // Plan names the recordings that are new to the folder, and returns a job for
 // every recording, done or not.
 func (b Batch) Plan() (jobs []Job, err error) {
-	firsts, suffix, all := b.Inputs, "", []Path(nil)
+	firsts, all := b.Inputs, []Path(nil)
 	if b.Join {
-		firsts, suffix = b.Inputs[:1], "-joined"
+		firsts = b.Inputs[:1]
 		if all, err = joinable(b.Inputs); err != nil {
 			return nil, err
 		}
@@ -76,7 +76,7 @@ func (b Batch) Plan() (jobs []Job, err error) {
 	}
 	dir := string(Resolve(b.Dir))
 	err = b.update(func(m *manifest) {
-		for _, entry := range m.enter(firsts, b.Join, suffix) {
+		for _, entry := range m.enter(dir, firsts, b.Join) {
 			if b.Join {
 				entry.Inputs = all
 			}
@@ -104,23 +104,27 @@ func joinable(inputs []Input) (paths []Path, err error) {
 
 // claim refuses a folder that holds anything but a batch's results.
 func (b Batch) claim() error {
-	if _, err := os.Stat(filepath.Join(b.Dir, manifestName)); err == nil {
+	if exists(filepath.Join(b.Dir, manifestName)) {
 		return nil
 	}
-	if _, err := os.Stat(filepath.Join(b.Dir, summaryName)); err == nil {
+	if exists(filepath.Join(b.Dir, summaryName)) {
 		return fmt.Errorf("%s holds the results of one run; choose another folder", b.Dir)
 	}
 	return output.Claim(b.Dir, b.Overwrite, []string{indexName})
 }
 
 // enter returns each input's entry, which it adds if need be.
-func (m *manifest) enter(inputs []Input, joined bool, suffix string) []*Entry {
+func (m *manifest) enter(dir string, inputs []Input, joined bool) []*Entry {
+	suffix := ""
+	if joined {
+		suffix = "-joined"
+	}
 	known := map[identity]*Entry{}
 	for _, entry := range m.Recordings {
 		known[identity{entry.Inputs[0], entry.Joined}] = entry
 	}
 	fresh := slices.DeleteFunc(slices.Clone(inputs), func(input Input) bool { return known[identity{input.path, joined}] != nil })
-	for i, name := range newNamer(m.Recordings).name(fresh, suffix) {
+	for i, name := range newNamer(dir, m.Recordings).name(fresh, suffix) {
 		entry := &Entry{Name: name, Inputs: []Path{fresh[i].path}, Joined: joined, Outcome: Outcome{Status: Waiting}}
 		known[identity{fresh[i].path, joined}] = entry
 		m.Recordings = append(m.Recordings, entry)

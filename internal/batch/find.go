@@ -29,7 +29,10 @@ type Found struct {
 	Inputs []Input
 	// PassedOver counts, by extension, the files in folders that are no input.
 	PassedOver map[string]int
+	// Results are the folders that were not searched because they hold other results.
+	Results []Path
 
+	dir  Path
 	seen map[Path]bool
 }
 
@@ -37,19 +40,18 @@ type Found struct {
 // recording once. An input that cannot be reached is kept, so that it fails
 // alone and by name. Folders of results, such as dir, are not searched.
 func Find(arguments []string, dir string) (*Found, error) {
-	found := &Found{PassedOver: map[string]int{}, seen: map[Path]bool{}}
-	results := Resolve(dir)
+	found := &Found{PassedOver: map[string]int{}, dir: Resolve(dir), seen: map[Path]bool{}}
 	for _, argument := range arguments {
 		for _, path := range expand(argument) {
 			label, err := filepath.Abs(path)
 			if err != nil {
 				return nil, err
 			}
-			found.add(Input{Resolve(path), label, 1}, results)
+			found.add(Input{Resolve(path), label, 1})
 		}
 	}
 	if len(found.Inputs) == 0 {
-		return nil, fmt.Errorf("no videos or numbered pictures are in %s", strings.Join(arguments, ", "))
+		return nil, fmt.Errorf("no videos or numbered pictures are in %s; folders of results are not searched", strings.Join(arguments, ", "))
 	}
 	return found, nil
 }
@@ -57,7 +59,7 @@ func Find(arguments []string, dir string) (*Found, error) {
 // expand does what a shell would: hidden files do not match, and a pattern that
 // matches nothing stands for itself.
 func expand(pattern string) []string {
-	if _, err := os.Lstat(pattern); err == nil {
+	if exists(pattern) {
 		return []string{pattern}
 	}
 	matches, _ := filepath.Glob(pattern) // a malformed pattern is a missing file
@@ -70,8 +72,8 @@ func expand(pattern string) []string {
 }
 
 // add takes a file, or searches a folder.
-func (f *Found) add(input Input, results Path) {
-	if f.seen[input.path] || input.path == results && input.depth > 1 {
+func (f *Found) add(input Input) {
+	if f.seen[input.path] || input.path == f.dir && input.depth > 1 {
 		return
 	}
 	f.seen[input.path] = true
@@ -80,12 +82,15 @@ func (f *Found) add(input Input, results Path) {
 	case err != nil:
 		f.Inputs = append(f.Inputs, input)
 	case slices.Contains(names, summaryName), input.depth > 1 && slices.Contains(names, manifestName):
+		if filepath.Dir(string(input.path)) != string(f.dir) {
+			f.Results = append(f.Results, input.path)
+		}
 	default:
-		f.search(input, names, results)
+		f.search(input, names)
 	}
 }
 
-func (f *Found) search(folder Input, names []string, results Path) {
+func (f *Found) search(folder Input, names []string) {
 	pictures := 0
 	for _, name := range names {
 		if numbered.IsPicture(name) && digits.MatchString(name) {
@@ -100,7 +105,7 @@ func (f *Found) search(folder Input, names []string, results Path) {
 		path := filepath.Join(string(folder.path), name)
 		switch info, err := os.Stat(path); {
 		case isVideo(name) || err == nil && info.IsDir():
-			f.add(Input{Resolve(path), filepath.Join(folder.label, name), folder.depth + 1}, results)
+			f.add(Input{Resolve(path), filepath.Join(folder.label, name), folder.depth + 1})
 		case !isRecording || !numbered.IsPicture(name):
 			f.PassedOver[strings.ToLower(filepath.Ext(name))]++
 		}

@@ -3,6 +3,7 @@ package batch
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"unicode"
@@ -19,10 +20,18 @@ type namer map[string]bool
 
 func folded(name string) string { return strings.ToLower(norm.NFC.String(name)) }
 
-func newNamer(entries []*Entry) namer {
+// newNamer also keeps clear of what else is in dir, which may hold the inputs.
+// A run's result is not counted: run itself resumes it or refuses.
+func newNamer(dir string, entries []*Entry) namer {
 	taken := namer{indexName: true, manifestName: true, summaryName: true}
 	for _, entry := range entries {
 		taken[folded(entry.Name)] = true
+	}
+	present, _ := os.ReadDir(dir) // writing there will fail too, and say so
+	for _, other := range present {
+		if name := folded(other.Name()); !taken[name] {
+			taken[name] = !exists(filepath.Join(dir, other.Name(), summaryName))
+		}
 	}
 	return taken
 }

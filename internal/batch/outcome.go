@@ -2,7 +2,6 @@ package batch
 
 import (
 	"fmt"
-	"os"
 	"strings"
 )
 
@@ -86,8 +85,7 @@ func (j Job) result() Outcome {
 	if readJSON(j.file(eventsName), &saved) == nil {
 		outcome.Events = new(len(saved.Events))
 	}
-	_, err := os.Stat(j.file(reportName))
-	outcome.Report = err == nil
+	outcome.Report = exists(j.file(reportName))
 	return outcome
 }
 

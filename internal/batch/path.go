@@ -45,6 +45,11 @@ func Resolve(path string) Path {
 	return Path(filepath.Join(string(Resolve(parent)), name))
 }
 
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
 // stamp changes when a file does.
 func stamp(path string) string {
 	info, err := os.Stat(path)

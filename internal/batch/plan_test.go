@@ -56,6 +56,7 @@ func TestNames(t *testing.T) {
 		{"what is missing", "a/x.mp4", "gone.mp4 a", "gone x"},
 		{"pictures", "a/p/1.png a/p/2.png a/q/1.png a/v/1.jpg a/v/2.jpg a/v/x.mp4", "a", "p v-x"},
 		{"results are no input", "x.mp4 r/run.json r/overlay.mp4 b/batch.json b/y.mp4 out/z.mp4", ".", "x"},
+		{"results among the inputs", "out/x.mp4 out/x.avi out/p/1.png out/p/2.png", "out", "out-p out-x-1 out-x-2"},
 		{"odd bytes", "a/caf\xe9.mp4 a/caf\xe8.mp4 a/12:30.mp4", "a", "12_30 a-caf_-1 a-caf_-2"},
 		{"only dots", "a/...mp4", "a/...mp4", "recording"},
 	} {
@@ -96,7 +97,7 @@ func TestNamesNeverCollide(t *testing.T) {
 				}
 				inputs = append(inputs, Input{Path(fmt.Sprint(len(m.Recordings), label, len(inputs))), label, int(picks[0]%3) + 1})
 			}
-			m.enter(inputs, false, "")
+			m.enter("", inputs, false)
 		}
 		seen := map[string]bool{indexName: true}
 		for _, entry := range m.Recordings {

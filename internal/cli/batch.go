@@ -93,12 +93,16 @@ func describeBatch(c *cli.Context) (b batch.Batch, err error) {
 	if err != nil {
 		return b, err
 	}
-	notePassedOver(found.PassedOver)
+	notePassedOver(found)
 	return batch.Batch{Dir: options.Dir, Inputs: found.Inputs, Flags: forwardedFlags(c), Join: c.Bool("join"), Overwrite: options.Overwrite}, nil
 }
 
-// notePassedOver keeps recordings with an unusual extension from being missed in silence.
-func notePassedOver(counts map[string]int) {
+// notePassedOver keeps recordings from being missed in silence.
+func notePassedOver(found *batch.Found) {
+	if n := len(found.Results); n > 0 {
+		warn(fmt.Sprintf("passing over folders of results (%d, such as %s)", n, found.Results[0]))
+	}
+	counts := found.PassedOver
 	var kinds []string
 	for _, extension := range slices.Sorted(maps.Keys(counts)) {
 		kinds = append(kinds, fmt.Sprint(counts[extension], " ", cmp.Or(extension, "without extension")))
