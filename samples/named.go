@@ -21,8 +21,14 @@ var named = map[string]func(*Scene){
 	"rain":    func(s *Scene) { s.Weather.Rain = 25 },
 	"jitter":  func(s *Scene) { s.Camera.Jitter = 2.5 },
 	"pan":     func(s *Scene) { s.Camera.Pan = 0.4 },
-	"zoom":    func(s *Scene) { s.Camera.Zoom = -0.0015 },
-	"stops":   addStopper,
+	"sweep": func(s *Scene) {
+		s.Camera.Pan = 3
+		for i := range s.Objects {
+			s.Objects[i].DX = 3 + 1.3*s.Objects[i].DX
+		}
+	},
+	"zoom":  func(s *Scene) { s.Camera.Zoom = -0.0015 },
+	"stops": addStopper,
 	"leaves": func(s *Scene) {
 		s.Objects = append(s.Objects, Object{Shape: Vehicle, Width: 64, Height: 36, X: 110, Y: 40, DX: 3, Go: 150})
 	},
@@ -33,9 +39,14 @@ var named = map[string]func(*Scene){
 	},
 	"crowd": func(s *Scene) {
 		s.Objects = nil
-		for i := range 60 {
+		d := newDice(0, 0)
+		for range 85 {
+			// Each passes through the picture at some time, on a course of its own.
+			dy, dx := math.Sincos(d.between(0, 2*math.Pi))
+			speed, when := d.between(4, 10), d.between(-20, 270)
 			s.Objects = append(s.Objects, Object{
-				Shape: Lump, Width: 170, Height: 170, X: 300 - 150*float64(i/2), Y: 55 + 130*float64(i%2), DX: 11 + float64(i%2)*2,
+				Shape: Lump, Width: 100, Height: 100, DX: dx * speed, DY: dy * speed,
+				X: d.between(0, 320) - dx*speed*when, Y: d.between(0, 240) - dy*speed*when,
 			})
 		}
 	},

@@ -38,16 +38,17 @@ func (t *Template) Locate(frame Pyramid, near Pose, eager bool) Pose {
 		return Rest
 	}
 
-	s.pose, s.contrast, s.offset = near, 1, 0
-	for i := len(t.levels) - 1; i >= 0; i-- {
-		s.descend(&t.levels[i], frame[i])
+	const convincing = 0.4
+	found := s.refine(t, frame, near)
+	pose, top := s.pose, len(t.levels)-1
+	if found < 0.7 && atRest < convincing {
+		if second := s.refine(t, frame, s.scan(&t.levels[top], frame[top], near)); second > found {
+			found, pose = second, s.pose
+		}
 	}
-	found := s.measure(finest, frame[0])
-	pose := s.pose
 	s.pose = Rest
 	atRest = max(atRest, s.measure(finest, frame[0]))
-	const convincing = 0.4
-	plausible := s.contrast > 0.3 && pose.After(near.Inverse()).Reach(t.width, t.height) < float64(t.width)/3
+	plausible := pose.After(near.Inverse()).Reach(t.width, t.height) < float64(t.width)/3
 	switch {
 	case plausible && found > convincing && found > atRest+vec.If(eager, 0, 0.06):
 		return pose
@@ -55,6 +56,30 @@ func (t *Template) Locate(frame Pyramid, near Pose, eager bool) Pose {
 		return Rest
 	}
 	return near
+}
+
+// refine works from coarse to fine, and gives the share of landmarks found.
+func (s *search) refine(t *Template, frame Pyramid, start Pose) float64 {
+	s.pose, s.contrast, s.offset = start, 1, 0
+	for i := len(t.levels) - 1; i >= 0; i-- {
+		s.descend(&t.levels[i], frame[i])
+	}
+	return vec.If(s.contrast > 0.3, s.measure(&t.levels[0], frame[0]), 0)
+}
+
+// scan tries shifts that are too long for descent to find, as in a fast pan.
+func (s *search) scan(marks *landmarks, l level, near Pose) (best Pose) {
+	pixel, most := 1/marks.toLevel[0], -1.0
+	s.contrast, s.offset = 1, 0
+	for y := -3.0; y <= 3; y += 1.5 {
+		for x := -9.0; x <= 9; x += 1.5 {
+			s.pose = zoom(1, x*pixel, y*pixel).After(near)
+			if found := s.measure(marks, l); found > most {
+				best, most = s.pose, found
+			}
+		}
+	}
+	return best
 }
 
 func (s *search) descend(marks *landmarks, l level) {

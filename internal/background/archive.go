@@ -20,7 +20,7 @@ func (m *Model) Archive(a *archive.Archive) {
 		column := m.window.Add(a.Int("frame number", index, least, LargestIndex+j))
 		a.Bytes(column.Values[0], column.Values[1], column.Values[2], column.Weights)
 	}
-	a.Floats(m.Usual, m.Wide, m.Chroma, m.evidence)
+	a.Floats(m.Usual, m.Wide, m.Chroma, m.Evidence)
 	rank := a.Int("rank", m.Rank(), 1, Columns)
 	if m.Rank() == 0 {
 		m.setRank(rank)

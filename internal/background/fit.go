@@ -161,13 +161,8 @@ func eliminate(normal [][]float32, sides [][][]float32, ratio []float32) {
 }
 
 func (m *Model) setRank(rank int) {
-	for c, planes := range m.factors {
-		planes = slices.Grow(planes[:0], rank)[:rank]
-		for k := range planes {
-			if planes[k] == nil {
-				planes[k] = make([]float32, m.width*m.height)
-			}
-		}
-		m.factors[c] = planes
+	pixels := m.width * m.height
+	for c := range m.factors {
+		m.factors[c] = slices.Collect(slices.Chunk(make([]float32, rank*pixels), pixels))
 	}
 }

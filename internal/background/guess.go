@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/bgsplit/bgsplit/internal/parallel"
 	"github.com/bgsplit/bgsplit/internal/picture"
 	"github.com/bgsplit/bgsplit/internal/vec"
@@ -89,7 +91,8 @@ func choose(blocks []block, n int) {
 					votes += likeness * say[j] * (1 - 0.7*before)
 					before = likeness
 				}
-				if votes > most {
+				// A look that no other frame shares wins only if none is shared.
+				if votes *= min(floats.Sum(row)-0.99, 1); votes > most {
 					most, blocks[i].chosen = votes, row
 				}
 			}
@@ -133,7 +136,7 @@ func (m *Model) average(b block, pictures []*picture.Picture) {
 		for i := from; i < to; i++ {
 			// The mean has used up one sighting; a cautious guess stands in for it.
 			m.Wide[i], m.Chroma[i] = (m.Wide[i]+unknownVariance/2)/count, (m.Chroma[i]+unknownVariance/8)/count
-			m.Usual[i], m.evidence[i] = m.Wide[i], min(count, 8)
+			m.Usual[i], m.Evidence[i] = m.Wide[i], min(count, 8)
 		}
 	}
 }

@@ -97,8 +97,8 @@ func toFloatsGo(dst []float32, src []uint8) {
 }
 
 //vec:kernel
-func toBytesGo(dst []uint8, src []float32, scale float32) {
+func toBytesGo(dst []uint8, src []float32, scale, offset float32) {
 	for i := range dst {
-		dst[i] = vec.Byte(src[i] * scale)
+		dst[i] = vec.Byte(src[i]*scale + offset)
 	}
 }

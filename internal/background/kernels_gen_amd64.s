@@ -1629,15 +1629,16 @@ done3:
 	VZEROUPPER
 	RET
 
-// func toBytesAVX2Float32(n int, dstArg *byte, srcArg *byte, scaleArg float32)
+// func toBytesAVX2Float32(n int, dstArg *byte, srcArg *byte, scaleArg float32, offsetArg float32)
 // Requires: AVX, AVX2
-TEXT ·toBytesAVX2Float32(SB), $24-28
+TEXT ·toBytesAVX2Float32(SB), $24-32
 	MOVQ         dstArg+8(FP), SI
 	MOVQ         srcArg+16(FP), DI
 	VBROADCASTSS scaleArg+24(FP), Y3
-	VBROADCASTSS table1<>+0(SB), Y4
-	VBROADCASTSS table0<>+0(SB), Y5
-	VBROADCASTSS table2<>+0(SB), Y6
+	VBROADCASTSS offsetArg+28(FP), Y4
+	VBROADCASTSS table1<>+0(SB), Y5
+	VBROADCASTSS table0<>+0(SB), Y6
+	VBROADCASTSS table2<>+0(SB), Y7
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000008, BX
@@ -1645,12 +1646,13 @@ TEXT ·toBytesAVX2Float32(SB), $24-28
 	JG           swept1
 
 sweep2:
-	VMOVUPS      (DI)(AX*4), Y7
-	VMULPS       Y3, Y7, Y7
-	VADDPS       Y4, Y7, Y7
-	VMAXPS       Y5, Y7, Y7
-	VMINPS       Y6, Y7, Y7
-	VCVTTPS2DQ   Y7, Y0
+	VMOVUPS      (DI)(AX*4), Y8
+	VMULPS       Y3, Y8, Y8
+	VADDPS       Y4, Y8, Y8
+	VADDPS       Y5, Y8, Y8
+	VMAXPS       Y6, Y8, Y8
+	VMINPS       Y7, Y8, Y8
+	VCVTTPS2DQ   Y8, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPACKUSDW    X1, X0, X0
 	VPACKUSWB    X0, X0, X0
@@ -1664,14 +1666,15 @@ swept1:
 	SUBQ         n+0(FP), BX
 	JZ           done3
 	LEAQ         table3<>+256(SB), CX
-	VMOVUPS      (CX)(BX*4), Y7
-	VMASKMOVPS   (DI)(AX*4), Y7, Y7
-	VMULPS       Y3, Y7, Y7
-	VADDPS       Y4, Y7, Y7
-	VMAXPS       Y5, Y7, Y7
-	VMINPS       Y6, Y7, Y7
+	VMOVUPS      (CX)(BX*4), Y8
+	VMASKMOVPS   (DI)(AX*4), Y8, Y8
+	VMULPS       Y3, Y8, Y8
+	VADDPS       Y4, Y8, Y8
+	VADDPS       Y5, Y8, Y8
+	VMAXPS       Y6, Y8, Y8
+	VMINPS       Y7, Y8, Y8
 	LEAQ         (SI)(AX*1), DX
-	VCVTTPS2DQ   Y7, Y0
+	VCVTTPS2DQ   Y8, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPACKUSDW    X1, X0, X0
 	VPACKUSWB    X0, X0, X0
@@ -1688,15 +1691,16 @@ done3:
 	VZEROUPPER
 	RET
 
-// func toBytesAVX512Float32(n int, dstArg *byte, srcArg *byte, scaleArg float32)
+// func toBytesAVX512Float32(n int, dstArg *byte, srcArg *byte, scaleArg float32, offsetArg float32)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·toBytesAVX512Float32(SB), $48-28
+TEXT ·toBytesAVX512Float32(SB), $48-32
 	MOVQ         dstArg+8(FP), SI
 	MOVQ         srcArg+16(FP), DI
 	VBROADCASTSS scaleArg+24(FP), Z3
-	VBROADCASTSS table1<>+0(SB), Z4
-	VBROADCASTSS table0<>+0(SB), Z5
-	VBROADCASTSS table2<>+0(SB), Z6
+	VBROADCASTSS offsetArg+28(FP), Z4
+	VBROADCASTSS table1<>+0(SB), Z5
+	VBROADCASTSS table0<>+0(SB), Z6
+	VBROADCASTSS table2<>+0(SB), Z7
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000010, BX
@@ -1704,12 +1708,13 @@ TEXT ·toBytesAVX512Float32(SB), $48-28
 	JG           swept1
 
 sweep2:
-	VMOVUPS    (DI)(AX*4), Z7
-	VMULPS     Z3, Z7, Z7
-	VADDPS     Z4, Z7, Z7
-	VMAXPS     Z5, Z7, Z7
-	VMINPS     Z6, Z7, Z7
-	VCVTTPS2DQ Z7, Z0
+	VMOVUPS    (DI)(AX*4), Z8
+	VMULPS     Z3, Z8, Z8
+	VADDPS     Z4, Z8, Z8
+	VADDPS     Z5, Z8, Z8
+	VMAXPS     Z6, Z8, Z8
+	VMINPS     Z7, Z8, Z8
+	VCVTTPS2DQ Z8, Z0
 	VPMOVDB    Z0, (SI)(AX*1)
 	ADDQ       $0x00000010, AX
 	CMPQ       AX, BX
@@ -1720,15 +1725,16 @@ swept1:
 	SUBQ       n+0(FP), BX
 	JZ         done3
 	LEAQ       table3<>+256(SB), CX
-	VMOVUPS    (CX)(BX*4), Z7
-	VPMOVD2M   Z7, K1
-	VMOVUPS.Z  (DI)(AX*4), K1, Z7
-	VMULPS     Z3, Z7, Z7
-	VADDPS     Z4, Z7, Z7
-	VMAXPS     Z5, Z7, Z7
-	VMINPS     Z6, Z7, Z7
+	VMOVUPS    (CX)(BX*4), Z8
+	VPMOVD2M   Z8, K1
+	VMOVUPS.Z  (DI)(AX*4), K1, Z8
+	VMULPS     Z3, Z8, Z8
+	VADDPS     Z4, Z8, Z8
+	VADDPS     Z5, Z8, Z8
+	VMAXPS     Z6, Z8, Z8
+	VMINPS     Z7, Z8, Z8
 	LEAQ       (SI)(AX*1), DX
-	VCVTTPS2DQ Z7, Z0
+	VCVTTPS2DQ Z8, Z0
 	VPMOVDB    Z0, (SP)
 	IMUL3Q     $-1, BX, R14
 

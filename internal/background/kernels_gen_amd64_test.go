@@ -105,6 +105,6 @@ func TestKernelToBytes(t *testing.T) {
 		Twin:    toBytesGo,
 		NaN:     true,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n, n} },
+		Lengths: func(n int) []int { return []int{n, n, n, n} },
 	})
 }

@@ -50,6 +50,6 @@ func toFloats(dst []float32, src []uint8) {
 }
 
 // toBytes is toBytesGo on the chosen path.
-func toBytes(dst []uint8, src []float32, scale float32) {
-	toBytesGo(dst, src, scale)
+func toBytes(dst []uint8, src []float32, scale, offset float32) {
+	toBytesGo(dst, src, scale, offset)
 }

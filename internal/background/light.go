@@ -10,15 +10,24 @@ import (
 	"github.com/bgsplit/bgsplit/internal/vec"
 )
 
-// A Light is one frame's place in the background's subspace. It holds until
-// the next Fit.
+// A Light is one frame's place in the background's subspace. It can be
+// rendered at any later time.
 type Light struct {
+	factors [3][][]float32
 	// mix has, for each channel, a strength for each component and then an
 	// offset. Channels are free of each other, so that changes of exposure and
 	// white balance, and a switch to grey, need not have been seen before.
 	mix [3][]float32
 	// Fitting is the share of the frame that this light explains.
 	Fitting float64
+}
+
+// Render sets dst to the background.
+func (l Light) Render(dst *picture.Picture) {
+	for c, plane := range dst.Planes {
+		rank := len(l.factors[c])
+		vec.Affine([][]float32{plane}, l.factors[c], l.mix[c][:rank], l.mix[c][rank:], -picture.Zero[c], 0, len(plane))
+	}
 }
 
 // probes are the pixels from which a frame's light is found.
@@ -99,7 +108,7 @@ type regression struct {
 
 // search takes one reweighted step for each tolerance, given in noise levels.
 func (r *regression) search(start Light, tolerances ...float32) Light {
-	var light Light
+	light := start
 	for c, mix := range start.mix {
 		light.mix[c] = slices.Clone(mix)
 	}

@@ -54,20 +54,21 @@ type Noise struct {
 	// Usual is luma's, leaving out rare large residuals; Wide counts them too.
 	Usual, Wide []float32
 	Chroma      []float32
+	// Evidence counts the sightings behind them.
+	Evidence []float32
 }
 
-// A Model is the background of one scene. Project and Render may run on many
+// A Model is the background of one scene. Project may run on many
 // goroutines at once, while nothing else does.
 type Model struct {
 	Noise
 	options       Options
 	width, height int
 	window        *frames.Window
-	// factors has, for each channel, a plane for each component of L.
+	// factors has, for each channel, a plane for each component of L. Lights
+	// share them, so each fit makes new ones.
 	factors [3][][]float32
-	// evidence counts the sightings behind each pixel's noise.
-	evidence []float32
-	probes   probes
+	probes  probes
 	// fitted is the mix of components at the time of the last fit.
 	fitted []float32
 	// light is where the search for a frame's light starts.
@@ -79,7 +80,7 @@ type Model struct {
 func New(width, height int, options Options) *Model {
 	plane := func() []float32 { return make([]float32, width*height) }
 	return &Model{
-		Noise: Noise{plane(), plane(), plane()}, evidence: plane(),
+		Noise:   Noise{plane(), plane(), plane(), plane()},
 		options: options, width: width, height: height,
 		window:  frames.NewWindow(width*height, options.Span, Columns),
 		scratch: make([][][]float32, parallel.Workers(options.Solver.Threads)),
@@ -108,16 +109,9 @@ func (m *Model) eachTile(rows int, do func(from, to int, scratch [][]float32)) {
 	})
 }
 
-// Render sets dst to the background under a light.
-func (m *Model) Render(dst *picture.Picture, light Light) {
-	for c, plane := range dst.Planes {
-		mix := light.mix[c]
-		vec.Affine([][]float32{plane}, m.factors[c], mix[:m.Rank()], mix[m.Rank():], -picture.Zero[c], 0, len(plane))
-	}
-}
-
 // Fitted is the light at the time of the last Fit.
 func (m *Model) Fitted() (light Light) {
+	light.factors = m.factors
 	for c := range light.mix {
 		light.mix[c] = append(slices.Clone(m.fitted), 0)
 	}
@@ -135,7 +129,7 @@ func (m *Model) Observe(index int, frame, background *picture.Picture, hidden []
 		}
 		squareResiduals(residuals[0], residuals[1], f[0][from:], f[1][from:], f[2][from:], b[0][from:], b[1][from:], b[2][from:])
 		learnNoise(column.Weights[from:to], hidden[from:],
-			m.Usual[from:], m.Wide[from:], m.Chroma[from:], m.evidence[from:], residuals[0], residuals[1])
+			m.Usual[from:], m.Wide[from:], m.Chroma[from:], m.Evidence[from:], residuals[0], residuals[1])
 	})
 }
 
@@ -144,16 +138,27 @@ func (m *Model) Observe(index int, frame, background *picture.Picture, hidden []
 func (m *Model) Replace(index int, frame *picture.Picture, marks []uint8) {
 	column := m.window.Add(index)
 	for from, to := range picture.Spans(marks) {
+		for c, values := range column.Values {
+			toBytes(values[from:to], frame.Planes[c][from:], 1, picture.Zero[c])
+		}
 		for _, other := range m.window.Columns {
 			clear(other.Weights[from:to])
+			// The solver sees no weights, and must not find the change in L.
+			for c, values := range other.Values {
+				copy(values[from:to], column.Values[c][from:])
+			}
 		}
 		picture.Mark(column.Weights[from:to])
 		for i := from; i < to; i++ {
-			for c, values := range column.Values {
-				values[i] = vec.Byte(frame.Planes[c][i] + picture.Zero[c])
-			}
-			m.Usual[i], m.Wide[i], m.Chroma[i], m.evidence[i] = unknownVariance, unknownVariance, unknownVariance/4, 1
+			m.Usual[i], m.Wide[i], m.Chroma[i], m.Evidence[i] = unknownVariance, unknownVariance, unknownVariance/4, 1
 		}
+	}
+}
+
+// Doubt says that the window so far is too brief to have told objects from scenery.
+func (m *Model) Doubt() {
+	for i := range m.Evidence {
+		m.Evidence[i] = 2
 	}
 }
 
@@ -174,9 +179,9 @@ func (m *Model) Move(warp func(dst, src [][]float32)) {
 		}
 		warp(after, before)
 		for c, plane := range planes {
-			toBytes(plane, after[c], vec.If[float32](c == len(planes)-1, fade, 1))
+			toBytes(plane, after[c], vec.If[float32](c == len(planes)-1, fade, 1), 0)
 		}
 	})
-	noise := [][]float32{m.Usual, m.Wide, m.Chroma, m.evidence}
+	noise := [][]float32{m.Usual, m.Wide, m.Chroma, m.Evidence}
 	warp(noise, slices.Collect(slices.Chunk(slices.Concat(noise...), pixels)))
 }

@@ -7,28 +7,20 @@ import (
 	"github.com/bgsplit/bgsplit/internal/picture"
 )
 
-// still tells whether a pixel looks as it did a moment earlier, to within noise
-// or a small part of its contrast with the background.
-func (v *View) still(at int, earlier *picture.Picture, noise background.Noise) bool {
-	moved := v.Frame.Difference(at, earlier, at) - 0.1*v.Frame.Difference(at, v.Background, at) - 6
-	return moved < 0 || moved*moved < 4*(noise.Usual[at]+noise.Chroma[at])
+// markStill marks the pixels of a run that have not moved, and counts them.
+func (j *Judge) markStill(v *View, r run, earlier *picture.Picture, noise background.Noise) float64 {
+	at, f, e, b := r.y*earlier.Width+r.from, v.Frame.Planes, earlier.Planes, v.Background.Planes
+	return markStill(j.still[at:][:r.to-r.from], f[0][at:], f[1][at:], f[2][at:], e[0][at:], e[1][at:], e[2][at:],
+		b[0][at:], noise.Usual[at:], noise.Chroma[at:])
 }
 
-// stillShare estimates the share of a blob that is still.
-func (v *View) stillShare(b blob, earlier *picture.Picture, noise background.Noise) float64 {
-	var still, count int
-	step := 1 + int(math.Sqrt(float64(b.area())/100))
-	for _, r := range b {
-		if (r.y-b[0].y)%step != 0 {
-			continue
-		}
-		for at := r.y*earlier.Width + r.from; at < r.y*earlier.Width+r.to; at += step {
-			if count++; v.still(at, earlier, noise) {
-				still++
-			}
-		}
+// stillShare estimates the share of a blob that has not moved.
+func (j *Judge) stillShare(v *View, b blob, earlier *picture.Picture, noise background.Noise) float64 {
+	var still, count float64
+	for i := 0; i < len(b); i += 1 + len(b)/12 {
+		still, count = still+j.markStill(v, b[i], earlier, noise), count+float64(b[i].to-b[i].from)
 	}
-	return float64(still) / float64(count)
+	return still / count
 }
 
 // ghostliness is how many times stronger a blob's outline is in the background
@@ -58,12 +50,12 @@ func (v *View) ghostliness(b blob) (ratio float64, places int) {
 	for _, r := range b {
 		cross(r.from, r.y, -1, 0)
 		cross(r.to-1, r.y, 1, 0)
-		for x := r.from; x < r.to; x++ {
-			if r.y > 0 && v.Marks[(r.y-1)*width+x] == 0 {
-				cross(x, r.y, 0, -1)
-			}
-			if r.y < height-1 && v.Marks[(r.y+1)*width+x] == 0 {
-				cross(x, r.y, 0, 1)
+		for _, dy := range [2]int{-1, 1} {
+			beside := v.Marks[min(max(r.y+dy, 0), height-1)*width:][:r.to]
+			for x := r.from; x < r.to; x++ {
+				if beside[x] == 0 {
+					cross(x, r.y, 0, dy)
+				}
 			}
 		}
 	}
@@ -71,9 +63,12 @@ func (v *View) ghostliness(b blob) (ratio float64, places int) {
 }
 
 // isGhost tells whether a still blob is scenery that something used to hide.
-func (v *View) isGhost(b blob) bool {
+// Where the background was only glimpsed, it gets no benefit of the doubt.
+func (v *View) isGhost(b blob, noise background.Noise) bool {
 	ratio, _ := v.ghostliness(b)
-	return ratio > 1.4
+	middle := b[len(b)/2]
+	glimpsed := noise.Evidence[middle.y*v.Frame.Width+(middle.from+middle.to)/2] < 5
+	return ratio > 1.4 || glimpsed && ratio > 0.9
 }
 
 // FindJoinedGhosts looks for ghosts that touch moving objects, as the still
@@ -82,14 +77,10 @@ func (v *View) isGhost(b blob) bool {
 func (j *Judge) FindJoinedGhosts(v *View, noise background.Noise, earlier *picture.Picture) {
 	const smallest, fewestPlaces, clearRatio = 100, 50, 2.5
 	width := v.Frame.Width
-	j.still = append(j.still[:0], make([]uint8, len(v.Marks))...)
+	clear(j.still)
 	for _, b := range v.objects {
 		for _, r := range b {
-			for at := r.y*width + r.from; at < r.y*width+r.to; at++ {
-				if v.still(at, earlier, noise) {
-					j.still[at] = picture.Marked
-				}
-			}
+			j.markStill(v, r, earlier, noise)
 		}
 	}
 	for _, part := range blobsOf(j.still, width) {

@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"encoding/binary"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/bgsplit/bgsplit/internal/background"
@@ -37,20 +38,12 @@ type View struct {
 	objects, ghosts []blob
 }
 
-// NewView makes room for pictures of the given size.
-func NewView(width, height int) View {
-	return View{
-		Frame: picture.New(width, height), Background: picture.New(width, height),
-		Scores: make([]float32, width*height), Marks: make([]uint8, width*height),
-	}
-}
-
 // A Judge finds the objects in views. It serves one goroutine.
 type Judge struct {
 	pass   *network.Pass
 	bias   float32
 	screen Screen
-	still []uint8
+	still  []uint8
 }
 
 // NewJudge takes a sensitivity between 0 and 1; 0.5 marks what is more likely
@@ -64,15 +57,19 @@ func NewJudge(sensitivity float64) *Judge {
 func (j *Judge) Decide(v *View, noise background.Noise, earlier *picture.Picture) {
 	const quiet = -8
 	fill(v.Scores, quiet)
+	clear(v.Marks)
+	j.still = slices.Grow(j.still[:0], len(v.Marks))[:len(v.Marks)]
+	width := v.Frame.Width
 	for _, box := range j.screen.Boxes(v.Frame, v.Background, noise) {
-		width := v.Frame.Width
 		j.pass.Score(v.Scores[box.Min.Y*width+box.Min.X:], width, box.Dx(), box.Dy(), Features(v.Frame, v.Background, noise, box), j.bias)
+		for at := box.Min.Y*width + box.Min.X; at < box.Max.Y*width; at += width {
+			picture.MarkPositive(v.Marks[at:][:box.Dx()], v.Scores[at:])
+		}
 	}
-	picture.MarkPositive(v.Marks, v.Scores)
 	v.objects, v.ghosts, v.Cover, v.Still = nil, nil, 0, 0
 	for _, b := range blobsOf(v.Marks, v.Frame.Width) {
-		still := v.stillShare(b, earlier, noise)
-		if still > 0.75 && v.isGhost(b) {
+		still := j.stillShare(v, b, earlier, noise)
+		if still > 0.75 && v.isGhost(b, noise) {
 			v.ghosts = append(v.ghosts, b)
 			continue
 		}

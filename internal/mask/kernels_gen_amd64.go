@@ -78,6 +78,18 @@ func fill(dst []float32, value float32) {
 	}
 }
 
+// markStill is markStillGo on the chosen path.
+func markStill(marks []uint8, y, cb, cr, earlierY, earlierCb, earlierCr, backY, usual, chroma []float32) (count float64) {
+	switch {
+	case len(marks) <= 0 || vec.Path() == vec.Go:
+		return markStillGo(marks, y, cb, cr, earlierY, earlierCb, earlierCr, backY, usual, chroma)
+	case vec.Path() == vec.AVX2:
+		return markStillAVX2Float32(len(marks), vec.Address(marks, len(marks)), vec.Address(y, len(marks)), vec.Address(cb, len(marks)), vec.Address(cr, len(marks)), vec.Address(earlierY, len(marks)), vec.Address(earlierCb, len(marks)), vec.Address(earlierCr, len(marks)), vec.Address(backY, len(marks)), vec.Address(usual, len(marks)), vec.Address(chroma, len(marks)))
+	default:
+		return markStillAVX512Float32(len(marks), vec.Address(marks, len(marks)), vec.Address(y, len(marks)), vec.Address(cb, len(marks)), vec.Address(cr, len(marks)), vec.Address(earlierY, len(marks)), vec.Address(earlierCb, len(marks)), vec.Address(earlierCr, len(marks)), vec.Address(backY, len(marks)), vec.Address(usual, len(marks)), vec.Address(chroma, len(marks)))
+	}
+}
+
 //go:noescape
 func lumaFeaturesAVX2Float32(n int, byUsualArg *byte, byWideArg *byte, relativeArg *byte, levelArg *byte, noiseArg *byte, yArg *byte, backYArg *byte, usualArg *byte, wideArg *byte, lumaFloorArg float32)
 
@@ -113,3 +125,9 @@ func fillAVX2Float32(n int, dstArg *byte, valueArg float32)
 
 //go:noescape
 func fillAVX512Float32(n int, dstArg *byte, valueArg float32)
+
+//go:noescape
+func markStillAVX2Float32(n int, marksArg *byte, yArg *byte, cbArg *byte, crArg *byte, earlierYArg *byte, earlierCbArg *byte, earlierCrArg *byte, backYArg *byte, usualArg *byte, chromaArg *byte) (countArg float64)
+
+//go:noescape
+func markStillAVX512Float32(n int, marksArg *byte, yArg *byte, cbArg *byte, crArg *byte, earlierYArg *byte, earlierCbArg *byte, earlierCrArg *byte, backYArg *byte, usualArg *byte, chromaArg *byte) (countArg float64)

@@ -1494,3 +1494,321 @@ swept1:
 done3:
 	VZEROUPPER
 	RET
+
+// func markStillAVX2Float32(n int, marksArg *byte, yArg *byte, cbArg *byte, crArg *byte, earlierYArg *byte, earlierCbArg *byte, earlierCrArg *byte, backYArg *byte, usualArg *byte, chromaArg *byte) (countArg float64)
+// Requires: AVX, AVX2
+TEXT ·markStillAVX2Float32(SB), $24-96
+	MOVQ         marksArg+8(FP), SI
+	MOVQ         yArg+16(FP), DI
+	MOVQ         cbArg+24(FP), R8
+	MOVQ         crArg+32(FP), R9
+	MOVQ         earlierYArg+40(FP), R10
+	MOVQ         earlierCbArg+48(FP), R11
+	MOVQ         earlierCrArg+56(FP), R12
+	MOVQ         backYArg+64(FP), R13
+	VXORPS       X3, X3, X3
+	VBROADCASTSS table1<>+0(SB), Y4
+	VBROADCASTSS table13<>+0(SB), Y5
+	VBROADCASTSS table6<>+0(SB), Y6
+	VBROADCASTSS table7<>+0(SB), Y7
+	VBROADCASTSS table5<>+0(SB), Y8
+	VBROADCASTSS table14<>+0(SB), Y9
+	VBROADCASTSS table15<>+0(SB), Y10
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000008, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS      (DI)(AX*4), Y11
+	VMOVUPS      (R10)(AX*4), Y12
+	VSUBPS       Y12, Y11, Y12
+	VANDNPS      Y12, Y4, Y12
+	VMOVUPS      (R8)(AX*4), Y13
+	VMOVUPS      (R11)(AX*4), Y14
+	VSUBPS       Y14, Y13, Y13
+	VANDNPS      Y13, Y4, Y13
+	VADDPS       Y13, Y12, Y12
+	VMOVUPS      (R9)(AX*4), Y13
+	VMOVUPS      (R12)(AX*4), Y14
+	VSUBPS       Y14, Y13, Y13
+	VANDNPS      Y13, Y4, Y13
+	VADDPS       Y13, Y12, Y12
+	VMOVUPS      (R13)(AX*4), Y13
+	VSUBPS       Y13, Y11, Y11
+	VANDNPS      Y11, Y4, Y11
+	VMULPS       Y11, Y5, Y11
+	VADDPS       Y11, Y6, Y11
+	MOVQ         usualArg+72(FP), DX
+	VMOVUPS      (DX)(AX*4), Y13
+	MOVQ         chromaArg+80(FP), DX
+	VMOVUPS      (DX)(AX*4), Y14
+	VADDPS       Y14, Y13, Y13
+	VSQRTPS      Y13, Y13
+	VMULPS       Y13, Y7, Y13
+	VADDPS       Y13, Y11, Y11
+	VCMPPS       $0x11, Y11, Y12, Y0
+	VBLENDVPS    Y0, Y8, Y9, Y11
+	VMULPS       Y11, Y10, Y12
+	VBROADCASTSS table16<>+0(SB), Y13
+	VADDPS       Y13, Y12, Y12
+	VMAXPS       Y9, Y12, Y12
+	VMINPS       Y10, Y12, Y12
+	VCVTTPS2DQ   Y12, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPACKUSDW    X1, X0, X0
+	VPACKUSWB    X0, X0, X0
+	VMOVQ        X0, (SI)(AX*1)
+	VEXTRACTF128 $0x01, Y11, X1
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X11, Y0
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y0, Y3, Y3
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, BX
+	JLE          sweep2
+
+swept1:
+	MOVQ         AX, BX
+	SUBQ         n+0(FP), BX
+	JZ           done3
+	LEAQ         table8<>+256(SB), CX
+	VMOVUPS      (CX)(BX*4), Y11
+	VMASKMOVPS   (DI)(AX*4), Y11, Y11
+	VMOVUPS      (CX)(BX*4), Y12
+	VMASKMOVPS   (R10)(AX*4), Y12, Y12
+	VSUBPS       Y12, Y11, Y12
+	VANDNPS      Y12, Y4, Y12
+	VMOVUPS      (CX)(BX*4), Y13
+	VMASKMOVPS   (R8)(AX*4), Y13, Y13
+	VMOVUPS      (CX)(BX*4), Y14
+	VMASKMOVPS   (R11)(AX*4), Y14, Y14
+	VSUBPS       Y14, Y13, Y13
+	VANDNPS      Y13, Y4, Y13
+	VADDPS       Y13, Y12, Y12
+	VMOVUPS      (CX)(BX*4), Y13
+	VMASKMOVPS   (R9)(AX*4), Y13, Y13
+	VMOVUPS      (CX)(BX*4), Y14
+	VMASKMOVPS   (R12)(AX*4), Y14, Y14
+	VSUBPS       Y14, Y13, Y13
+	VANDNPS      Y13, Y4, Y13
+	VADDPS       Y13, Y12, Y12
+	VMOVUPS      (CX)(BX*4), Y13
+	VMASKMOVPS   (R13)(AX*4), Y13, Y13
+	VSUBPS       Y13, Y11, Y11
+	VANDNPS      Y11, Y4, Y11
+	VMULPS       Y11, Y5, Y11
+	VADDPS       Y11, Y6, Y11
+	MOVQ         usualArg+72(FP), DX
+	VMOVUPS      (CX)(BX*4), Y13
+	VMASKMOVPS   (DX)(AX*4), Y13, Y13
+	MOVQ         chromaArg+80(FP), DX
+	VMOVUPS      (CX)(BX*4), Y14
+	VMASKMOVPS   (DX)(AX*4), Y14, Y14
+	VADDPS       Y14, Y13, Y13
+	VSQRTPS      Y13, Y13
+	VMULPS       Y13, Y7, Y13
+	VADDPS       Y13, Y11, Y11
+	VCMPPS       $0x11, Y11, Y12, Y0
+	VBLENDVPS    Y0, Y8, Y9, Y11
+	VMULPS       Y11, Y10, Y12
+	VBROADCASTSS table16<>+0(SB), Y13
+	VADDPS       Y13, Y12, Y12
+	VMAXPS       Y9, Y12, Y12
+	VMINPS       Y10, Y12, Y12
+	LEAQ         (SI)(AX*1), DX
+	VCVTTPS2DQ   Y12, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPACKUSDW    X1, X0, X0
+	VPACKUSWB    X0, X0, X0
+	VMOVQ        X0, (SP)
+	IMUL3Q       $-1, BX, R14
+
+copy4:
+	MOVB         -1(SP)(R14*1), R15
+	MOVB         R15, -1(DX)(R14*1)
+	SUBQ         $0x01, R14
+	JNZ          copy4
+	VANDPS       (CX)(BX*4), Y11, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X0, Y0
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y0, Y3, Y3
+
+done3:
+	VEXTRACTF128 $0x01, Y3, X0
+	VADDPD       X0, X3, X3
+	VUNPCKHPD    X3, X3, X0
+	VADDPD       X0, X3, X3
+	VMOVSD       X3, countArg+88(FP)
+	VZEROUPPER
+	RET
+
+DATA table13<>+0(SB)/4, $0x3df5c28f
+GLOBL table13<>(SB), RODATA|NOPTR, $4
+
+DATA table14<>+0(SB)/4, $0x00000000
+GLOBL table14<>(SB), RODATA|NOPTR, $4
+
+DATA table15<>+0(SB)/4, $0x437f0000
+GLOBL table15<>(SB), RODATA|NOPTR, $4
+
+DATA table16<>+0(SB)/4, $0x3f000000
+GLOBL table16<>(SB), RODATA|NOPTR, $4
+
+// func markStillAVX512Float32(n int, marksArg *byte, yArg *byte, cbArg *byte, crArg *byte, earlierYArg *byte, earlierCbArg *byte, earlierCrArg *byte, backYArg *byte, usualArg *byte, chromaArg *byte) (countArg float64)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL
+TEXT ·markStillAVX512Float32(SB), $48-96
+	MOVQ         marksArg+8(FP), SI
+	MOVQ         yArg+16(FP), DI
+	MOVQ         cbArg+24(FP), R8
+	MOVQ         crArg+32(FP), R9
+	MOVQ         earlierYArg+40(FP), R10
+	MOVQ         earlierCbArg+48(FP), R11
+	MOVQ         earlierCrArg+56(FP), R12
+	MOVQ         backYArg+64(FP), R13
+	VXORPS       X3, X3, X3
+	VBROADCASTSS table1<>+0(SB), Z4
+	VBROADCASTSS table13<>+0(SB), Z5
+	VBROADCASTSS table6<>+0(SB), Z6
+	VBROADCASTSS table7<>+0(SB), Z7
+	VBROADCASTSS table5<>+0(SB), Z8
+	VBROADCASTSS table14<>+0(SB), Z9
+	VBROADCASTSS table15<>+0(SB), Z10
+	VBROADCASTSS table16<>+0(SB), Z11
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000010, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS       (DI)(AX*4), Z12
+	VMOVUPS       (R10)(AX*4), Z13
+	VSUBPS        Z13, Z12, Z13
+	VANDNPS       Z13, Z4, Z13
+	VMOVUPS       (R8)(AX*4), Z14
+	VMOVUPS       (R11)(AX*4), Z15
+	VSUBPS        Z15, Z14, Z14
+	VANDNPS       Z14, Z4, Z14
+	VADDPS        Z14, Z13, Z13
+	VMOVUPS       (R9)(AX*4), Z14
+	VMOVUPS       (R12)(AX*4), Z15
+	VSUBPS        Z15, Z14, Z14
+	VANDNPS       Z14, Z4, Z14
+	VADDPS        Z14, Z13, Z13
+	VMOVUPS       (R13)(AX*4), Z14
+	VSUBPS        Z14, Z12, Z12
+	VANDNPS       Z12, Z4, Z12
+	VMULPS        Z12, Z5, Z12
+	VADDPS        Z12, Z6, Z12
+	MOVQ          usualArg+72(FP), DX
+	VMOVUPS       (DX)(AX*4), Z14
+	MOVQ          chromaArg+80(FP), DX
+	VMOVUPS       (DX)(AX*4), Z15
+	VADDPS        Z15, Z14, Z14
+	VSQRTPS       Z14, Z14
+	VMULPS        Z14, Z7, Z14
+	VADDPS        Z14, Z12, Z12
+	VCMPPS        $0x11, Z12, Z13, K1
+	VBLENDMPS     Z8, Z9, K1, Z12
+	VMULPS        Z12, Z10, Z13
+	VADDPS        Z11, Z13, Z13
+	VMAXPS        Z9, Z13, Z13
+	VMINPS        Z10, Z13, Z13
+	VCVTTPS2DQ    Z13, Z0
+	VPMOVDB       Z0, (SI)(AX*1)
+	VEXTRACTF64X4 $0x01, Z12, Y1
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y12, Z0
+	VADDPD        Z1, Z0, Z0
+	VADDPD        Z0, Z3, Z3
+	ADDQ          $0x00000010, AX
+	CMPQ          AX, BX
+	JLE           sweep2
+
+swept1:
+	MOVQ       AX, BX
+	SUBQ       n+0(FP), BX
+	JZ         done3
+	LEAQ       table8<>+256(SB), CX
+	VMOVUPS    (CX)(BX*4), Z12
+	VPMOVD2M   Z12, K1
+	VMOVUPS.Z  (DI)(AX*4), K1, Z12
+	VMOVUPS    (CX)(BX*4), Z13
+	VPMOVD2M   Z13, K1
+	VMOVUPS.Z  (R10)(AX*4), K1, Z13
+	VSUBPS     Z13, Z12, Z13
+	VANDNPS    Z13, Z4, Z13
+	VMOVUPS    (CX)(BX*4), Z14
+	VPMOVD2M   Z14, K1
+	VMOVUPS.Z  (R8)(AX*4), K1, Z14
+	VMOVUPS    (CX)(BX*4), Z15
+	VPMOVD2M   Z15, K1
+	VMOVUPS.Z  (R11)(AX*4), K1, Z15
+	VSUBPS     Z15, Z14, Z14
+	VANDNPS    Z14, Z4, Z14
+	VADDPS     Z14, Z13, Z13
+	VMOVUPS    (CX)(BX*4), Z14
+	VPMOVD2M   Z14, K1
+	VMOVUPS.Z  (R9)(AX*4), K1, Z14
+	VMOVUPS    (CX)(BX*4), Z15
+	VPMOVD2M   Z15, K1
+	VMOVUPS.Z  (R12)(AX*4), K1, Z15
+	VSUBPS     Z15, Z14, Z14
+	VANDNPS    Z14, Z4, Z14
+	VADDPS     Z14, Z13, Z13
+	VMOVUPS    (CX)(BX*4), Z14
+	VPMOVD2M   Z14, K1
+	VMOVUPS.Z  (R13)(AX*4), K1, Z14
+	VSUBPS     Z14, Z12, Z12
+	VANDNPS    Z12, Z4, Z12
+	VMULPS     Z12, Z5, Z12
+	VADDPS     Z12, Z6, Z12
+	MOVQ       usualArg+72(FP), DX
+	VMOVUPS    (CX)(BX*4), Z14
+	VPMOVD2M   Z14, K1
+	VMOVUPS.Z  (DX)(AX*4), K1, Z14
+	MOVQ       chromaArg+80(FP), DX
+	VMOVUPS    (CX)(BX*4), Z15
+	VPMOVD2M   Z15, K1
+	VMOVUPS.Z  (DX)(AX*4), K1, Z15
+	VADDPS     Z15, Z14, Z14
+	VSQRTPS    Z14, Z14
+	VMULPS     Z14, Z7, Z14
+	VADDPS     Z14, Z12, Z12
+	VCMPPS     $0x11, Z12, Z13, K1
+	VBLENDMPS  Z8, Z9, K1, Z12
+	VMULPS     Z12, Z10, Z13
+	VADDPS     Z11, Z13, Z13
+	VMAXPS     Z9, Z13, Z13
+	VMINPS     Z10, Z13, Z13
+	LEAQ       (SI)(AX*1), DX
+	VCVTTPS2DQ Z13, Z0
+	VPMOVDB    Z0, (SP)
+	IMUL3Q     $-1, BX, R14
+
+copy4:
+	MOVB          -1(SP)(R14*1), R15
+	MOVB          R15, -1(DX)(R14*1)
+	SUBQ          $0x01, R14
+	JNZ           copy4
+	VANDPS        (CX)(BX*4), Z12, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y0, Z0
+	VADDPD        Z1, Z0, Z0
+	VADDPD        Z0, Z3, Z3
+
+done3:
+	VEXTRACTF64X4 $0x01, Z3, Y0
+	VADDPD        Y0, Y3, Y3
+	VEXTRACTF32X4 $0x01, Y3, X0
+	VADDPD        X0, X3, X3
+	VUNPCKHPD     X3, X3, X0
+	VADDPD        X0, X3, X3
+	VMOVSD        X3, countArg+88(FP)
+	VZEROUPPER
+	RET

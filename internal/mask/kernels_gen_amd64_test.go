@@ -68,3 +68,13 @@ func TestKernelFill(t *testing.T) {
 		Lengths: func(n int) []int { return []int{n, n} },
 	})
 }
+
+func TestKernelMarkStill(t *testing.T) {
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    markStill,
+		Twin:    markStillGo,
+		NaN:     true,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{n, n, n, n, n, n, n, n, n, n} },
+	})
+}

@@ -33,3 +33,8 @@ func excessOver(values []float32, scale, limit float32) {
 func fill(dst []float32, value float32) {
 	fillGo(dst, value)
 }
+
+// markStill is markStillGo on the chosen path.
+func markStill(marks []uint8, y, cb, cr, earlierY, earlierCb, earlierCr, backY, usual, chroma []float32) (count float64) {
+	return markStillGo(marks, y, cb, cr, earlierY, earlierCb, earlierCr, backY, usual, chroma)
+}

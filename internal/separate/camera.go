@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/bgsplit/bgsplit/internal/align"
-	"github.com/bgsplit/bgsplit/internal/picture"
+"github.com/bgsplit/bgsplit/internal/vec"
 )
 
 // A camera is where the view has got to, relative to the background.
@@ -20,14 +20,15 @@ type camera struct {
 const near, far = 0.015, 0.12
 
 func (c *camera) offset(r *Result) float64 {
-	frame := r.view.Frame
-	return r.pose.Reach(frame.Width, frame.Height) / float64(frame.Width)
+	grid := r.owner.grid
+	return r.pose.Reach(grid.Width, grid.Height) / float64(grid.Width)
 }
 
 func (s *scene) updateTemplate() {
 	if s.options.Align != "off" {
-		fitted := picture.New(s.grid.Width, s.grid.Height)
-		s.model.Render(fitted, s.model.Fitted())
+		fitted := s.newPicture()
+		defer s.sparePictures.put(&fitted)
+		s.model.Fitted().Render(fitted)
 		s.camera.template = align.NewTemplate(fitted)
 	}
 }
@@ -52,7 +53,7 @@ func (c *camera) follow(results []*Result, stride int) bool {
 	}
 	last := results[len(results)-1]
 	c.pose = last.pose
-	return c.away >= 2*stride || c.offset(last) > far
+	return c.away >= 2*stride || c.offset(last) > vec.If(c.away >= len(results), far/2, far)
 }
 
 // moveTo carries all that is known over to a frame's own coordinates. What

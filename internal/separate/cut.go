@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/bgsplit/bgsplit/internal/picture"
+	"github.com/bgsplit/bgsplit/internal/vec"
 )
 
 // A cutWatch looks for a change of scene: much of the picture turns to
@@ -26,6 +27,9 @@ const (
 
 // findCut gives the first result that belongs to another scene, or their number.
 func (s *scene) findCut(results []*Result) int {
+	if s.options.Freeze {
+		return len(results)
+	}
 	c, last := &s.cuts, results[len(results)-1]
 	jumped := c.jumped
 	c.jumped = false
@@ -40,7 +44,7 @@ func (s *scene) findCut(results []*Result) int {
 			return i
 		case jumped && i+settling >= len(results):
 			c.jumped = true
-		case jumped && last.view.Cover > cutJump && unchanged(r.view.Frame, last.view.Frame) > 1-last.view.Cover/2:
+		case jumped && last.view.Cover > cutJump && r.glimpse.unchanged(&last.glimpse) > 1-last.view.Cover/2:
 			return i
 		}
 		jumped = false
@@ -48,14 +52,24 @@ func (s *scene) findCut(results []*Result) int {
 	return len(results)
 }
 
+// A glimpse is pixels from all over a frame.
+type glimpse [251][3]float32
+
+func (g *glimpse) take(p *picture.Picture) {
+	for i := range g {
+		at := i * p.Width * p.Height / len(g)
+		g[i] = [3]float32{p.Planes[0][at], p.Planes[1][at], p.Planes[2][at]}
+	}
+}
+
 // unchanged is the share of the picture that is the same in two frames.
-func unchanged(a, b *picture.Picture) float64 {
-	const samples, tolerance = 1009, 14
+func (g *glimpse) unchanged(other *glimpse) float64 {
+	const tolerance = 14
 	same := 0
-	for i := range samples {
-		if at := i * a.Width * a.Height / samples; a.Difference(at, b, at) < tolerance {
+	for i, a := range g {
+		if b := other[i]; vec.Abs(a[0]-b[0])+vec.Abs(a[1]-b[1])+vec.Abs(a[2]-b[2]) < tolerance {
 			same++
 		}
 	}
-	return float64(same) / samples
+	return float64(same) / float64(len(g))
 }

@@ -4,6 +4,7 @@ import (
 	"image"
 	"time"
 
+	"github.com/bgsplit/bgsplit/frames"
 	"github.com/bgsplit/bgsplit/internal/align"
 	"github.com/bgsplit/bgsplit/internal/background"
 	"github.com/bgsplit/bgsplit/internal/mask"
@@ -24,6 +25,8 @@ type Result struct {
 	pose  align.Pose
 	light background.Light
 	sharp *sharp
+	// glimpse is a few of the frame's pixels, which outlast its pictures.
+	glimpse glimpse
 	// If the pose is not Rest, unaligned is the frame as it came, and outside
 	// marks the parts of the background that it does not show.
 	unaligned *picture.Picture
@@ -31,18 +34,39 @@ type Result struct {
 }
 
 func (s *Separator) newResult(index int, at time.Duration) *Result {
-	r, ok := s.spare.Get().(*Result)
-	if !ok {
-		r = &Result{owner: s, view: mask.NewView(s.grid.Width, s.grid.Height)}
-	}
-	r.Still, r.index, r.time, r.pose = false, index, at, align.Rest
+	r := s.spareResults.get(func() *Result {
+		pixels := s.grid.Width * s.grid.Height
+		return &Result{owner: s, view: mask.View{Scores: make([]float32, pixels), Marks: make([]uint8, pixels)}}
+	})
+	r.Still, r.index, r.time = false, index, at
 	return r
+}
+
+func (s *Separator) newPicture() *picture.Picture {
+	return s.sparePictures.get(func() *picture.Picture { return picture.New(s.grid.Width, s.grid.Height) })
+}
+
+// load sets the result's frame, as it came.
+func (r *Result) load(frame *frames.Frame) {
+	r.dropPictures()
+	r.view.Frame, r.pose = r.owner.newPicture(), align.Rest
+	r.owner.grid.Reduce(r.view.Frame, frame.Pix)
+	r.glimpse.take(r.view.Frame)
+}
+
+// dropPictures gives up the frame and the background as soon as the model is
+// done with them, so that the next frame finds their storage in cache.
+func (r *Result) dropPictures() {
+	r.owner.sparePictures.put(&r.view.Frame)
+	r.owner.sparePictures.put(&r.view.Background)
 }
 
 // Release gives the result's storage back. It must not be used again.
 func (r *Result) Release() {
-	r.sharp = nil
-	r.owner.spare.Put(r)
+	r.dropPictures()
+	r.sharp, r.light = nil, background.Light{}
+	r.owner.sparePictures.put(&r.unaligned)
+	r.owner.spareResults.put(&r)
 }
 
 // Mask writes 255 for each pixel of the frame that is foreground, and 0 for the rest.
@@ -51,7 +75,11 @@ func (r *Result) Mask(dst []byte) {
 		clear(dst)
 		return
 	}
-	r.owner.grid.Outline(dst, r.frameScores())
+	if r.owner.grid.Factor == 1 && r.pose == align.Rest {
+		copy(dst, r.view.Marks)
+	} else {
+		r.owner.grid.Outline(dst, r.frameScores())
+	}
 	clearStretches(dst, r.owner.ignored.frame)
 }
 
@@ -91,18 +119,22 @@ func (r *Result) frameScores() []float32 {
 
 // Background writes the frame's background as blue, green and red bytes.
 func (r *Result) Background(dst []byte) {
-	grid := r.owner.grid
+	s := r.owner
+	back, other := s.newPicture(), s.newPicture()
+	defer s.sparePictures.put(&back)
+	defer s.sparePictures.put(&other)
+	r.light.Render(back)
 	switch {
 	case r.pose != align.Rest:
 		// Where the camera has moved past the model, the frame is all there is.
-		moved, beyond := picture.New(grid.Width, grid.Height), make([]uint8, len(r.outside))
-		r.pose.Inverse().Warp(moved.Planes[:], r.view.Background.Planes[:], beyond, grid.Width)
-		moved.CopyMarked(r.unaligned, beyond)
-		grid.Enlarge(dst, nil, moved)
+		beyond := make([]uint8, len(r.outside))
+		r.pose.Inverse().Warp(other.Planes[:], back.Planes[:], beyond, s.grid.Width)
+		other.CopyMarked(r.unaligned, beyond)
+		s.grid.Enlarge(dst, nil, other)
 	case r.sharp != nil:
-		r.sharp.relight(dst, grid, r.view.Background)
+		r.sharp.relight(dst, s.grid, back, other)
 	default:
-		grid.Enlarge(dst, nil, r.view.Background)
+		s.grid.Enlarge(dst, nil, back)
 	}
 }
 
@@ -111,12 +143,12 @@ func (r *Result) setPose(pose align.Pose) {
 	if r.pose = pose; pose == align.Rest {
 		return
 	}
-	frame := r.view.Frame
-	if r.unaligned == nil {
-		r.unaligned, r.outside = picture.New(frame.Width, frame.Height), make([]uint8, len(r.view.Marks))
+	if r.outside == nil {
+		r.outside = make([]uint8, len(r.view.Marks))
 	}
-	r.view.Frame, r.unaligned = r.unaligned, frame
-	pose.Warp(r.view.Frame.Planes[:], frame.Planes[:], r.outside, frame.Width)
+	r.view.Frame, r.unaligned = r.owner.newPicture(), r.view.Frame
+	pose.Warp(r.view.Frame.Planes[:], r.unaligned.Planes[:], r.outside, r.unaligned.Width)
+	r.glimpse.take(r.view.Frame)
 }
 
 // markHidden sets a plane to the pixels at which the frame does not show the background.

@@ -54,7 +54,10 @@ func (s *scene) isColumn(r *Result) bool { return r.index%s.stride == s.stride-1
 
 func (s *scene) examineAgainst(w *worker, r *Result, earlier *picture.Picture, column bool) {
 	r.light, r.sharp = s.model.Project(r.view.Frame), s.sharp
-	s.model.Render(r.view.Background, r.light)
+	if r.view.Background == nil {
+		r.view.Background = s.newPicture()
+	}
+	r.light.Render(r.view.Background)
 	if r.pose != align.Rest {
 		r.view.Frame.CopyMarked(r.view.Background, r.outside)
 	}

@@ -7,7 +7,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"sync"
 
 	"github.com/bgsplit/bgsplit/frames"
 	"github.com/bgsplit/bgsplit/internal/align"
@@ -29,9 +28,11 @@ type Separator struct {
 	// stride is the number of frames from one column of the window to the next.
 	stride  int
 	workers []worker
-	spare   sync.Pool
 	scene   *scene
 	next    int // the index of the next frame
+
+	spareResults  pool[Result]
+	sparePictures pool[picture.Picture]
 }
 
 // A worker is one core's scratch space.
@@ -84,30 +85,29 @@ func (s *Separator) Split(ctx context.Context, batch []*frames.Frame) ([]*Result
 		results[i] = s.newResult(s.next, frame.Time)
 		s.next++
 	}
-	fresh := s.scene == nil
-	s.each(results, func(w *worker, i int, r *Result) {
-		s.grid.Reduce(r.view.Frame, batch[i].Pix)
-		if !fresh {
+	cut := 0
+	if s.scene != nil {
+		s.each(results, func(w *worker, i int, r *Result) {
+			r.load(batch[i])
 			s.scene.locate(w, r)
 			s.scene.examine(w, r)
-		}
-	})
-	cut := 0
-	switch {
-	case fresh:
-	case s.options.Freeze:
-		cut = len(results)
-	default:
+			if !s.scene.isColumn(r) && i < len(results)-1 {
+				r.dropPictures()
+			}
+		})
 		cut = s.scene.findCut(results)
 	}
+	var err error
 	if cut < len(results) {
-		if err := s.restart(ctx, results[cut:], batch[cut:]); err != nil {
-			return nil, err
-		}
-	} else if err := s.scene.learn(ctx, results, batch); err != nil {
+		err = s.restart(ctx, results[cut:], batch[cut:])
+	} else {
+		err = s.scene.learn(ctx, results, batch)
+	}
+	if err != nil {
 		return nil, err
 	}
 	for _, r := range results {
+		r.dropPictures()
 		r.Still = r.Still || r.index%s.options.Window == 0
 	}
 	return results, nil
@@ -116,8 +116,7 @@ func (s *Separator) Split(ctx context.Context, batch []*frames.Frame) ([]*Result
 // restart begins a new scene with some frames, and judges them by it.
 func (s *Separator) restart(ctx context.Context, results []*Result, batch []*frames.Frame) error {
 	for i, r := range results {
-		s.grid.Reduce(r.view.Frame, batch[i].Pix)
-		r.pose = align.Rest
+		r.load(batch[i])
 	}
 	if err := s.start(ctx, results, batch); err != nil {
 		return err

@@ -28,8 +28,7 @@ func newSharp(grid *picture.Grid, pix []byte) *sharp {
 
 // relight writes the background at full size: its own light and colour, with
 // the sharp picture's detail.
-func (s *sharp) relight(dst []byte, grid *picture.Grid, background *picture.Picture) {
-	change := picture.New(grid.Width, grid.Height)
+func (s *sharp) relight(dst []byte, grid *picture.Grid, background, change *picture.Picture) {
 	for c, plane := range change.Planes {
 		vec.Combine([][]float32{plane}, [][]float32{background.Planes[c], s.reduced().Planes[c]}, []float32{1, -1}, 0, len(plane))
 	}

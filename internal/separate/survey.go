@@ -23,11 +23,8 @@ func (s *Separator) Survey(ctx context.Context, source frames.Source) error {
 	if err != nil || len(results) == 0 {
 		return err
 	}
-	err = s.start(ctx, results, kept)
-	for _, r := range results {
-		r.Release()
-	}
-	return err
+	// The results are not released: the run needs far fewer.
+	return s.start(ctx, results, kept)
 }
 
 // readOpening takes frames evenly, aligned to the first, until the camera or
@@ -48,7 +45,7 @@ func (s *Separator) readOpening(ctx context.Context, source frames.Source) (resu
 			break
 		}
 		r := s.newResult(index, frame.Time)
-		s.grid.Reduce(r.view.Frame, frame.Pix)
+		r.load(frame)
 		view.locate(&s.workers[0], r, s.options.Align == "on")
 		if view.pose = r.pose; view.offset(r) > far {
 			break
@@ -72,7 +69,7 @@ func (s *Separator) readOpening(ctx context.Context, source frames.Source) (resu
 // between two stretches of calm.
 func firstScene(results []*Result) int {
 	same := func(i, j int) float64 {
-		return unchanged(results[max(i, 0)].view.Frame, results[min(j, len(results)-1)].view.Frame)
+		return results[max(i, 0)].glimpse.unchanged(&results[min(j, len(results)-1)].glimpse)
 	}
 	for i := 1; i < len(results); i++ {
 		if calm := min(same(i-2, i-1), same(i, i+1)); calm > 0.5 && same(i-1, i) < calm/2 {
@@ -99,6 +96,9 @@ func (s *Separator) start(ctx context.Context, results []*Result, full []*frames
 		if !replaced && round > 0 {
 			break
 		}
+	}
+	if results[len(results)-1].index-results[0].index < s.options.Window/4 {
+		scene.model.Doubt()
 	}
 	for i, frame := range slices.Backward(full) {
 		if frame != nil {

@@ -63,7 +63,7 @@ func examplesOf(ctx context.Context, seed uint64) ([]example, error) {
 		}
 		light := model.Project(frame)
 		model.Follow(light)
-		model.Render(back, light)
+		light.Render(back)
 		if i < learnedFrames {
 			model.Observe(i, frame, back, truths[i])
 		} else {
