@@ -1,5 +1,5 @@
-// Package frames decodes video files and image folders, and gathers their
-// frames into the pixels-by-frames matrix that robust PCA splits.
+// Package frames decodes video files, image folders and streams, and gathers
+// their frames into the pixels-by-frames matrix that robust PCA splits.
 package frames
 
 import "time"

@@ -25,6 +25,8 @@ type Options struct {
 	FPS float64
 	// Span chooses the frames.
 	Span Span
+	// GiveUpAfter, if not 0, ends a live input that has been lost for so long.
+	GiveUpAfter time.Duration
 	// OnDamage, if set, hears of each part of the input that cannot be read
 	// properly. The source carries on past it where it can. It is called from
 	// within Open, Read and Skip.
@@ -59,8 +61,9 @@ func (o Options) withDefaults() Options {
 	return o
 }
 
-// Open opens a video file or a folder of numbered pictures, which has at least
-// one readable frame if it succeeds. Frames come upright, as a player shows them.
+// Open opens a video file, a folder of numbered pictures or a stream (see
+// IsStream), which has at least one readable frame if it succeeds. Frames come
+// upright, as a player shows them.
 //
 // Opening a video takes over FFmpeg's log for the whole process, and silences it.
 func Open(path string, options Options) (Source, error) {
@@ -71,20 +74,22 @@ func Open(path string, options Options) (Source, error) {
 	return recording, nil
 }
 
-func openReader(_ context.Context, path string, options Options) (opened reader, err error) {
+func openReader(ctx context.Context, path string, options Options) (opened reader, err error) {
 	info, err := os.Stat(path)
 	switch {
+	case IsStream(path):
+		opened, err = openStream(ctx, path, options)
 	case err != nil:
 		return nil, inputError(path, errors.Unwrap(err))
 	case info.IsDir():
 		return openFolder(path, options)
 	case !info.Mode().IsRegular():
-		err = errors.New("the input must be a file or a folder, not a pipe or a device")
+		err = errors.New("the device is not a camera")
 	default:
 		opened, err = openVideo(path, options)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, fmt.Errorf("%s: %w", Redact(path), err)
 	}
 	return opened, nil
 }

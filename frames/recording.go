@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 )
 
@@ -40,6 +41,7 @@ type Recording struct {
 	options Options
 	info    Info
 	reader  reader
+	stream  *stream // the reader, if it is one
 	mark    Bookmark
 	// shift turns the reader's numbers into the recording's, once it has begun.
 	shift int
@@ -58,8 +60,8 @@ func OpenRecording(ctx context.Context, paths []string, options Options) (*Recor
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
-	if len(paths) == 0 {
-		return nil, errors.New("no input is given")
+	if len(paths) == 0 || len(paths) > 1 && slices.ContainsFunc(paths, IsStream) {
+		return nil, errors.New("the input must be one stream, or one or more files and folders")
 	}
 	r := &Recording{ctx: ctx, paths: paths, options: options.withDefaults(), mark: Bookmark{First: 1}}
 	err := r.openFrom(0)
@@ -129,6 +131,7 @@ func (r *Recording) openPart() error {
 		return fmt.Errorf("%s: it is %dx%d, not %dx%d", path, info.Width, info.Height, r.info.Width, r.info.Height)
 	}
 	r.reader = opened
+	r.stream, _ = opened.(*stream)
 	return nil
 }
 

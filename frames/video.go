@@ -8,8 +8,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"gocv.io/x/gocv"
-
 	"github.com/bgsplit/bgsplit/internal/cv"
 	"github.com/bgsplit/bgsplit/internal/libav"
 )
@@ -20,7 +18,7 @@ type video struct {
 	info    Info
 	track   *libav.Track
 	capture *cv.Capture
-	stored  []byte // a frame before it is transposed
+	upright upright
 	number  int
 	time    time.Duration
 	held    bool // the frame last grabbed is yet to be handed out
@@ -59,14 +57,11 @@ func (v *video) start(path string) (err error) {
 	if v.capture, err = cv.OpenCapture(path); err != nil {
 		return err
 	}
-	width, height := v.capture.Width, v.capture.Height
-	if err := checkSize(width, height); err != nil {
+	if v.upright, err = newUpright(v.capture.Width, v.capture.Height, v.track.Orientation); err != nil {
 		return err
 	}
-	v.track.Follow(v.capture, width, height)
-	if v.track.Orientation.Transpose {
-		width, height, v.stored = height, width, make([]byte, 3*width*height)
-	}
+	v.track.Follow(v.capture, v.capture.Width, v.capture.Height)
+	width, height := v.upright.size()
 	v.info = Info{Width: width, Height: height, FPS: v.track.FPS, Count: v.track.Count}
 	_, _, err = v.next()
 	v.held = true
@@ -85,32 +80,10 @@ func (v *video) next() (number int, at time.Duration, err error) {
 }
 
 func (v *video) load(pix []byte) error {
-	if err := v.retrieveUpright(pix); err != nil {
+	if err := v.upright.load(pix, v.track.Retrieve); err != nil {
 		return fmt.Errorf("%s: frame %d: %w", v.path, v.number, err)
 	}
 	return nil
-}
-
-func (v *video) retrieveUpright(pix []byte) error {
-	turn, stored := v.track.Orientation, pix
-	if turn.Transpose {
-		stored = v.stored
-	}
-	if err := v.track.Retrieve(stored); err != nil || turn == (libav.Orientation{}) {
-		return err
-	}
-	return cv.WithBGR(pix, v.info.Width, v.info.Height, func(upright *gocv.Mat) (err error) {
-		if turn.Transpose {
-			err = cv.WithBGR(stored, v.track.Width, v.track.Height, func(m *gocv.Mat) error { return gocv.Transpose(*m, upright) })
-		}
-		if turn.FlipX && err == nil {
-			err = gocv.Flip(*upright, upright, 1)
-		}
-		if turn.FlipY && err == nil {
-			err = gocv.Flip(*upright, upright, 0)
-		}
-		return err
-	})
 }
 
 func (v *video) Close() error {

@@ -195,14 +195,14 @@ func TestFramesAreTheSameWhoeverDecodesThem(t *testing.T) {
 
 func TestRefusedFiles(t *testing.T) {
 	for script, cause := range map[string]string{
-		": >in.mp4":                             "the file is empty",
-		"seq 2000 >in.txt":                      "not a video",
-		"seq 2000 >in.avi":                      "not a video",
-		"ln -s gone in.mp4":                     "no such file",
-		"mkfifo in.mp4":                         "not a pipe",
-		"mkdir in.d; : >in.d/a.txt":             "no numbered pictures",
-		"mkdir in.d; seq 9 >in.d/1.png":         "not a picture",
-		"ff -f lavfi -i sine=duration=1 in.wav": "no video track",
+		": >in.mp4":                                                            "the file is empty",
+		"seq 2000 >in.txt":                                                     "not a video",
+		"seq 2000 >in.avi":                                                     "not a video",
+		"ln -s gone in.mp4":                                                    "no such file",
+		"ln -s /dev/null in.mp4":                                               "not a camera",
+		"mkdir in.d; : >in.d/a.txt":                                            "no numbered pictures",
+		"mkdir in.d; seq 9 >in.d/1.png":                                        "not a picture",
+		"ff -f lavfi -i sine=duration=1 in.wav":                                "no video track",
 		halve + "ff " + pattern + "a.mp4; halve a.mp4 in.mp4":                  "index",
 		"ff " + pattern + "-frames:v 1 -s 16400x2 -c:v ffv1 in.mkv":            "16400x2 is too large",
 		"mkdir in.d; ff " + pattern + "-frames:v 1 -s 2x16400 in.d/%d.png":     "2x16400 is too large",
@@ -218,16 +218,10 @@ func TestRefusedFiles(t *testing.T) {
 	}
 }
 
-func TestAddressIsRefusedWithoutItsPassword(t *testing.T) {
-	if _, err := Open("rtsp://user:secret@localhost/", Options{}); err == nil || strings.Contains(err.Error(), "secret") {
-		t.Errorf("got %v", err)
-	}
-}
-
 func TestNamesAreNotProtocolsPatternsOrCameras(t *testing.T) {
 	t.Chdir(shell(t, sound))
 	previous := "sound.mp4"
-	for _, name := range []string{"gate:7 50%d ü.mp4", "0", "-"} {
+	for _, name := range []string{"gate:7 50%d ü.mp4", "0"} {
 		if err := os.Rename(previous, name); err != nil {
 			t.Fatal(err)
 		}

@@ -35,8 +35,6 @@ type checkpoint struct {
 	Sinks   map[string]json.RawMessage `json:"sinks"`
 }
 
-func (r *run) keepsCheckpoints() bool { return !r.options.MasksOnly }
-
 func (r *run) checkpointPath() string { return filepath.Join(r.options.Dir, checkpointName) }
 
 func fingerprints(inputs []string) (parts []Part, err error) {
@@ -51,6 +49,12 @@ func fingerprints(inputs []string) (parts []Part, err error) {
 // saveCheckpoint is called when the sinks have written the marked frame, and no later one.
 func (r *run) saveCheckpoint(sinks []*sink, mark frames.Bookmark) (err error) {
 	defer addTime(&r.summary.Seconds.Checkpoint, time.Now())
+	state := r.separator.Save
+	if r.options.MasksOnly || r.isStream && !r.rolls() {
+		return r.saveSummary()
+	} else if r.isStream { // which cannot go on from there, but can have its files finished
+		state = func(io.Writer) error { return nil }
+	}
 	messages := map[string]json.RawMessage{}
 	for _, s := range sinks {
 		if s.checkpoint == nil {
@@ -63,7 +67,15 @@ func (r *run) saveCheckpoint(sinks []*sink, mark frames.Bookmark) (err error) {
 	if err := r.saveSummary(); err != nil {
 		return err
 	}
-	return checkpointFormat.Save(r.checkpointPath(), checkpoint{r.summary, mark, messages}, r.separator.Save)
+	return checkpointFormat.Save(r.checkpointPath(), checkpoint{r.summary, mark, messages}, state)
+}
+
+// tidy removes what is only there to resume from, unless the run can be resumed.
+func (r *run) tidy() error {
+	if _, err := os.Stat(r.checkpointPath()); err == nil && r.failed {
+		return nil
+	}
+	return r.removeCheckpoint()
 }
 
 func (r *run) removeCheckpoint() error {
@@ -77,6 +89,9 @@ func (r *run) removeCheckpoint() error {
 
 // claim makes the folder ready: it takes up the results there, or clears them away.
 func (r *run) claim() error {
+	if r.isStream {
+		return r.claimForStream()
+	}
 	if !r.options.Resume {
 		return r.clear(r.options.Overwrite, r.options.patterns())
 	}
@@ -92,7 +107,7 @@ func (r *run) claim() error {
 		r.summary, r.summary.Kept = saved.Summary, saved.Summary.Frames
 		return nil
 	case saved.Summary.Frames == 0: // run.json stays, to show whose the rest is if this run dies too
-		return r.clear(true, slices.DeleteFunc(r.options.patterns(), func(p string) bool { return p == summaryName }))
+		return r.clear(true, slices.DeleteFunc(r.options.patterns(), isSummary))
 	}
 	return r.resume(saved)
 }
@@ -137,7 +152,7 @@ func (r *run) resume(saved *checkpoint) error {
 		return err
 	}
 	saved.Summary.Settings, saved.Summary.Kept = r.summary.Settings, saved.Summary.Frames
-	r.summary, r.saved, r.damage = saved.Summary, saved.Sinks, nil
+	r.summary, r.saved, r.heard.damage = saved.Summary, saved.Sinks, nil
 	r.started = r.started.Add(-time.Duration(r.summary.Seconds.Total * float64(time.Second)))
 	return nil
 }

@@ -60,6 +60,8 @@ func (r *run) prepareEvents() (err error) {
 	for i, input := range r.inputs {
 		if file, err := os.Stat(input); err == nil && file.Mode().IsRegular() && o.Rules.ClockStart.IsZero() && !r.options.MasksOnly {
 			o.created[i] = libav.Created(input)
+		} else if o.Rules.ClockStart.IsZero() {
+			o.created[i] = r.began
 		}
 	}
 	o.watched, err = region.Draw(o.Regions, o.Ignore, info.Width, info.Height)

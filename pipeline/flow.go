@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -16,6 +15,9 @@ import (
 
 // aheadBytes bounds the frames that are decoded while a batch is separated.
 const aheadBytes = 96 << 20
+
+// batchWait is how long a slow stream's frame waits for others.
+const batchWait = 500 * time.Millisecond
 
 // An item is a separated frame on its way through the sinks.
 type item struct {
@@ -50,6 +52,7 @@ type flow struct {
 
 	sent, saved int             // the frames handed to the sinks, and those in the last checkpoint
 	mark        frames.Bookmark // of the last frame sent
+	finished    bool            // that was the source's last
 
 	tally   sync.Mutex    // guards items' users, and the writers' part of the summary
 	retired chan struct{} // signals that every sink has written one more item
@@ -57,7 +60,8 @@ type flow struct {
 
 // flow passes every frame to every sink. When ctx ends or a stage fails, the
 // sinks still write all that has been separated, so the outputs have no holes.
-func (r *run) flow(ctx context.Context, sinks []*sink) error {
+// Only a failure is an error.
+func (r *run) flow(ctx context.Context, sinks []*sink) (finished bool, err error) {
 	info := r.source.Info()
 	pool := separate.BatchSize + min(max(aheadBytes/(3*info.Width*info.Height), 1), 2*separate.BatchSize)
 	f := &flow{
@@ -67,7 +71,17 @@ func (r *run) flow(ctx context.Context, sinks []*sink) error {
 	for range pool {
 		f.free <- new(frames.Frame)
 	}
-	stages, ctx := errgroup.WithContext(ctx)
+	var stages errgroup.Group
+	stage := func(work func() error) {
+		stages.Go(func() error {
+			err := work()
+			if err == nil || errors.Is(err, context.Canceled) {
+				return nil
+			}
+			r.halt(err)
+			return err
+		})
+	}
 	broken, abandon := context.WithCancel(context.WithoutCancel(ctx))
 	defer abandon()
 	f.broken = broken.Done()
@@ -75,12 +89,13 @@ func (r *run) flow(ctx context.Context, sinks []*sink) error {
 		queue := make(chan *item, separate.BatchSize)
 		f.queues, f.keepFrames = append(f.queues, queue), f.keepFrames || s.needsFrame
 		for _, write := range s.writers {
-			stages.Go(func() error { return f.write(queue, write, abandon) })
+			stage(func() error { return f.write(queue, write, abandon) })
 		}
 	}
-	stages.Go(func() error { return f.decode(ctx) })
-	stages.Go(func() error { return f.separate(ctx) })
-	return stages.Wait()
+	stage(func() error { return f.decode(ctx) })
+	stage(func() error { return f.separate(ctx) })
+	err = stages.Wait()
+	return f.finished && err == nil, err
 }
 
 // decode closes its queue only at the input's end, so that no other stop can
@@ -89,7 +104,7 @@ func (f *flow) decode(ctx context.Context) error {
 	for {
 		select {
 		case <-ctx.Done():
-			return ctx.Err()
+			return nil
 		case frame := <-f.free:
 			start := time.Now()
 			if err := f.source.Read(frame); errors.Is(err, io.EOF) {
@@ -98,8 +113,8 @@ func (f *flow) decode(ctx context.Context) error {
 			} else if err != nil {
 				return err
 			}
-			f.decoded <- arrival{frame, f.recording.Bookmark(), f.damage, time.Since(start).Seconds()}
-			f.damage = nil
+			f.decoded <- arrival{frame, f.recording.Bookmark(), f.heard.takeDamage(), time.Since(start).Seconds()}
+			f.warnOfDrops()
 		}
 	}
 }
@@ -113,12 +128,12 @@ func (f *flow) separate(ctx context.Context) error {
 	for {
 		batch := f.gather(ctx)
 		if ctx.Err() != nil {
-			return cmp.Or(f.checkpoint(), ctx.Err())
+			return f.checkpoint()
 		}
-		if len(batch) == 0 {
+		if f.finished = len(batch) == 0; f.finished {
 			return nil
 		}
-		if f.sent%checkpointFrames == 0 {
+		if f.sent/checkpointFrames > f.saved/checkpointFrames {
 			if err := f.checkpoint(); err != nil {
 				return err
 			}
@@ -129,15 +144,23 @@ func (f *flow) separate(ctx context.Context) error {
 	}
 }
 
-// gather waits for a batch of frames, which is short only at the end.
+// gather waits for a batch of frames. That of a file is short only at the end.
 func (f *flow) gather(ctx context.Context) (batch []arrival) {
+	var overdue <-chan time.Time
 	for len(batch) < separate.BatchSize {
 		select {
 		case next, more := <-f.decoded:
 			if !more {
 				return batch
 			}
-			batch = append(batch, next)
+			if batch = append(batch, next); f.isStream && next.Time-batch[0].Time >= batchWait {
+				return batch
+			}
+			if overdue == nil && f.recording.Live() {
+				overdue = time.After(batchWait)
+			}
+		case <-overdue:
+			return batch
 		case <-ctx.Done():
 			return nil
 		}
@@ -166,7 +189,7 @@ func (f *flow) split(ctx context.Context, batch []arrival) error {
 			select {
 			case queue <- it:
 			case <-f.broken:
-				return nil // the sink has the error
+				return context.Canceled // the sink has the error
 			}
 		}
 	}
@@ -175,7 +198,7 @@ func (f *flow) split(ctx context.Context, batch []arrival) error {
 
 // checkpoint saves one, unless there is nothing new or a sink has failed.
 func (f *flow) checkpoint() error {
-	if f.sent == f.saved || !f.keepsCheckpoints() || !f.drain() {
+	if f.sent == f.saved || !f.drain() {
 		return nil
 	}
 	f.saved = f.sent

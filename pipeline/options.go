@@ -52,6 +52,7 @@ type Options struct {
 	// Resume goes on with the results in Dir from their last checkpoint, or from
 	// the beginning if they have none. Complete results are left as they are.
 	// Results of other input or settings are refused or, with Overwrite, replaced.
+	// A stream that rolls over adds its folders to an earlier run's.
 	Resume bool
 	// Save lists the outputs. The summary, run.json, comes with any of them.
 	Save []Output
@@ -91,6 +92,7 @@ type Options struct {
 	Scale float64
 
 	EventOptions
+	StreamOptions
 
 	// Progress, if set, is called at the start and as each frame is written,
 	// one call at a time. The total is an estimate, and 0 if unknown.
@@ -113,11 +115,15 @@ func (o Options) Validate() error {
 	return cmp.Or(o.reading().Validate(), o.model().Validate(), o.validateEvents())
 }
 
-func (o Options) reading() frames.Options { return frames.Options{FPS: o.FPS, Span: o.Span} }
+func (o Options) reading() frames.Options {
+	return frames.Options{FPS: o.FPS, Span: o.Span, GiveUpAfter: o.GiveUpAfter}
+}
 
-func (o Options) withDefaults() Options {
+func (o Options) withDefaults(stream bool) Options {
 	if o.MasksOnly {
 		o.Save = []Output{Masks}
+	} else if len(o.Save) == 0 && stream {
+		o.Save = DefaultStreamOutputs()
 	} else if len(o.Save) == 0 {
 		o.Save = DefaultOutputs()
 	}

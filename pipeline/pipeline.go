@@ -1,5 +1,5 @@
-// Package pipeline turns a video file or an image folder into foreground masks
-// and backgrounds on disk. Decoding, separating and writing overlap, behind
+// Package pipeline turns video files, image folders and streams into foreground
+// masks and backgrounds on disk. Decoding, separating and writing overlap, behind
 // bounded queues, so memory does not grow with the input's length.
 //
 // It needs OpenCV and FFmpeg's libraries, and the build tags
@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"github.com/bgsplit/bgsplit/frames"
@@ -26,12 +27,31 @@ type run struct {
 	separator *separate.Separator
 	summary   Summary
 	started   time.Time
-	// damage is what reading has met since the last frame that it gave.
-	damage []frames.Damage
+	failed    bool // run.json does not say that the run is complete
+	heard     *heard
+	// halt ends any wait for the input.
+	halt context.CancelCauseFunc
 	// saved has each sink's message in the checkpoint, if the run resumes one.
 	saved map[string]json.RawMessage
 	// cutShort tells the sinks, as they close, that the source has more.
 	cutShort bool
+
+	isStream bool
+	held     *frames.Held  // a stream's opening
+	began    time.Time     // the time of day of its time 0, if that is needed
+	earlier  StreamSummary // the counts before this dated folder
+}
+
+// heard is what reading has met. It belongs to whichever goroutine reads.
+type heard struct {
+	damage  []frames.Damage // since the last frame
+	dropped int             // when it was last warned of
+	warned  time.Time
+}
+
+func (h *heard) takeDamage() (places []frames.Damage) {
+	places, h.damage = h.damage, nil
+	return places
 }
 
 // Run separates input and writes the results into options.Dir.
@@ -40,7 +60,8 @@ type run struct {
 // places. If the options, the input or the folder are refused, nothing is
 // written and the summary is nil. After a later error, or when ctx ends, the
 // files written so far are whole, the summary says how far the run came, and
-// Options.Resume can go on from there.
+// Options.Resume can go on from there. For a live stream, cancelling ctx is the
+// proper end, and no error.
 func Run(ctx context.Context, input string, options Options) (*Summary, error) {
 	return RunJoined(ctx, []string{input}, options)
 }
@@ -48,11 +69,13 @@ func Run(ctx context.Context, input string, options Options) (*Summary, error) {
 // RunJoined is Run for several files as one recording, in the order given. The
 // model, the frames' numbers and their times carry on from each to the next.
 func RunJoined(ctx context.Context, inputs []string, options Options) (*Summary, error) {
-	if err := options.Validate(); err != nil {
+	if err := options.ValidateFor(inputs); err != nil {
 		return nil, err
 	}
-	r := &run{inputs: inputs, options: options.withDefaults(), started: time.Now()}
-	r.summary = Summary{FormatVersion: FormatVersion, Warnings: []string{}}
+	ctx, halt := context.WithCancelCause(ctx)
+	defer halt(nil)
+	r := &run{inputs: inputs, started: time.Now(), heard: new(heard), halt: halt, isStream: slices.ContainsFunc(inputs, frames.IsStream)}
+	r.options, r.summary = options.withDefaults(r.isStream), Summary{FormatVersion: FormatVersion, Warnings: []string{}}
 	if err := r.open(ctx); err != nil {
 		return nil, err
 	}
@@ -71,22 +94,28 @@ func RunJoined(ctx context.Context, inputs []string, options Options) (*Summary,
 	if !r.summary.Complete {
 		err = r.record(func() error { return r.work(ctx) })
 	}
-	if err == nil {
-		err = r.removeCheckpoint()
-	}
-	return new(r.summary), err
+	return new(r.summary), cmp.Or(err, r.tidy())
 }
 
 func (r *run) open(ctx context.Context) (err error) {
-	if r.keepsCheckpoints() {
+	if !r.options.MasksOnly && !r.isStream {
 		if r.summary.Input.Parts, err = fingerprints(r.inputs); err != nil {
 			return err
 		}
 	}
 	reading := r.options.reading()
-	reading.OnDamage = func(d frames.Damage) { r.damage = append(r.damage, d) }
-	r.recording, err = frames.OpenRecording(ctx, r.inputs, reading)
-	r.source = r.recording
+	reading.OnDamage = func(d frames.Damage) {
+		r.heard.damage = append(r.heard.damage, d)
+		r.warn(d.String())
+	}
+	if r.recording, err = frames.OpenRecording(ctx, r.inputs, reading); err != nil {
+		return err
+	}
+	if r.source = r.recording; r.isStream {
+		if err = r.holdOpening(); err != nil {
+			r.recording.Close()
+		}
+	}
 	return err
 }
 
@@ -110,31 +139,48 @@ func (r *run) record(work func() error) error {
 		err = work()
 	}
 	r.summary.finish(err)
-	return cmp.Or(err, r.saveSummary())
+	err = cmp.Or(err, r.saveSummary())
+	r.failed = err != nil
+	return err
 }
 
-func (r *run) work(ctx context.Context) error {
+func (r *run) work(ctx context.Context) (err error) {
 	r.reportProgress()
 	if r.summary.Frames == 0 && r.options.Model == "" {
 		if err := r.survey(ctx); err != nil {
 			return err
 		}
 	}
-	if err := r.process(ctx); err != nil {
+	if r.rolls() {
+		err = r.stopIsEnd(r.roll(ctx))
+	} else {
+		err = r.process(ctx)
+	}
+	if err != nil {
 		return err
 	}
 	return r.saveModel()
 }
 
-// process passes the rest of the source to the sinks.
+// process passes the rest of the source to the sinks. A failure to write
+// outweighs a stop that was asked for.
 func (r *run) process(ctx context.Context) error {
+	finished := false
 	sinks, err := r.openSinks()
 	if err == nil {
-		err = r.flow(ctx, sinks)
+		finished, err = r.flow(ctx, sinks)
 	}
-	if r.cutShort = err != nil; !r.cutShort {
-		r.summary.addDamage(r.damage)
+	if finished || r.isStream {
+		r.summary.addDamage(r.heard.takeDamage())
 	}
+	r.cutShort = err != nil || !finished && !r.recording.Live()
+	if err = cmp.Or(err, finishAll(sinks)); err == nil && !finished {
+		return context.Cause(ctx)
+	}
+	return err
+}
+
+func finishAll(sinks []*sink) (err error) {
 	for _, s := range sinks {
 		err = cmp.Or(err, s.finish())
 	}
@@ -144,6 +190,9 @@ func (r *run) process(ctx context.Context) error {
 // survey lets the model look ahead, through a source of its own.
 func (r *run) survey(ctx context.Context) error {
 	defer addTime(&r.summary.Seconds.Survey, time.Now())
+	if r.isStream {
+		return r.separator.Survey(ctx, r.held.Opening())
+	}
 	source, err := frames.OpenRecording(ctx, r.inputs, r.options.reading())
 	if err != nil {
 		return err

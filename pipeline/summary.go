@@ -39,6 +39,8 @@ type Summary struct {
 	Damaged  int        `json:"damaged"`
 	Warnings []string   `json:"warnings"`
 	Seconds  StageTimes `json:"seconds"`
+	// Stream is nil unless the input is one.
+	Stream *StreamSummary `json:"stream,omitempty"`
 	// Kept counts the frames that an earlier run had done, if this one resumed it.
 	Kept int `json:"-"`
 }
@@ -50,7 +52,7 @@ type Input struct {
 	Height int     `json:"height"`
 	FPS    float64 `json:"fps"`
 	// Parts has an entry for each file or folder, of which Path is the first.
-	Parts []Part `json:"parts"`
+	Parts []Part `json:"parts,omitempty"`
 }
 
 // A Part is one file or folder of the input.
@@ -88,6 +90,8 @@ type Settings struct {
 	Model        string   `json:"model"`
 	SaveModel    string   `json:"save_model"`
 	Freeze       bool     `json:"freeze"`
+	RollEvery    string   `json:"roll_every,omitempty"`
+	Keep         string   `json:"keep,omitempty"`
 	EventSettings
 }
 
@@ -115,7 +119,8 @@ func (s *Summary) describe(inputs []string, info frames.Info, options Options, m
 		Lambda: solver.Lambda, Rank: solver.Rank, Tol: solver.Tol, MaxIter: solver.MaxIter, Seed: solver.Seed,
 		Threads: parallel.Workers(solver.Threads), Window: model.Window, Exact: model.Exact,
 		AbsorbAfter: model.AbsorbAfter.String(), Sensitivity: model.Sensitivity, Align: model.Align, Scale: model.Scale,
-		Start: positionText(options.Span.Start), End: positionText(options.Span.End), Step: step,
+		Start: textOf(options.Span.Start), End: textOf(options.Span.End), Step: step,
+		RollEvery: textOf(options.RollEvery), Keep: textOf(options.Keep),
 		Model: options.Model, SaveModel: options.SaveModel, Freeze: model.Freeze, EventSettings: options.eventSettings(),
 	}
 	if model.AbsorbAfter == Never {
@@ -123,11 +128,22 @@ func (s *Summary) describe(inputs []string, info frames.Info, options Options, m
 	}
 }
 
-func positionText(p frames.Position) string {
-	if p == (frames.Position{}) {
+// textOf is empty for a setting that is not given.
+func textOf[T frames.Position | time.Duration](value T) string {
+	if value == *new(T) {
 		return ""
 	}
-	return p.String()
+	return fmt.Sprint(value)
+}
+
+// add counts a dated folder in the whole stream's summary.
+func (s *Summary) add(part *Summary) {
+	s.Frames, s.Damaged = s.Frames+part.Frames, s.Damaged+part.Damaged
+	s.Warnings = append(s.Warnings, part.Warnings[:min(len(part.Warnings), maxWarnings-len(s.Warnings))]...)
+	s.Seconds.Checkpoint += part.Seconds.Checkpoint
+	s.Seconds.Decode += part.Seconds.Decode
+	s.Seconds.Separate += part.Seconds.Separate
+	s.Seconds.Write += part.Seconds.Write
 }
 
 func (s *Summary) addDamage(places []frames.Damage) {
@@ -151,6 +167,8 @@ func (s *Summary) finish(err error) {
 	}
 }
 
+func isSummary(name string) bool { return name == summaryName }
+
 // ReadSummary reads the run.json in a folder of results. A run rewrites it at
 // each checkpoint, so it also tells another process how far the run has come.
 func ReadSummary(dir string) (*Summary, error) {
@@ -168,6 +186,7 @@ func ReadSummary(dir string) (*Summary, error) {
 }
 
 func (r *run) saveSummary() error {
+	r.countLosses()
 	r.summary.Seconds.Total = time.Since(r.started).Seconds()
 	if r.options.MasksOnly {
 		return nil

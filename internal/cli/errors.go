@@ -5,10 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
 	"strings"
 	"unicode"
 
 	"github.com/urfave/cli/v2"
+
+	"github.com/bgsplit/bgsplit/frames"
 )
 
 // The exit statuses, besides 0.
@@ -54,10 +57,13 @@ func describe(err error) string {
 	return err.Error()
 }
 
-// warn prints one line on stderr, whatever a file name in it holds.
+// warn prints one line on stderr, whatever a file name in it holds, and no password.
 func warn(message string) {
-	fmt.Fprintln(os.Stderr, "bgsplit:", oneLine(message))
+	fmt.Fprintln(os.Stderr, "bgsplit:", anAddress.ReplaceAllStringFunc(oneLine(message), frames.Redact))
 }
+
+// anAddress may have been given where a file's name belongs. A password can hold spaces.
+var anAddress = regexp.MustCompile(`[a-zA-Z][a-zA-Z0-9+.-]*://(?:.*@)?\S*[^\s:;",]`)
 
 func oneLine(message string) string {
 	return strings.Map(func(r rune) rune {

@@ -13,10 +13,10 @@ import (
 
 // batchRunFlags are run's flags, so that one added there works in batch too.
 func batchRunFlags() []cli.Flag {
-	flags := runCommand().Flags
+	flags := recordingFlags()
 	for _, flag := range flags {
 		if save, ok := flag.(*cli.StringFlag); ok && save.Name == "save" {
-			save.Value = joinOutputs(slices.DeleteFunc(pipeline.DefaultOutputs(), func(o pipeline.Output) bool { return o == pipeline.Masks }))
+			save.Value = joinOutputs(pipeline.DefaultStreamOutputs())
 		}
 	}
 	return flags
@@ -24,7 +24,7 @@ func batchRunFlags() []cli.Flag {
 
 // forwardable names the flags of run that batch hands on, and does not act on itself.
 func forwardable() (names []string) {
-	for _, flag := range runCommand().Flags {
+	for _, flag := range recordingFlags() {
 		if name := flag.Names()[0]; !slices.Contains([]string{"output", "overwrite", "resume", "join", "config"}, name) {
 			names = append(names, name)
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/bgsplit/bgsplit/frames"
 	"github.com/bgsplit/bgsplit/pipeline"
 )
 
@@ -19,16 +20,23 @@ const shownWarnings = 5
 func runCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "run",
-		Usage:     "turn a video or an image folder into masks and backgrounds",
+		Usage:     "turn a video, an image folder or a stream into masks and backgrounds",
 		UsageText: "bgsplit run INPUT -o DIR [options]\nbgsplit run FILE... --join -o DIR [options]",
-		Flags: slices.Concat(outputFlags(), []cli.Flag{&cli.StringFlag{
-			Name:  "save",
-			Usage: "what to write, as a `LIST` from " + joinOutputs(pipeline.Outputs()),
-			Value: joinOutputs(pipeline.DefaultOutputs()),
-		}}, jobFlags(), spanFlags(), modelFlags(), videoFlags(), eventFlags(), solverFlags()),
+		Description: "A stream is - for a piped video, an rtsp:// or http:// address, or a camera (camera:0).\n" +
+			"Its events are printed as JSON Lines when they happen, and its masks are saved only if --save names them.",
+		Flags:  slices.Concat(recordingFlags(), streamFlags()),
 		Before: applyConfig,
 		Action: run,
 	}
+}
+
+// recordingFlags are those of run that apply to files.
+func recordingFlags() []cli.Flag {
+	return slices.Concat(outputFlags(), []cli.Flag{&cli.StringFlag{
+		Name:  "save",
+		Usage: "what to write, as a `LIST` from " + joinOutputs(pipeline.Outputs()),
+		Value: joinOutputs(pipeline.DefaultOutputs()),
+	}}, jobFlags(), spanFlags(), modelFlags(), videoFlags(), eventFlags(), solverFlags())
 }
 
 func joinOutputs(outputs []pipeline.Output) string {
@@ -48,8 +56,17 @@ func run(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	if options.StreamOptions, err = streamOptions(c); err != nil {
+		return err
+	}
+	if err := options.ValidateFor(inputs); err != nil {
+		return usagef("%w", err)
+	}
 	// The heap is large pictures without pointers, so collecting often costs little.
 	debug.SetGCPercent(20)
+	if frames.IsStream(inputs[0]) {
+		return runStream(c, inputs[0], options)
+	}
 	var clearProgress func()
 	options.Progress, clearProgress = newProgress("")
 	summary, err := pipeline.RunJoined(c.Context, inputs, options)

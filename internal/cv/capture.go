@@ -11,10 +11,11 @@ import (
 // differ between versions.
 const autoRotate gocv.VideoCaptureProperties = 49
 
-// A Capture decodes a video file's pictures as they are stored.
+// A Capture decodes a video file's pictures as they are stored, or a camera's.
 type Capture struct {
 	Width, Height int
 	video         *gocv.VideoCapture
+	camera        bool
 }
 
 // OpenCapture opens the file at an absolute path.
@@ -22,17 +23,32 @@ func OpenCapture(path string) (*Capture, error) {
 	video, err := gocv.VideoCaptureFileWithAPI(path, gocv.VideoCaptureFFmpeg)
 	if err == nil {
 		video.Set(autoRotate, 0)
-		c := &Capture{int(video.Get(gocv.VideoCaptureFrameWidth)), int(video.Get(gocv.VideoCaptureFrameHeight)), video}
+	}
+	return newCapture(&Capture{video: video}, err, "no frame can be decoded")
+}
+
+// OpenCamera opens one of the system's cameras, which count from 0.
+func OpenCamera(index int) (*Capture, error) {
+	video, err := gocv.VideoCaptureDevice(index)
+	return newCapture(&Capture{video: video, camera: true}, err, "the camera is missing, busy or not permitted")
+}
+
+func newCapture(c *Capture, err error, failure string) (*Capture, error) {
+	if err == nil {
+		c.Width, c.Height = int(c.video.Get(gocv.VideoCaptureFrameWidth)), int(c.video.Get(gocv.VideoCaptureFrameHeight))
 		if c.Width > 0 && c.Height > 0 {
 			return c, nil
 		}
 	}
-	video.Close()
-	return nil, errors.New("no frame can be decoded")
+	c.Close()
+	return nil, errors.New(failure)
 }
 
 // Grab decodes the next frame, and returns OpenCV's time for it.
 func (c *Capture) Grab() (seen time.Duration, ok bool) {
+	if c.camera { // which has no position: a failure shows in Retrieve
+		return 0, c.video.Grab(1) == nil
+	}
 	// gocv drops the outcome, but the position shows it.
 	before := c.video.Get(gocv.VideoCapturePosFrames)
 	ok = c.video.Grab(1) == nil && c.video.Get(gocv.VideoCapturePosFrames) != before

@@ -34,3 +34,33 @@ func (c *clock) place(stamp time.Duration, frame int) time.Duration {
 	}
 	return max(0, c.now+stamp-c.stamp)
 }
+
+// A timeline gives frames their times, and faults their places.
+type timeline struct {
+	clock     clock
+	report    func(Fault)
+	lastFault Fault
+}
+
+func newTimeline(fps float64, report func(Fault)) timeline {
+	return timeline{clock: clock{period: time.Duration(float64(time.Second) / fps)}, report: report}
+}
+
+// reportFaults passes on what a decoder, which may be nil, has found.
+func (t *timeline) reportFaults(d *decoder) {
+	if d != nil {
+		for _, fault := range d.faults {
+			t.reportOnce(fault)
+		}
+		d.faults = nil
+	}
+}
+
+// reportOnce leaves out the echoes of a fault: those of its kind within a second.
+func (t *timeline) reportOnce(fault Fault) {
+	fault.Time = t.clock.place(fault.Time, fault.Frame)
+	if fault.Cause != t.lastFault.Cause || (fault.Time-t.lastFault.Time).Abs() > time.Second {
+		t.lastFault = fault
+		t.report(fault)
+	}
+}

@@ -30,6 +30,7 @@ const (
 // that are lost or damaged.
 type decoder struct {
 	*demuxer
+	pull       func() (ok, sound bool) // fills the packet, as the demuxer's read does
 	frame, bgr *C.AVFrame
 	scaler     *C.struct_SwsContext
 	count      int
@@ -39,7 +40,7 @@ type decoder struct {
 
 // newDecoder returns a decoder that gives every picture the same size.
 func newDecoder(source *demuxer, width, height int) (*decoder, error) {
-	d := &decoder{demuxer: source, frame: C.av_frame_alloc(), bgr: C.av_frame_alloc()}
+	d := &decoder{demuxer: source, pull: source.read, frame: C.av_frame_alloc(), bgr: C.av_frame_alloc()}
 	d.bgr.width, d.bgr.height, d.bgr.format = C.int(width), C.int(height), C.AV_PIX_FMT_BGR24
 	if err := check(C.av_frame_get_buffer(d.bgr, 0)); err != nil {
 		d.close()
@@ -71,7 +72,7 @@ func (d *decoder) next() (stamp time.Duration, ok bool) {
 
 // feed gives the codec the next packet, or reports that there is none.
 func (d *decoder) feed() bool {
-	ok, sound := d.read()
+	ok, sound := d.pull()
 	if !ok {
 		d.cut = d.cut || !sound
 		d.send(nil)
@@ -95,10 +96,10 @@ func (d *decoder) retrieve(pix []byte) error {
 	return check(status)
 }
 
+// close leaves the demuxer open.
 func (d *decoder) close() {
 	frame, bgr := d.frame, d.bgr
 	C.av_frame_free(&frame)
 	C.av_frame_free(&bgr)
 	C.sws_freeContext(d.scaler)
-	d.demuxer.close()
 }

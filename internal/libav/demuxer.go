@@ -55,6 +55,11 @@ func openDemuxer(path string) (*demuxer, error) {
 		return nil, fmt.Errorf("%w (%w)", errNotVideo, check(status))
 	}
 	format.flags |= C.AVFMT_FLAG_GENPTS
+	return newDemuxer(format)
+}
+
+// newDemuxer takes over an input that has been opened.
+func newDemuxer(format *C.AVFormatContext) (*demuxer, error) {
 	d := &demuxer{format: format, packet: C.av_packet_alloc()}
 	d.timed = format.iformat.flags&C.AVFMT_NOTIMESTAMPS == 0 && !strings.HasSuffix(C.GoString(format.iformat.name), "_pipe")
 	if err := d.chooseStream(); err != nil {

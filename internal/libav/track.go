@@ -39,16 +39,14 @@ type Track struct {
 	// Count estimates the number of frames; 0 is unknown.
 	Count int
 
+	timeline
 	path       string
 	header     header
-	report     func(Fault)
 	capture    Capture
 	skimmer    *skimmer
-	decoder    *decoder // nil until there is a doubt
-	clock      clock
+	decoder    *decoder      // nil until there is a doubt
 	seen       time.Duration // the capture's time for the last frame
 	complaints int64
-	lastFault  Fault
 }
 
 // Open reads the header of the file at an absolute path. The rate defaultFPS
@@ -67,11 +65,11 @@ func Open(path string, defaultFPS float64, report func(Fault)) (*Track, error) {
 	}
 	t := &Track{
 		Width: int(d.stream.codecpar.width), Height: int(d.stream.codecpar.height), Orientation: d.orientation(),
-		path: path, header: h, report: report, skimmer: newSkimmer(d),
+		path: path, header: h, skimmer: newSkimmer(d),
 	}
 	t.FPS = cmp.Or(t.skimmer.rate(), defaultFPS)
 	t.Count = d.count(t.FPS)
-	t.clock.period = time.Duration(float64(time.Second) / t.FPS)
+	t.timeline = newTimeline(t.FPS, report)
 	return t, nil
 }
 
@@ -89,7 +87,7 @@ func (t *Track) Next() (time.Duration, error) {
 	if ok {
 		t.clock.tick(stamp)
 	}
-	t.reportFaults()
+	t.reportFaults(t.decoder)
 	if ok || err != nil {
 		return t.clock.now, err
 	}
@@ -129,11 +127,12 @@ func (t *Track) takeOver() error {
 		return err
 	}
 	if t.decoder, err = newDecoder(source, t.Width, t.Height); err != nil {
+		source.close()
 		return err
 	}
 	for range t.clock.frames {
 		t.decoder.next()
-		t.reportFaults()
+		t.reportFaults(t.decoder)
 	}
 	return nil
 }
@@ -146,28 +145,11 @@ func (t *Track) Retrieve(pix []byte) error {
 	return t.capture.Retrieve(pix)
 }
 
-func (t *Track) reportFaults() {
-	if t.decoder != nil {
-		for _, fault := range t.decoder.faults {
-			t.reportOnce(fault)
-		}
-		t.decoder.faults = nil
-	}
-}
-
-// reportOnce leaves out the echoes of a fault: those of its kind within a second.
-func (t *Track) reportOnce(fault Fault) {
-	fault.Time = t.clock.place(fault.Time, fault.Frame)
-	if fault.Cause != t.lastFault.Cause || (fault.Time-t.lastFault.Time).Abs() > time.Second {
-		t.lastFault = fault
-		t.report(fault)
-	}
-}
-
 // Close releases the file, but not the capture.
 func (t *Track) Close() {
 	t.skimmer.close()
 	if t.decoder != nil {
 		t.decoder.close()
+		t.decoder.demuxer.close()
 	}
 }
