@@ -90,7 +90,12 @@ func (p *reporter) report() *report.Report {
 		Timeline: s.Timeline, Background: s.Background, Restricted: p.run.options.watched != nil,
 		Entries: journal.Decode(p.Records(), fromJSON[report.Entry]),
 	}
-	if more := len(p.run.inputs) - 1; more > 0 {
+	switch more := len(p.run.inputs) - 1; {
+	case summary.Input.Path == "-":
+		page.Name = "Piped video"
+	case p.run.isStream:
+		page.Name = summary.Input.Path // without its password
+	case more > 0:
 		page.Name += fmt.Sprintf(" and %d more", more)
 	}
 	if !s.Tracker.ClockJumped {
