@@ -2,7 +2,6 @@ package frames
 
 import (
 	"bytes"
-	"errors"
 	"io"
 	"math"
 	"os"
@@ -44,21 +43,9 @@ type reading struct {
 
 func readAll(t *testing.T, path string, fps float64) (r reading) {
 	t.Helper()
-	source, err := Open(path, Options{FPS: fps, OnDamage: func(d Damage) { r.damage = append(r.damage, d) }})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer source.Close()
-	r.info = source.Info()
-	for {
-		var frame Frame
-		if err := source.Read(&frame); errors.Is(err, io.EOF) {
-			return r
-		} else if err != nil {
-			t.Fatal(err)
-		}
-		r.frames = append(r.frames, frame)
-	}
+	source := mustOpen(t, Options{FPS: fps, OnDamage: func(d Damage) { r.damage = append(r.damage, d) }}, path)
+	r.info, r.frames = source.Info(), drain(t, source)
+	return r
 }
 
 // checkAgainstFFmpeg holds each frame to the one that ffmpeg shows.

@@ -1,0 +1,220 @@
+package pipeline
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/bgsplit/bgsplit/frames"
+	"github.com/bgsplit/bgsplit/internal/output"
+)
+
+func must(t *testing.T, errs ...error) {
+	t.Helper()
+	if err := errors.Join(errs...); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func mustRun(t *testing.T, options Options, inputs ...string) *Summary {
+	t.Helper()
+	summary, err := RunJoined(t.Context(), inputs, options)
+	must(t, err)
+	return summary
+}
+
+func ffmpeg(t *testing.T, args ...string) {
+	t.Helper()
+	if out, err := exec.Command("ffmpeg", append([]string{"-y"}, args...)...).CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+}
+
+func checkpointEvery(t *testing.T, count int) {
+	usual := checkpointFrames
+	checkpointFrames = count
+	t.Cleanup(func() { checkpointFrames = usual })
+}
+
+// stopAt cancels a run once it has written so many frames.
+func stopAt(t *testing.T, count int, options Options, inputs ...string) {
+	t.Helper()
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	options.Progress = func(done, _ int) {
+		if done == count {
+			cancel()
+		}
+	}
+	if _, err := RunJoined(ctx, inputs, options); !errors.Is(err, context.Canceled) {
+		t.Fatalf("stopping at %d: %v", count, err)
+	}
+}
+
+func sameFiles(t *testing.T, got, want map[string][]byte) {
+	t.Helper()
+	if !maps.EqualFunc(got, want, bytes.Equal) {
+		maps.DeleteFunc(got, func(name string, data []byte) bool { return bytes.Equal(data, want[name]) })
+		t.Errorf("of %d files, some are missing, or these differ: %v", len(want), slices.Sorted(maps.Keys(got)))
+	}
+}
+
+func TestStoppedRunResumesWithItsWarnings(t *testing.T) {
+	checkpointEvery(t, 16)
+	input, damaged := visits(t), filepath.Join(t.TempDir(), "damaged.mp4")
+	ffmpeg(t, "-i", input, "-g", "10", "-bsf:v", `noise=amount=eq(n\,15)+eq(n\,125)`, damaged)
+	inputs := []string{damaged, input}
+	options := Options{Dir: t.TempDir(), Resume: true, Span: frames.Span{Start: frames.Position{Frame: 4}, Step: 2}}
+	whole, want := mustRun(t, options, inputs...), contents(t, options.Dir)
+
+	options.Dir = t.TempDir()
+	stopAt(t, 20, options, inputs...)
+	options.Solver.Threads = 1
+	stopAt(t, 90, options, inputs...)
+	resumed := mustRun(t, options, inputs...)
+	sameFiles(t, contents(t, options.Dir), want)
+	if resumed.Kept < 80 || resumed.Frames != whole.Frames || whole.Damaged < 2 || !slices.Equal(resumed.Warnings, whole.Warnings) {
+		t.Errorf("resumed %+v, unbroken %+v", resumed, whole)
+	}
+	if again := mustRun(t, options, inputs...); again.Kept != whole.Frames || again.Damaged != whole.Damaged || again.Seconds != resumed.Seconds {
+		t.Errorf("a complete result gives %+v", again)
+	}
+}
+
+func TestResumeAfterAFullDisk(t *testing.T) {
+	if _, err := os.Stat("/dev/full"); err != nil {
+		t.Skip(err)
+	}
+	checkpointEvery(t, 32)
+	input, options := visits(t), Options{Dir: t.TempDir(), Resume: true}
+	mustRun(t, options, input)
+	want := contents(t, options.Dir)
+	for _, name := range []string{"masks/bin000090.png", checkpointName, summaryName, "events.json"} {
+		options.Dir = t.TempDir()
+		options.Progress = func(done, _ int) {
+			if done == 40 {
+				_ = os.Symlink("/dev/full", output.Draft(filepath.Join(options.Dir, name))) // a failure shows below
+			}
+		}
+		if _, err := Run(t.Context(), input, options); !errors.Is(err, syscall.ENOSPC) {
+			t.Fatalf("%s: got %v", name, err)
+		}
+		if options.Progress = nil; mustRun(t, options, input).Kept < 32 {
+			t.Errorf("%s: the work was done again", name)
+		}
+		sameFiles(t, contents(t, options.Dir), want)
+	}
+}
+
+func TestResumeRefusesAndLeavesAllAsItWas(t *testing.T) {
+	checkpointEvery(t, 16)
+	input, options := visits(t), Options{Dir: t.TempDir(), Resume: true}
+	stopAt(t, 20, options, input)
+	refused := func(want, input string, options Options) {
+		t.Helper()
+		before := contents(t, options.Dir)
+		if summary, err := Run(t.Context(), input, options); summary != nil || !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+		sameFiles(t, contents(t, options.Dir), before)
+	}
+	for want, change := range map[string]func(*Options){
+		"sensitivity 0.5, not 0.7": func(o *Options) { o.Sensitivity = 0.7 },
+		"with save":                func(o *Options) { o.Save = []Output{Masks} },
+		"with end":                 func(o *Options) { o.Span.End.Frame = 99 },
+		"with ignore":              func(o *Options) { o.Ignore = []string{"0,0 9,9"} },
+		"with seed":                func(o *Options) { o.Solver.Seed = 1 },
+		"already holds results":    func(o *Options) { o.Resume = false },
+	} {
+		changed := options
+		change(&changed)
+		refused(want, input, changed)
+	}
+	refused("other input", clip(t), options)
+
+	unlock, err := output.Lock(options.Dir)
+	must(t, err)
+	refused("another process", input, options)
+	unlock()
+
+	path := filepath.Join(options.Dir, checkpointName)
+	data, err := os.ReadFile(path)
+	data[len(data)/2] ^= 1
+	must(t, err, os.WriteFile(path, data, 0o600))
+	refused("the checkpoint is damaged", input, options)
+
+	options.Overwrite = true
+	if summary := mustRun(t, options, input); summary.Kept != 0 || summary.Frames != 150 {
+		t.Errorf("overwriting gives %+v", summary)
+	}
+}
+
+func TestJoinedFilesGiveTheWholeOnesResults(t *testing.T) {
+	input, dir := visits(t), t.TempDir()
+	ffmpeg(t, "-i", input, "-c:v", "ffv1", "-g", "1", "-f", "segment", "-segment_frames", "45,47", "-reset_timestamps", "1", filepath.Join(dir, "%d.mkv"))
+	whole, joined := Options{Dir: t.TempDir(), Save: []Output{Masks, Events}}, Options{Dir: t.TempDir(), Save: []Output{Masks, Events}}
+	mustRun(t, whole, input)
+	if last := mustRun(t, joined, names(dir, "*")...).Input.Parts[2]; *last.FirstFrame != 48 || *last.Start != 4.7 {
+		t.Errorf("the last part is placed at %d and %v s", *last.FirstFrame, *last.Start)
+	}
+	sameFiles(t, contents(t, joined.Dir), contents(t, whole.Dir))
+}
+
+// testdata/v1 was written by the first release, and must never be written again:
+// a stopped run of clip.mkv, and a model. In the clip a box shows in frames 41
+// to 52, and again from 81 to 92.
+func TestFirstReleasesFilesStillOpen(t *testing.T) {
+	dir := t.TempDir()
+	must(t, os.CopyFS(dir, os.DirFS("testdata/v1")))
+	t.Chdir(dir)
+	for _, options := range []Options{{Dir: "stopped", Resume: true}, {Dir: "adopted", Model: "clip.model"}} {
+		options.Save = []Output{Events, Report}
+		summary := mustRun(t, options, "clip.mkv")
+		found := string(contents(t, options.Dir)["events.csv"])
+		if options.Resume != (summary.Kept > 0) || strings.Count(found, "\n") != 3 || !strings.Contains(found, ",41,52,") || !strings.Contains(found, ",81,92,") {
+			t.Errorf("%s: %d frames were kept, and the events are\n%s", options.Dir, summary.Kept, found)
+		}
+	}
+}
+
+// Whatever a checkpoint's header says behind a right checksum, a run ends
+// without a panic.
+func FuzzCheckpointHeader(f *testing.F) {
+	var header json.RawMessage
+	var state []byte
+	if err := checkpointFormat.Load("testdata/v1/stopped/"+checkpointName, &header, func(r io.Reader) (err error) {
+		state, err = io.ReadAll(r)
+		return err
+	}); err != nil {
+		f.Fatal(err)
+	}
+	for _, key := range []string{`"part":`, `"number":`, `"frames":`, `"damaged":`, `"Size":`} {
+		f.Add(bytes.ReplaceAll(header, []byte(key), []byte(key+"-1,\"was\":")))
+		f.Add(bytes.ReplaceAll(header, []byte(key), []byte(key+"9,\"was\":")))
+	}
+	f.Fuzz(func(t *testing.T, header []byte) {
+		if !json.Valid(header) {
+			return
+		}
+		options := Options{Dir: t.TempDir(), Resume: true, Save: []Output{Events, Report}}
+		must(t, os.CopyFS(options.Dir, os.DirFS("testdata/v1/stopped")),
+			checkpointFormat.Save(filepath.Join(options.Dir, checkpointName), json.RawMessage(header), func(w io.Writer) error {
+				_, err := w.Write(state)
+				return err
+			}))
+		if summary, err := Run(t.Context(), "testdata/v1/clip.mkv", options); err == nil && !summary.Complete {
+			t.Errorf("no error, but %+v", summary)
+		}
+	})
+}

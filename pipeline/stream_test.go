@@ -1,0 +1,112 @@
+package pipeline
+
+import (
+	"context"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+// serveLive sends a video with no length to each client, and then stays silent.
+func serveLive(t *testing.T, input string) (address string) {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "live.nut")
+	ffmpeg(t, "-i", input, "-c", "copy", "-g", "1", path)
+	video, err := os.ReadFile(path)
+	must(t, err)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, _ = w.Write(video) // the client tells
+		w.(http.Flusher).Flush()
+		<-r.Context().Done()
+	}))
+	t.Cleanup(server.Close)
+	return strings.Replace(server.URL, "//", "//admin:hunter2@", 1) + "/gate?key=hunter2"
+}
+
+// watch runs on a live stream of 150 frames until all are written.
+func watch(t *testing.T, address string, options Options, at func(done int)) *Summary {
+	t.Helper()
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	options.Progress = func(done, _ int) {
+		if at(done); done == 150 {
+			cancel()
+		}
+	}
+	summary, err := Run(ctx, address, options)
+	must(t, err)
+	return summary
+}
+
+func folders(dir string) (found []string) {
+	for _, path := range names(dir, "2*") {
+		found = append(found, filepath.Base(path))
+	}
+	return found
+}
+
+func TestLiveStreamRollsOverAndOnlyItsOwnResultsExpire(t *testing.T) {
+	options := Options{Dir: t.TempDir(), Resume: true, StreamOptions: StreamOptions{RollEvery: 4 * time.Second}}
+	options.Rules.ClockStart = time.Date(2030, 1, 1, 23, 59, 54, 0, time.UTC)
+	var firstFrames []int
+	options.OnEvent = func(e Event, ended bool) {
+		if ended {
+			firstFrames = append(firstFrames, e.FirstFrame)
+		}
+	}
+	address := serveLive(t, visits(t))
+	summary := watch(t, address, options, func(int) {})
+	first := []string{"2030-01-01T235954Z", "2030-01-01T235956Z", "2030-01-02T000000Z", "2030-01-02T000004Z", "2030-01-02T000008Z"}
+	if !slices.Equal(folders(options.Dir), first) || !summary.Complete || summary.Frames != 150 || !slices.Equal(firstFrames, []int{1, 41, 81, 121}) {
+		t.Fatalf("folders %v, events at %v, %+v", folders(options.Dir), firstFrames, summary)
+	}
+	second := filepath.Join(options.Dir, first[1])
+	if part := storedSummary(t, second); !part.Complete || part.Frames != 40 || !strings.Contains(string(contents(t, second)["events.csv"]), ",41,52,") {
+		t.Errorf("the second folder has %+v", part)
+	}
+	all := contents(t, options.Dir)
+	all[summaryName], _ = os.ReadFile(filepath.Join(options.Dir, summaryName))
+	for name, data := range all {
+		if strings.Contains(string(data), "hunter2") || strings.Contains(name, "masks") || strings.Contains(name, "/.") {
+			t.Errorf("%s has the password, or should not be there", name)
+		}
+	}
+
+	// A user's copy, link, folder and file, all with names like ours.
+	in := func(name string) string { return filepath.Join(options.Dir, name) }
+	outside := filepath.Join(t.TempDir(), "moved")
+	must(t, os.CopyFS(in("2020-01-01T000000Z"), os.DirFS(second)), os.Rename(in(first[0]), outside), os.Symlink(outside, in(first[0])),
+		os.Mkdir(in("2020-01-02T000000Z"), 0o700), os.WriteFile(in(first[1]+"/notes.txt"), nil, 0o600))
+	options.RollEvery, options.Keep, options.Rules.ClockStart = time.Hour, time.Hour, time.Date(2030, 1, 2, 1, 0, 9, 0, time.UTC)
+	watch(t, address, options, func(int) {})
+	want := []string{"2020-01-01T000000Z", "2020-01-02T000000Z", first[0], first[1], first[4], "2030-01-02T010009Z"}
+	if !slices.Equal(folders(options.Dir), want) || len(names(second, "*")) != 1 || len(names(outside, "*")) != len(names(in(want[0]), "*")) {
+		t.Errorf("left are %v, and in the second %v", folders(options.Dir), names(second, "*"))
+	}
+}
+
+func TestKilledStreamsFolderIsFinishedByTheNextRun(t *testing.T) {
+	checkpointEvery(t, 32)
+	address, killed := serveLive(t, visits(t)), t.TempDir()
+	options := Options{Dir: t.TempDir(), Resume: true, Save: []Output{Events}}
+	options.Rules.ClockStart = time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
+	watch(t, address, options, func(done int) {
+		if done == 85 { // the next checkpoint has to wait for this frame
+			if err := os.CopyFS(killed, os.DirFS(options.Dir)); err != nil {
+				t.Error(err)
+			}
+		}
+	})
+	options.Dir = killed
+	watch(t, address, options, func(int) {})
+	found := folders(killed)
+	left := contents(t, filepath.Join(killed, found[0]))
+	if len(found) != 2 || len(left) != 2 || !strings.Contains(string(left["events.csv"]), ",41,52,") {
+		t.Errorf("folders %v, the first with %q", found, left)
+	}
+}
