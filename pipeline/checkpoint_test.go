@@ -15,7 +15,9 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
+	"github.com/bgsplit/bgsplit/decompose"
 	"github.com/bgsplit/bgsplit/frames"
 	"github.com/bgsplit/bgsplit/internal/output"
 )
@@ -73,8 +75,8 @@ func sameFiles(t *testing.T, got, want map[string][]byte) {
 func TestStoppedRunResumesWithItsWarnings(t *testing.T) {
 	checkpointEvery(t, 16)
 	input, damaged := visits(t), filepath.Join(t.TempDir(), "damaged.mp4")
-	ffmpeg(t, "-i", input, "-g", "10", "-bsf:v", `noise=amount=eq(n\,15)+eq(n\,125)`, damaged)
-	inputs := []string{damaged, input}
+	ffmpeg(t, "-i", input, "-g", "10", "-bsf:v", `noise=amount=eq(n\,15)`, damaged)
+	inputs := []string{damaged, input, "checkpoint_test.go"}
 	options := Options{Dir: t.TempDir(), Resume: true, Span: frames.Span{Start: frames.Position{Frame: 4}, Step: 2}}
 	whole, want := mustRun(t, options, inputs...), contents(t, options.Dir)
 
@@ -84,8 +86,8 @@ func TestStoppedRunResumesWithItsWarnings(t *testing.T) {
 	stopAt(t, 90, options, inputs...)
 	resumed := mustRun(t, options, inputs...)
 	sameFiles(t, contents(t, options.Dir), want)
-	if resumed.Kept < 80 || resumed.Frames != whole.Frames || whole.Damaged < 2 || !slices.Equal(resumed.Warnings, whole.Warnings) {
-		t.Errorf("resumed %+v, unbroken %+v", resumed, whole)
+	if resumed.Kept < 80 || resumed.Frames != whole.Frames || whole.Damaged != 2 || !slices.Equal(resumed.Warnings, whole.Warnings) {
+		t.Errorf("kept %d of %d frames, and warns of %q, not %q", resumed.Kept, resumed.Frames, resumed.Warnings, whole.Warnings)
 	}
 	if again := mustRun(t, options, inputs...); again.Kept != whole.Frames || again.Damaged != whole.Damaged || again.Seconds != resumed.Seconds {
 		t.Errorf("a complete result gives %+v", again)
@@ -171,6 +173,16 @@ func TestJoinedFilesGiveTheWholeOnesResults(t *testing.T) {
 	sameFiles(t, contents(t, joined.Dir), contents(t, whole.Dir))
 }
 
+// firstRelease spells out the stored run's settings, since defaults may change.
+func firstRelease(dir string) Options {
+	return Options{
+		Dir: dir, Resume: true, Save: []Output{Events, Report},
+		Solver: decompose.Options{Method: "pcp", Tol: 0.002, MaxIter: 20},
+		Window: 80, AbsorbAfter: 3 * time.Minute, Sensitivity: 0.5, Align: "auto", Scale: 1,
+		EventOptions: EventOptions{Rules: EventRules{MinSize: "0.1%", MinLength: 300 * time.Millisecond, MergeGap: 2 * time.Second, Padding: time.Second}},
+	}
+}
+
 // testdata/v1 was written by the first release, and must never be written again:
 // a stopped run of clip.mkv, and a model. In the clip a box shows in frames 41
 // to 52, and again from 81 to 92.
@@ -178,8 +190,7 @@ func TestFirstReleasesFilesStillOpen(t *testing.T) {
 	dir := t.TempDir()
 	must(t, os.CopyFS(dir, os.DirFS("testdata/v1")))
 	t.Chdir(dir)
-	for _, options := range []Options{{Dir: "stopped", Resume: true}, {Dir: "adopted", Model: "clip.model"}} {
-		options.Save = []Output{Events, Report}
+	for _, options := range []Options{firstRelease("stopped"), {Dir: "adopted", Model: "clip.model"}} {
 		summary := mustRun(t, options, "clip.mkv")
 		found := string(contents(t, options.Dir)["events.csv"])
 		if options.Resume != (summary.Kept > 0) || strings.Count(found, "\n") != 3 || !strings.Contains(found, ",41,52,") || !strings.Contains(found, ",81,92,") {
@@ -207,7 +218,7 @@ func FuzzCheckpointHeader(f *testing.F) {
 		if !json.Valid(header) {
 			return
 		}
-		options := Options{Dir: t.TempDir(), Resume: true, Save: []Output{Events, Report}}
+		options := firstRelease(t.TempDir())
 		must(t, os.CopyFS(options.Dir, os.DirFS("testdata/v1/stopped")),
 			checkpointFormat.Save(filepath.Join(options.Dir, checkpointName), json.RawMessage(header), func(w io.Writer) error {
 				_, err := w.Write(state)

@@ -79,7 +79,7 @@ func RunJoined(ctx context.Context, inputs []string, options Options) (*Summary,
 	if err := r.open(ctx); err != nil {
 		return nil, err
 	}
-	defer r.recording.Close()
+	defer func() { r.recording.Close() }() // the survey replaces it
 	if err := r.prepare(); err != nil {
 		return nil, err
 	}
@@ -103,18 +103,25 @@ func (r *run) open(ctx context.Context) (err error) {
 			return err
 		}
 	}
+	if err = r.rewind(ctx); err == nil && r.isStream {
+		if err = r.holdOpening(); err != nil {
+			r.recording.Close()
+		}
+	}
+	return err
+}
+
+// rewind opens the input at its first frame.
+func (r *run) rewind(ctx context.Context) error {
 	reading := r.options.reading()
 	reading.OnDamage = func(d frames.Damage) {
 		r.heard.damage = append(r.heard.damage, d)
 		r.warn(d.String())
 	}
-	if r.recording, err = frames.OpenRecording(ctx, r.inputs, reading); err != nil {
-		return err
-	}
-	if r.source = r.recording; r.isStream {
-		if err = r.holdOpening(); err != nil {
-			r.recording.Close()
-		}
+	r.heard.damage = nil
+	recording, err := frames.OpenRecording(ctx, r.inputs, reading)
+	if err == nil {
+		r.recording, r.source = recording, recording
 	}
 	return err
 }
@@ -187,18 +194,17 @@ func finishAll(sinks []*sink) (err error) {
 	return err
 }
 
-// survey lets the model look ahead, through a source of its own.
+// survey lets the model look ahead. A file is then opened anew: two decoders at
+// once would cost memory.
 func (r *run) survey(ctx context.Context) error {
 	defer addTime(&r.summary.Seconds.Survey, time.Now())
 	if r.isStream {
 		return r.separator.Survey(ctx, r.held.Opening())
 	}
-	source, err := frames.OpenRecording(ctx, r.inputs, r.options.reading())
-	if err != nil {
+	if err := cmp.Or(r.separator.Survey(ctx, r.recording), r.recording.Close()); err != nil {
 		return err
 	}
-	defer source.Close()
-	return r.separator.Survey(ctx, source)
+	return r.rewind(ctx)
 }
 
 func (r *run) reportProgress() {

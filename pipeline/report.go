@@ -104,7 +104,7 @@ func (p *reporter) report() *report.Report {
 	if p.run.cutShort {
 		page.Notices = append(page.Notices, "The run was stopped before the input ended.")
 	}
-	if summary.Damaged > 0 {
+	if len(summary.Warnings) > 0 {
 		page.Notices = append(page.Notices, fmt.Sprintf("Part of the input could not be read, first %s. See run.json.", summary.Warnings[0]))
 	}
 	return page

@@ -117,7 +117,9 @@ func (r *run) expire(now time.Time) error {
 		if err := cmp.Or(discardJournals(dir), output.Claim(dir, true, patterns)); err != nil {
 			return fmt.Errorf("cannot remove old results: %w", err)
 		}
-		_ = syscall.Rmdir(dir) // it fails if other files are there
+		for _, pattern := range patterns { // and the last is at the top
+			_ = syscall.Rmdir(filepath.Join(dir, filepath.Dir(pattern))) // it fails if other files are there
+		}
 	}
 	return nil
 }
