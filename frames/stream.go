@@ -1,7 +1,6 @@
 package frames
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,7 +33,7 @@ func IsStream(input string) bool {
 		return true
 	}
 	if info, err := os.Stat(input); err == nil {
-		return info.Mode()&(fs.ModeNamedPipe|fs.ModeSocket) != 0 || isCamera(input)
+		return info.Mode()&fs.ModeNamedPipe != 0 || isCamera(input)
 	}
 	return isCamera(input)
 }
@@ -63,7 +62,7 @@ type stream struct {
 	began         time.Time
 	base, time    time.Duration // of the feed's first frame, and of the current one
 	dropped, cuts atomic.Int64
-	lastFault     string
+	early         []Damage // held back until there is a first frame
 }
 
 func openStream(ctx context.Context, input string, options Options) (_ reader, err error) {
@@ -72,10 +71,13 @@ func openStream(ctx context.Context, input string, options Options) (_ reader, e
 		s.connect = s.connectCamera
 	}
 	if err = s.start(); errors.Is(err, io.EOF) {
-		err = fmt.Errorf("no frame can be decoded: %s", cmp.Or(s.lastFault, "the video is empty"))
+		err = errors.New("no frame can be decoded; note that an MP4 cannot be streamed if its index comes last")
 	}
 	if err != nil {
 		return nil, err
+	}
+	for _, damage := range s.early {
+		options.OnDamage(damage)
 	}
 	s.began, s.held = time.Now(), true
 	return s, nil
@@ -99,8 +101,11 @@ func (s *stream) connectFFmpeg() (feed, error) {
 	}
 	options := libav.StreamOptions{Width: s.upright.width, Height: s.upright.height, FPS: s.options.FPS, MaxLag: MaxLag}
 	options.Report = func(fault libav.Fault) {
-		s.lastFault = fault.Cause
-		s.options.OnDamage(Damage{s.number + 1, s.base + fault.Time, fault.Cause})
+		if damage := (Damage{s.number + 1, s.base + fault.Time, fault.Cause}); s.number == 0 {
+			s.early = append(s.early, damage)
+		} else {
+			s.options.OnDamage(damage)
+		}
 	}
 	if remote {
 		options.Patience = patience

@@ -101,6 +101,25 @@ func live(w http.ResponseWriter, r *http.Request, data []byte) {
 	<-r.Context().Done()
 }
 
+func TestLiveIsWhatHasNoLength(t *testing.T) {
+	t.Parallel()
+	dir := shell(t, sound+"ff -i sound.mp4 -c copy in.mkv; ff -i sound.mp4 -c copy -movflags frag_keyframe+empty_moov in.mp4")
+	for name, want := range map[string]bool{"in.mkv": false, "in.mp4": true} {
+		video := mustRead(t, filepath.Join(dir, name))
+		if mustOpen(t, Options{}, serve(t, func(w http.ResponseWriter, r *http.Request) { live(w, r, video) })).Live() != want {
+			t.Errorf("%s: live is not %v", name, want)
+		}
+	}
+}
+
+func TestCutPipeIsDamage(t *testing.T) {
+	t.Parallel()
+	video := mustRead(t, made(t, "ff "+pattern+"-c:v ffv1 in.mkv"))
+	if r := readAll(t, pipeOf(t, video[:len(video)/2], nil), 0); len(r.frames) < 20 || len(r.damage) != 1 || !strings.Contains(r.damage[0].Cause, "cut short") {
+		t.Errorf("%d frames, and damage %v", len(r.frames), r.damage)
+	}
+}
+
 func TestSilentServerIsLeftAndGivenUp(t *testing.T) {
 	defer func(usual time.Duration) { patience = usual }(patience)
 	patience = time.Second

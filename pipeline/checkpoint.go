@@ -166,6 +166,9 @@ func (s *Summary) matches(stored *Summary) error {
 	now, then := s.decisive(), stored.decisive()
 	both := maps.Clone(now)
 	maps.Copy(both, then)
+	if !stored.Complete {
+		delete(both, "save_model") // it is yet to be written
+	}
 	for _, name := range slices.Sorted(maps.Keys(both)) {
 		if !reflect.DeepEqual(now[name], then[name]) {
 			was, _ := json.Marshal(then[name])

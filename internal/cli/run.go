@@ -98,6 +98,9 @@ func runOptions(c *cli.Context) (pipeline.Options, error) {
 }
 
 func runInputs(c *cli.Context) ([]string, error) {
+	if c.IsSet("input") && c.NArg() == 0 {
+		return []string{c.String("input")}, nil
+	}
 	if c.Bool("join") && c.NArg() > 0 {
 		return c.Args().Slice(), nil
 	}

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"syscall"
@@ -21,10 +22,11 @@ import (
 	"github.com/bgsplit/bgsplit/pipeline"
 )
 
-// streamFlags are the flags that streamOptions reads.
+// streamFlags are the flags that streamOptions reads, and --input.
 func streamFlags() []cli.Flag {
 	const category = "Streams"
 	return []cli.Flag{
+		&cli.StringFlag{Category: category, Name: "input", Usage: "the `INPUT`; in a --config file, it keeps a password off the command line"},
 		&cli.StringFlag{Category: category, Name: "roll-every", Usage: "start a new dated folder in DIR every `TIME` (10m, 1d)", DefaultText: "1h if live"},
 		&cli.StringFlag{Category: category, Name: "keep", Usage: "delete dated folders' results after `TIME` (12h, 30d)", DefaultText: "never"},
 		&cli.StringFlag{Category: category, Name: "give-up-after", Usage: "end when a live source has been lost for `TIME`", DefaultText: "never"},
@@ -90,7 +92,10 @@ type eventLine struct {
 func printEvents(w io.Writer, options *pipeline.Options, stop context.CancelCauseFunc) {
 	signal.Ignore(syscall.SIGPIPE)
 	line := eventLine{FormatVersion: pipeline.FormatVersion}
-	options.OnFolder = func(name string) { line.Folder = name }
+	options.OnFolder = func(name string) {
+		line.Folder = name
+		warn("writing into " + filepath.Join(options.Dir, name))
+	}
 	options.OnEvent = func(event pipeline.Event, ended bool) {
 		if line.Event, line.State = event, "started"; ended {
 			line.State = "ended"

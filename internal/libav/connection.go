@@ -26,6 +26,7 @@ import "C"
 
 import (
 	"context"
+	"strings"
 	"time"
 	"unsafe"
 
@@ -99,10 +100,18 @@ func (c *connection) open(name string, stop unsafe.Pointer) (err error) {
 		return check(status)
 	}
 	if c.demuxer, err = newDemuxer(format); err == nil {
-		// A live playlist has a size too.
-		c.finite = c.demuxer.count(1) > 0 || format.pb != nil && C.avio_size(format.pb) > 0 && C.GoString(format.iformat.name) != "hls"
+		c.finite = c.demuxer.hasLength()
 	}
 	return err
+}
+
+// hasLength tells a recording from a live stream. A live playlist has a size
+// too, and a live MP4 the duration of its first fragment.
+func (d *demuxer) hasLength() bool {
+	kind := C.GoString(d.format.iformat.name)
+	sized := d.format.pb != nil && C.avio_size(d.format.pb) > 0 && kind != "hls"
+	fragmented := strings.Contains(kind, "mp4") && d.stream.nb_frames == 0
+	return sized || d.count(1000) > 0 && !fragmented
 }
 
 func (c *connection) receive(ctx context.Context, reader *demuxer) {
