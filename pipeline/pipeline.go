@@ -135,7 +135,7 @@ func (r *run) prepare() (err error) {
 		return err
 	}
 	r.summary.describe(r.inputs, r.source.Info(), r.options, r.separator.Settings())
-	return cmp.Or(checkMemory(r.source.Info(), r.separator.Settings()), r.checkModelFile(), r.loadModel())
+	return cmp.Or(r.options.checkMemory(r.source.Info(), r.separator.Settings()), r.checkModelFile(), r.loadModel())
 }
 
 // record writes run.json after some work, and before it too, so that a killed
