@@ -54,7 +54,9 @@ func (v *video) start(path string) (err error) {
 	if err := checkSize(v.track.Width, v.track.Height); err != nil {
 		return err
 	}
-	if v.capture, err = cv.OpenCapture(path); err != nil {
+	done := libav.MapLargeBlocks()
+	v.capture, err = cv.OpenCapture(path)
+	if done(); err != nil {
 		return err
 	}
 	if v.upright, err = newUpright(v.capture.Width, v.capture.Height, v.track.Orientation); err != nil {

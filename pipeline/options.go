@@ -120,11 +120,13 @@ func (o Options) reading() frames.Options {
 }
 
 func (o Options) withDefaults(stream bool) Options {
-	if o.MasksOnly {
+	switch {
+	case o.MasksOnly:
 		o.Save = []Output{Masks}
-	} else if len(o.Save) == 0 && stream {
+	case len(o.Save) > 0:
+	case stream:
 		o.Save = DefaultStreamOutputs()
-	} else if len(o.Save) == 0 {
+	default:
 		o.Save = DefaultOutputs()
 	}
 	return o

@@ -45,6 +45,7 @@ type demuxer struct {
 }
 
 func openDemuxer(path string) (*demuxer, error) {
+	defer MapLargeBlocks()()
 	name := C.CString(path)
 	defer C.free(unsafe.Pointer(name))
 	var format *C.AVFormatContext
