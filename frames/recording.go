@@ -72,6 +72,7 @@ func OpenRecording(ctx context.Context, paths []string, options Options) (*Recor
 		r.Close()
 		return nil, err
 	}
+	r.stream, _ = r.reader.(*stream)
 	return r, nil
 }
 
@@ -131,7 +132,6 @@ func (r *Recording) openPart() error {
 		return fmt.Errorf("%s: it is %dx%d, not %dx%d", path, info.Width, info.Height, r.info.Width, r.info.Height)
 	}
 	r.reader = opened
-	r.stream, _ = opened.(*stream)
 	return nil
 }
 
