@@ -112,6 +112,15 @@ func TestLiveIsWhatHasNoLength(t *testing.T) {
 	}
 }
 
+func TestUntrustedCertificateIsRefused(t *testing.T) {
+	t.Parallel()
+	server := httptest.NewTLSServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("a request was sent") }))
+	defer server.Close()
+	if _, err := Open(server.URL, Options{}); err == nil {
+		t.Error("it opens")
+	}
+}
+
 func TestCutPipeIsDamage(t *testing.T) {
 	t.Parallel()
 	video := mustRead(t, made(t, "ff "+pattern+"-c:v ffv1 in.mkv"))

@@ -180,6 +180,9 @@ func (r *run) process(ctx context.Context) error {
 	if finished || r.isStream {
 		r.summary.addDamage(r.heard.takeDamage())
 	}
+	if !r.isStream {
+		r.recording.Close() // the sinks can use its memory as they finish
+	}
 	r.cutShort = err != nil || !finished && !r.recording.Live()
 	if err = cmp.Or(err, finishAll(sinks)); err == nil && !finished {
 		return context.Cause(ctx)
