@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/bgsplit/bgsplit/internal/libav"
@@ -111,7 +112,9 @@ func (s *stream) connectFFmpeg() (feed, error) {
 		options.Patience = patience
 	}
 	opened, err := libav.OpenStream(s.ctx, name, options)
-	if err != nil {
+	if remote && errors.Is(err, syscall.EIO) { // all that FFmpeg says of either
+		return nil, errors.New("cannot connect: the host may be unknown, or its certificate not trusted")
+	} else if err != nil {
 		return nil, err
 	}
 	if s.number == 0 {

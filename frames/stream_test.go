@@ -116,8 +116,8 @@ func TestUntrustedCertificateIsRefused(t *testing.T) {
 	t.Parallel()
 	server := httptest.NewTLSServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("a request was sent") }))
 	defer server.Close()
-	if _, err := Open(server.URL, Options{}); err == nil {
-		t.Error("it opens")
+	if _, err := Open(server.URL, Options{}); err == nil || !strings.Contains(err.Error(), "certificate") {
+		t.Errorf("got %v", err)
 	}
 }
 
