@@ -28,7 +28,7 @@ type Window struct {
 // memorySpans is the age, in spans, at which a column is the first to go.
 const memorySpans = 8
 
-// NewWindow holds at most capacity columns, most of them within span frames.
+// NewWindow holds at most capacity columns, about half of them within span frames.
 func NewWindow(pixels, span, capacity int) *Window {
 	return &Window{pixels: pixels, span: span, capacity: capacity}
 }

@@ -102,3 +102,15 @@ func toBytesGo(dst []uint8, src []float32, scale, offset float32) {
 		dst[i] = vec.Byte(src[i]*scale + offset)
 	}
 }
+
+// unclipGo allows for what the camera could not record. Where the scene was
+// black or white, it may have been far beyond, so that under another light the
+// background only bounds it.
+//
+//vec:kernel
+func unclipGo(back, frame, firstFactor []float32, strength float32) {
+	for i := range back {
+		was, expected := firstFactor[i]*strength, min(back[i], 255)
+		back[i] = vec.If(was < 3, min(frame[i], expected), vec.If(was > 245, max(frame[i], expected), expected))
+	}
+}

@@ -126,6 +126,18 @@ func toBytes(dst []uint8, src []float32, scale, offset float32) {
 	}
 }
 
+// unclip is unclipGo on the chosen path.
+func unclip(back, frame, firstFactor []float32, strength float32) {
+	switch {
+	case len(back) <= 0 || vec.Path() == vec.Go:
+		unclipGo(back, frame, firstFactor, strength)
+	case vec.Path() == vec.AVX2:
+		unclipAVX2Float32(len(back), vec.Address(back, len(back)), vec.Address(frame, len(back)), vec.Address(firstFactor, len(back)), float32(strength))
+	default:
+		unclipAVX512Float32(len(back), vec.Address(back, len(back)), vec.Address(frame, len(back)), vec.Address(firstFactor, len(back)), float32(strength))
+	}
+}
+
 //go:noescape
 func storeAVX2Float32(n int, valuesArg *byte, hiddenArg *byte, frameArg *byte, backgroundArg *byte, zeroArg float32)
 
@@ -185,3 +197,9 @@ func toBytesAVX2Float32(n int, dstArg *byte, srcArg *byte, scaleArg float32, off
 
 //go:noescape
 func toBytesAVX512Float32(n int, dstArg *byte, srcArg *byte, scaleArg float32, offsetArg float32)
+
+//go:noescape
+func unclipAVX2Float32(n int, backArg *byte, frameArg *byte, firstFactorArg *byte, strengthArg float32)
+
+//go:noescape
+func unclipAVX512Float32(n int, backArg *byte, frameArg *byte, firstFactorArg *byte, strengthArg float32)

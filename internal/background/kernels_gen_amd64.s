@@ -1747,3 +1747,131 @@ copy4:
 done3:
 	VZEROUPPER
 	RET
+
+// func unclipAVX2Float32(n int, backArg *byte, frameArg *byte, firstFactorArg *byte, strengthArg float32)
+// Requires: AVX
+TEXT ·unclipAVX2Float32(SB), $0-36
+	MOVQ         backArg+8(FP), SI
+	MOVQ         frameArg+16(FP), DI
+	MOVQ         firstFactorArg+24(FP), R8
+	VBROADCASTSS strengthArg+32(FP), Y3
+	VBROADCASTSS table2<>+0(SB), Y4
+	VBROADCASTSS table15<>+0(SB), Y5
+	VBROADCASTSS table16<>+0(SB), Y6
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000008, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS   (R8)(AX*4), Y7
+	VMULPS    Y3, Y7, Y7
+	VMOVUPS   (SI)(AX*4), Y8
+	VMINPS    Y8, Y4, Y8
+	VMOVUPS   (DI)(AX*4), Y9
+	VMINPS    Y8, Y9, Y10
+	VMAXPS    Y8, Y9, Y9
+	VCMPPS    $0x1e, Y5, Y7, Y0
+	VBLENDVPS Y0, Y9, Y8, Y8
+	VCMPPS    $0x11, Y6, Y7, Y0
+	VBLENDVPS Y0, Y10, Y8, Y7
+	VMOVUPS   Y7, (SI)(AX*4)
+	ADDQ      $0x00000008, AX
+	CMPQ      AX, BX
+	JLE       sweep2
+
+swept1:
+	MOVQ       AX, BX
+	SUBQ       n+0(FP), BX
+	JZ         done3
+	LEAQ       table3<>+256(SB), CX
+	VMOVUPS    (CX)(BX*4), Y7
+	VMASKMOVPS (R8)(AX*4), Y7, Y7
+	VMULPS     Y3, Y7, Y7
+	VMOVUPS    (CX)(BX*4), Y8
+	VMASKMOVPS (SI)(AX*4), Y8, Y8
+	VMINPS     Y8, Y4, Y8
+	VMOVUPS    (CX)(BX*4), Y9
+	VMASKMOVPS (DI)(AX*4), Y9, Y9
+	VMINPS     Y8, Y9, Y10
+	VMAXPS     Y8, Y9, Y9
+	VCMPPS     $0x1e, Y5, Y7, Y0
+	VBLENDVPS  Y0, Y9, Y8, Y8
+	VCMPPS     $0x11, Y6, Y7, Y0
+	VBLENDVPS  Y0, Y10, Y8, Y7
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y7, Y0, (SI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+DATA table15<>+0(SB)/4, $0x43750000
+GLOBL table15<>(SB), RODATA|NOPTR, $4
+
+DATA table16<>+0(SB)/4, $0x40400000
+GLOBL table16<>(SB), RODATA|NOPTR, $4
+
+// func unclipAVX512Float32(n int, backArg *byte, frameArg *byte, firstFactorArg *byte, strengthArg float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·unclipAVX512Float32(SB), $0-36
+	MOVQ         backArg+8(FP), SI
+	MOVQ         frameArg+16(FP), DI
+	MOVQ         firstFactorArg+24(FP), R8
+	VBROADCASTSS strengthArg+32(FP), Z3
+	VBROADCASTSS table2<>+0(SB), Z4
+	VBROADCASTSS table15<>+0(SB), Z5
+	VBROADCASTSS table16<>+0(SB), Z6
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000010, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS   (R8)(AX*4), Z7
+	VMULPS    Z3, Z7, Z7
+	VMOVUPS   (SI)(AX*4), Z8
+	VMINPS    Z8, Z4, Z8
+	VMOVUPS   (DI)(AX*4), Z9
+	VMINPS    Z8, Z9, Z10
+	VMAXPS    Z8, Z9, Z9
+	VCMPPS    $0x1e, Z5, Z7, K1
+	VBLENDMPS Z9, Z8, K1, Z8
+	VCMPPS    $0x11, Z6, Z7, K1
+	VBLENDMPS Z10, Z8, K1, Z7
+	VMOVUPS   Z7, (SI)(AX*4)
+	ADDQ      $0x00000010, AX
+	CMPQ      AX, BX
+	JLE       sweep2
+
+swept1:
+	MOVQ      AX, BX
+	SUBQ      n+0(FP), BX
+	JZ        done3
+	LEAQ      table3<>+256(SB), CX
+	VMOVUPS   (CX)(BX*4), Z7
+	VPMOVD2M  Z7, K1
+	VMOVUPS.Z (R8)(AX*4), K1, Z7
+	VMULPS    Z3, Z7, Z7
+	VMOVUPS   (CX)(BX*4), Z8
+	VPMOVD2M  Z8, K1
+	VMOVUPS.Z (SI)(AX*4), K1, Z8
+	VMINPS    Z8, Z4, Z8
+	VMOVUPS   (CX)(BX*4), Z9
+	VPMOVD2M  Z9, K1
+	VMOVUPS.Z (DI)(AX*4), K1, Z9
+	VMINPS    Z8, Z9, Z10
+	VMAXPS    Z8, Z9, Z9
+	VCMPPS    $0x1e, Z5, Z7, K1
+	VBLENDMPS Z9, Z8, K1, Z8
+	VCMPPS    $0x11, Z6, Z7, K1
+	VBLENDMPS Z10, Z8, K1, Z7
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z7, K1, (SI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET

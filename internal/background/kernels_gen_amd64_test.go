@@ -108,3 +108,13 @@ func TestKernelToBytes(t *testing.T) {
 		Lengths: func(n int) []int { return []int{n, n, n, n} },
 	})
 }
+
+func TestKernelUnclip(t *testing.T) {
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    unclip,
+		Twin:    unclipGo,
+		NaN:     false,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{n, n, n, n} },
+	})
+}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/bgsplit/bgsplit/internal/picture"
@@ -30,10 +31,32 @@ func (l Light) Render(dst *picture.Picture) {
 	}
 }
 
+// Explain finds a frame's light, and sets dst to its background.
+func (m *Model) Explain(dst, frame *picture.Picture) Light {
+	light := m.project(frame)
+	light.Render(dst)
+	if m.Shifted(light) {
+		unclip(dst.Planes[0], frame.Planes[0], m.factors[0][0], m.fitted[0])
+	}
+	return light
+}
+
+// Shifted tells whether a light is noticeably brighter or darker than the one
+// at the last Fit.
+func (m *Model) Shifted(light Light) bool {
+	const noticeable = 4 // levels
+	var shift float64
+	for k, strength := range m.Fitted().mix[0] {
+		shift += float64(light.mix[0][k]-strength) * m.probes.means[k]
+	}
+	return math.Abs(shift) > noticeable
+}
+
 // probes are the pixels from which a frame's light is found.
 type probes struct {
 	pixels                         []int
 	basis                          [3][][]float32 // the factors, and a row of ones
+	means                          []float64      // of the luma basis
 	lumaPrecision, chromaPrecision []float32
 }
 
@@ -56,6 +79,9 @@ func (m *Model) adopt(mix []float32) {
 		}
 		p.basis[c] = append(p.basis[c], slices.Repeat([]float32{1}, len(p.pixels)))
 	}
+	p.means = make([]float64, len(p.basis[0]))
+	vec.Dots(p.means, p.basis[0], p.basis[0][m.Rank():], 0, len(p.pixels))
+	floats.Scale(1/float64(len(p.pixels)), p.means)
 	for _, pixel := range p.pixels {
 		p.lumaPrecision = append(p.lumaPrecision, 1/(m.Usual[pixel]+4*LumaFloor))
 		p.chromaPrecision = append(p.chromaPrecision, 1/(m.Chroma[pixel]+4*ChromaFloor))
@@ -71,10 +97,10 @@ func (m *Model) Follow(light Light) {
 	}
 }
 
-// Project finds a frame's light by robust regression. It stays near the
+// project finds a frame's light by robust regression. It stays near the
 // current light, which is right even when objects hide most of the scene,
 // unless a distant one explains much more.
-func (m *Model) Project(frame *picture.Picture) Light {
+func (m *Model) project(frame *picture.Picture) Light {
 	r := regression{probes: &m.probes}
 	rows := func(count int) [][]float32 {
 		return slices.Collect(slices.Chunk(make([]float32, count*len(r.pixels)), len(r.pixels)))

@@ -43,7 +43,7 @@ const (
 // Options say how the window is split.
 type Options struct {
 	Solver decompose.Options
-	// Span is the number of frames within which most columns lie.
+	// Span is the number of frames within which the columns lie densely.
 	Span int
 	// Exact gives the solver every row of the window.
 	Exact bool
@@ -58,7 +58,7 @@ type Noise struct {
 	Evidence []float32
 }
 
-// A Model is the background of one scene. Project may run on many
+// A Model is the background of one scene. Explain may run on many
 // goroutines at once, while nothing else does.
 type Model struct {
 	Noise

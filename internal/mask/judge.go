@@ -43,7 +43,7 @@ type Judge struct {
 	pass   *network.Pass
 	bias   float32
 	screen Screen
-	still  []uint8
+	still  []uint8 // scratch space, a byte a pixel
 }
 
 // NewJudge takes a sensitivity between 0 and 1; 0.5 marks what is more likely
@@ -55,7 +55,6 @@ func NewJudge(sensitivity float64) *Judge {
 // Decide fills in a view from its frame and background. The earlier frame,
 // from a moment before, shows what is standing still.
 func (j *Judge) Decide(v *View, noise background.Noise, earlier *picture.Picture) {
-	const quiet = -8
 	fill(v.Scores, quiet)
 	clear(v.Marks)
 	j.still = slices.Grow(j.still[:0], len(v.Marks))[:len(v.Marks)]
@@ -66,27 +65,85 @@ func (j *Judge) Decide(v *View, noise background.Noise, earlier *picture.Picture
 			picture.MarkPositive(v.Marks[at:][:box.Dx()], v.Scores[at:])
 		}
 	}
+	j.sort(v, noise, earlier)
+}
+
+// Scores are log-odds.
+const (
+	// quiet is the score of what the network is not shown.
+	quiet = -8
+	// A blob that is nowhere as sure as this is a speck.
+	sureObject = 2
+	// A hole is left open if it is on average as sure as this.
+	sureHole = -3
+)
+
+// sort divides the marked blobs into objects, ghosts and specks.
+func (j *Judge) sort(v *View, noise background.Noise, earlier *picture.Picture) {
 	v.objects, v.ghosts, v.Cover, v.Still = nil, nil, 0, 0
+	var dropped []blob
 	for _, b := range blobsOf(v.Marks, v.Frame.Width) {
+		if _, peak := v.sureness(b); peak < sureObject {
+			dropped = append(dropped, b)
+			continue
+		}
 		still := j.stillShare(v, b, earlier, noise)
 		if still > 0.75 && v.isGhost(b, noise) {
-			v.ghosts = append(v.ghosts, b)
+			dropped, v.ghosts = append(dropped, b), append(v.ghosts, b)
 			continue
 		}
 		share := float64(b.area()) / float64(len(v.Marks))
 		v.objects, v.Cover, v.Still = append(v.objects, b), v.Cover+share, v.Still+still*share
 	}
-	for _, b := range v.ghosts {
-		v.erase(b)
+	for _, b := range dropped {
+		v.set(b, 0, -1)
+	}
+	for _, b := range v.objects {
+		v.objects = append(v.objects, j.fillHoles(v, b)...)
 	}
 }
 
-func (v *View) erase(b blob) {
+func (v *View) sureness(b blob) (mean, peak float32) {
+	for _, r := range b {
+		sum, most := sumAndPeak(v.Scores[r.y*v.Frame.Width:][r.from:r.to])
+		mean, peak = mean+float32(sum), max(peak, float32(most))
+	}
+	return mean / float32(b.area()), peak
+}
+
+func (v *View) set(b blob, mark uint8, score float32) {
 	for _, r := range b {
 		for at := r.y*v.Frame.Width + r.from; at < r.y*v.Frame.Width+r.to; at++ {
-			v.Scores[at], v.Marks[at] = -v.Scores[at], 0
+			v.Scores[at], v.Marks[at] = score, mark
 		}
 	}
+}
+
+// fillHoles marks what a blob encloses, unless that is both large and surely
+// background, like the gap between an arm and a body.
+func (j *Judge) fillHoles(v *View, b blob) (filled []blob) {
+	box := b.box()
+	if len(b) == box.Dy() {
+		return nil
+	}
+	gaps := j.still[:box.Dx()*box.Dy()]
+	picture.Mark(gaps)
+	for _, r := range b {
+		clear(gaps[(r.y-box.Min.Y)*box.Dx():][r.from-box.Min.X : r.to-box.Min.X])
+	}
+	for _, gap := range blobsOf(gaps, box.Dx()) {
+		for i, r := range gap {
+			gap[i] = run{r.y + box.Min.Y, r.from + box.Min.X, r.to + box.Min.X}
+		}
+		if !gap.box().In(box.Inset(1)) {
+			continue
+		}
+		if mean, _ := v.sureness(gap); mean > sureHole || 200*gap.area() < b.area() {
+			v.set(gap, picture.Marked, sureObject)
+			filled = append(filled, gap)
+		}
+	}
+	return filled
 }
 
 // margin covers the blur round an object, which is not background either.

@@ -95,3 +95,12 @@ func markStillGo(marks []uint8, y, cb, cr, earlierY, earlierCb, earlierCr, backY
 	}
 	return count
 }
+
+//vec:kernel
+func sumAndPeakGo(scores []float32) (sum, peak float64) {
+	for i := range scores {
+		sum += float64(scores[i])
+		peak = max(peak, float64(scores[i]))
+	}
+	return sum, peak
+}

@@ -90,6 +90,18 @@ func markStill(marks []uint8, y, cb, cr, earlierY, earlierCb, earlierCr, backY, 
 	}
 }
 
+// sumAndPeak is sumAndPeakGo on the chosen path.
+func sumAndPeak(scores []float32) (sum, peak float64) {
+	switch {
+	case len(scores) <= 0 || vec.Path() == vec.Go:
+		return sumAndPeakGo(scores)
+	case vec.Path() == vec.AVX2:
+		return sumAndPeakAVX2Float32(len(scores), vec.Address(scores, len(scores)))
+	default:
+		return sumAndPeakAVX512Float32(len(scores), vec.Address(scores, len(scores)))
+	}
+}
+
 //go:noescape
 func lumaFeaturesAVX2Float32(n int, byUsualArg *byte, byWideArg *byte, relativeArg *byte, levelArg *byte, noiseArg *byte, yArg *byte, backYArg *byte, usualArg *byte, wideArg *byte, lumaFloorArg float32)
 
@@ -131,3 +143,9 @@ func markStillAVX2Float32(n int, marksArg *byte, yArg *byte, cbArg *byte, crArg 
 
 //go:noescape
 func markStillAVX512Float32(n int, marksArg *byte, yArg *byte, cbArg *byte, crArg *byte, earlierYArg *byte, earlierCbArg *byte, earlierCrArg *byte, backYArg *byte, usualArg *byte, chromaArg *byte) (countArg float64)
+
+//go:noescape
+func sumAndPeakAVX2Float32(n int, scoresArg *byte) (sumArg float64, peakArg float64)
+
+//go:noescape
+func sumAndPeakAVX512Float32(n int, scoresArg *byte) (sumArg float64, peakArg float64)

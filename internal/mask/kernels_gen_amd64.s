@@ -1812,3 +1812,124 @@ done3:
 	VMOVSD        X3, countArg+88(FP)
 	VZEROUPPER
 	RET
+
+// func sumAndPeakAVX2Float32(n int, scoresArg *byte) (sumArg float64, peakArg float64)
+// Requires: AVX
+TEXT ·sumAndPeakAVX2Float32(SB), $0-32
+	MOVQ   scoresArg+8(FP), SI
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	XORL   AX, AX
+	MOVQ   n+0(FP), BX
+	SUBQ   $0x00000008, BX
+	CMPQ   AX, BX
+	JG     swept1
+
+sweep2:
+	VMOVUPS      (SI)(AX*4), Y5
+	VEXTRACTF128 $0x01, Y5, X1
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X5, Y0
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y0, Y3, Y3
+	VMAXPS       Y4, Y5, Y4
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, BX
+	JLE          sweep2
+
+swept1:
+	MOVQ         AX, BX
+	SUBQ         n+0(FP), BX
+	JZ           done3
+	LEAQ         table8<>+256(SB), CX
+	VMOVUPS      (CX)(BX*4), Y5
+	VMASKMOVPS   (SI)(AX*4), Y5, Y5
+	VANDPS       (CX)(BX*4), Y5, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X0, Y0
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y0, Y3, Y3
+	VANDPS       (CX)(BX*4), Y5, Y0
+	VMAXPS       Y4, Y0, Y4
+
+done3:
+	VEXTRACTF128 $0x01, Y3, X0
+	VADDPD       X0, X3, X3
+	VUNPCKHPD    X3, X3, X0
+	VADDPD       X0, X3, X3
+	VMOVSD       X3, sumArg+16(FP)
+	VEXTRACTF128 $0x01, Y4, X1
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X4, Y4
+	VMAXPD       Y1, Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X0
+	VMAXPD       X0, X4, X4
+	VUNPCKHPD    X4, X4, X0
+	VMAXPD       X0, X4, X4
+	VMOVSD       X4, peakArg+24(FP)
+	VZEROUPPER
+	RET
+
+// func sumAndPeakAVX512Float32(n int, scoresArg *byte) (sumArg float64, peakArg float64)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL
+TEXT ·sumAndPeakAVX512Float32(SB), $0-32
+	MOVQ   scoresArg+8(FP), SI
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	XORL   AX, AX
+	MOVQ   n+0(FP), BX
+	SUBQ   $0x00000010, BX
+	CMPQ   AX, BX
+	JG     swept1
+
+sweep2:
+	VMOVUPS       (SI)(AX*4), Z5
+	VEXTRACTF64X4 $0x01, Z5, Y1
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y5, Z0
+	VADDPD        Z1, Z0, Z0
+	VADDPD        Z0, Z3, Z3
+	VMAXPS        Z4, Z5, Z4
+	ADDQ          $0x00000010, AX
+	CMPQ          AX, BX
+	JLE           sweep2
+
+swept1:
+	MOVQ          AX, BX
+	SUBQ          n+0(FP), BX
+	JZ            done3
+	LEAQ          table8<>+256(SB), CX
+	VMOVUPS       (CX)(BX*4), Z5
+	VPMOVD2M      Z5, K1
+	VMOVUPS.Z     (SI)(AX*4), K1, Z5
+	VANDPS        (CX)(BX*4), Z5, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y0, Z0
+	VADDPD        Z1, Z0, Z0
+	VADDPD        Z0, Z3, Z3
+	VANDPS        (CX)(BX*4), Z5, Z0
+	VMAXPS        Z4, Z0, Z4
+
+done3:
+	VEXTRACTF64X4 $0x01, Z3, Y0
+	VADDPD        Y0, Y3, Y3
+	VEXTRACTF32X4 $0x01, Y3, X0
+	VADDPD        X0, X3, X3
+	VUNPCKHPD     X3, X3, X0
+	VADDPD        X0, X3, X3
+	VMOVSD        X3, sumArg+16(FP)
+	VEXTRACTF64X4 $0x01, Z4, Y1
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y4, Z4
+	VMAXPD        Z1, Z4, Z4
+	VEXTRACTF64X4 $0x01, Z4, Y0
+	VMAXPD        Y0, Y4, Y4
+	VEXTRACTF32X4 $0x01, Y4, X0
+	VMAXPD        X0, X4, X4
+	VUNPCKHPD     X4, X4, X0
+	VMAXPD        X0, X4, X4
+	VMOVSD        X4, peakArg+24(FP)
+	VZEROUPPER
+	RET

@@ -78,3 +78,13 @@ func TestKernelMarkStill(t *testing.T) {
 		Lengths: func(n int) []int { return []int{n, n, n, n, n, n, n, n, n, n} },
 	})
 }
+
+func TestKernelSumAndPeak(t *testing.T) {
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    sumAndPeak,
+		Twin:    sumAndPeakGo,
+		NaN:     true,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{n} },
+	})
+}

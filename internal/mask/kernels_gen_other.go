@@ -38,3 +38,8 @@ func fill(dst []float32, value float32) {
 func markStill(marks []uint8, y, cb, cr, earlierY, earlierCb, earlierCr, backY, usual, chroma []float32) (count float64) {
 	return markStillGo(marks, y, cb, cr, earlierY, earlierCb, earlierCr, backY, usual, chroma)
 }
+
+// sumAndPeak is sumAndPeakGo on the chosen path.
+func sumAndPeak(scores []float32) (sum, peak float64) {
+	return sumAndPeakGo(scores)
+}

@@ -21,12 +21,9 @@ const (
 	context = 8
 	// boxCost is what a box costs beyond its pixels, in pixels.
 	boxCost = 1500
-)
-
-var (
 	// A cell has changed if its mean squared residual, in noise levels, is over
 	// cellLimit. Cells that touch are worth a look if their excess is over groupLimit.
-	cellLimit, groupLimit float32 = 4, 10
+	cellLimit, groupLimit = 4, 10
 )
 
 // Boxes gives rectangles that do not overlap.

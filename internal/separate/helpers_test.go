@@ -107,3 +107,29 @@ func (f *film) count(masks [][]byte, from, to int) (counts metrics.Counts) {
 	}
 	return counts
 }
+
+// remapped gives a film of another size, whose pixels come from where source says.
+func (f *film) remapped(width, height int, source func(x, y int) (int, int)) *film {
+	g := &film{info: f.info}
+	g.info.Width, g.info.Height = width, height
+	for i, frame := range f.frames {
+		pix, truth := make([]byte, 0, 3*width*height), make([]byte, width*height)
+		for at := range truth {
+			x, y := source(at%width, at/width)
+			pix, truth[at] = append(pix, frame.Pix[3*(y*frame.Width+x):][:3]...), f.truths[i][y*frame.Width+x]
+		}
+		g.truths = append(g.truths, truth)
+		g.frames = append(g.frames, &frames.Frame{Number: frame.Number, Time: frame.Time, Width: width, Height: height, Pix: pix})
+	}
+	return g
+}
+
+// every gives the film at a fraction of its rate.
+func (f *film) every(step int) *film {
+	g := &film{info: f.info}
+	for i := 0; i < len(f.frames); i += step {
+		g.frames, g.truths = append(g.frames, f.frames[i]), append(g.truths, f.truths[i])
+	}
+	g.info.FPS, g.info.Count = f.info.FPS/float64(step), len(g.frames)
+	return g
+}

@@ -53,11 +53,10 @@ func (s *scene) examine(w *worker, r *Result) { s.examineAgainst(w, r, s.earlier
 func (s *scene) isColumn(r *Result) bool { return r.index%s.stride == s.stride-1 }
 
 func (s *scene) examineAgainst(w *worker, r *Result, earlier *picture.Picture, column bool) {
-	r.light, r.sharp = s.model.Project(r.view.Frame), s.sharp
 	if r.view.Background == nil {
 		r.view.Background = s.newPicture()
 	}
-	r.light.Render(r.view.Background)
+	r.light, r.sharp = s.model.Explain(r.view.Background, r.view.Frame), s.sharp
 	if r.pose != align.Rest {
 		r.view.Frame.CopyMarked(r.view.Background, r.outside)
 	}
@@ -88,6 +87,8 @@ func (s *scene) learn(ctx context.Context, results []*Result, batch []*frames.Fr
 		s.moveTo(last)
 		urgent = true
 	}
+	// A new light is learned as soon as a few columns show it.
+	urgent = urgent || s.unfitted >= 3 && s.model.Shifted(last.light)
 	if !urgent && s.unfitted < columnsPerFit {
 		return nil
 	}

@@ -61,9 +61,7 @@ func examplesOf(ctx context.Context, seed uint64) ([]example, error) {
 				return nil, err
 			}
 		}
-		light := model.Project(frame)
-		model.Follow(light)
-		light.Render(back)
+		model.Follow(model.Explain(back, frame))
 		if i < learnedFrames {
 			model.Observe(i, frame, back, truths[i])
 		} else {

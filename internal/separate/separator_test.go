@@ -1,0 +1,235 @@
+package separate
+
+import (
+	"bytes"
+	"image"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/bgsplit/bgsplit/decompose"
+	"github.com/bgsplit/bgsplit/frames"
+	"github.com/bgsplit/bgsplit/internal/align"
+	"github.com/bgsplit/bgsplit/samples"
+)
+
+// The network was fitted to samples.Random, which shares no object or course
+// with these scenes.
+func TestScenes(t *testing.T) {
+	for name, least := range map[string]float64{
+		"plain": 0.95, "shadows": 0.94, "drift": 0.95, "switch": 0.95, "night": 0.94, "cut": 0.9,
+		"sway": 0.93, "water": 0.93, "rain": 0.93, "jitter": 0.93, "pan": 0.92, "zoom": 0.91, "sweep": 0.65,
+		"stops": 0.95, "leaves": 0.95, "distant": 0.8, "crowd": 0.97,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			f := shoot(named(t, name))
+			masks := f.masks(t, Options{})
+			counts := f.count(masks, 0, len(masks))
+			if counts.FMeasure() < least {
+				t.Errorf("F-measure is %.3f, want at least %.2f", counts.FMeasure(), least)
+			}
+			if name == "sweep" {
+				return // too brief a view of anything to look ahead in
+			}
+			if first := f.count(masks, 0, 1).FMeasure(); first < least-0.1 {
+				t.Errorf("the first frame's F-measure is %.3f", first)
+			}
+			if shade := bytes.Count(slices.Concat(f.truths...), []byte{samples.Shadow}); counts.ShadowErrors*10 > int64(shade) {
+				t.Errorf("%d of %d pixels of shadow are marked", counts.ShadowErrors, shade)
+			}
+		})
+	}
+}
+
+func TestNothingIsMarkedWhenOnlyTheSceneChanges(t *testing.T) {
+	for _, name := range []string{"drift", "switch", "night", "cut", "sway", "water", "jitter"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			scene := named(t, name)
+			scene.Objects, scene.Frames = nil, 160
+			f := shoot(scene)
+			if counts := f.count(f.masks(t, Options{}), 0, scene.Frames); counts.FP*20_000 > counts.Pixels() {
+				t.Errorf("%d pixels are marked", counts.FP)
+			}
+		})
+	}
+}
+
+// parking has a car that rests in the middle of a small picture.
+func parking(from, until int) samples.Scene {
+	return samples.Scene{
+		Width: 160, Height: 120, Frames: 400, Seed: 3, Camera: samples.Camera{Noise: 2, Softness: 0.5},
+		Objects: []samples.Object{{Shape: samples.Vehicle, Width: 50, Height: 30, X: 80 - 4*float64(from), Y: 60, DX: 4, Stop: from, Go: until}},
+	}
+}
+
+func TestStoppedObjectStaysUntilAbsorbed(t *testing.T) {
+	f := shoot(parking(80, math.MaxInt32))
+	for _, test := range []struct {
+		after         time.Duration
+		marked, clear int // the last frame with the car, and the first without
+	}{{0, 400, 400}, {Never, 400, 400}, {6 * time.Second, 200, 250}} {
+		// The short window has forgotten the empty road long before the end.
+		masks := f.masks(t, Options{Window: 25, AbsorbAfter: test.after})
+		if recall := f.count(masks, test.marked-10, test.marked).Recall(); recall < 0.9 {
+			t.Errorf("absorb after %v: recall is %.3f at frame %d", test.after, recall, test.marked)
+		}
+		if late := f.count(masks, test.clear, 400); late.TP+late.FP > 0 {
+			t.Errorf("absorb after %v: %d pixels are marked after frame %d", test.after, late.TP+late.FP, test.clear)
+		}
+	}
+}
+
+func TestNoGhostWhereSomethingLeft(t *testing.T) {
+	// The car is there for all of the survey, so the model starts with it.
+	f := shoot(parking(0, 200))
+	masks := f.masks(t, Options{Window: 64})
+	if after := f.count(masks, 235, 400); after.FP > 0 {
+		t.Errorf("%d pixels are marked after the car has gone", after.FP)
+	}
+}
+
+// backgroundError is the root mean square distance from the empty, noiseless scene.
+func backgroundError(t *testing.T, scene samples.Scene, options Options, frame int) (rms float64) {
+	t.Helper()
+	f := shoot(scene)
+	scene.Objects, scene.Camera.Noise, scene.Camera.ColourNoise = nil, 0, 0
+	want, _ := samples.NewRenderer(scene).Frame(frame)
+	got := make([]byte, len(want))
+	f.play(t, f.surveyed(t, options), 0, frame+1, func(i int, r *Result) {
+		if i == frame {
+			r.Background(got)
+		}
+	})
+	for i := range got {
+		rms += math.Pow(float64(got[i])-float64(want[i]), 2) / float64(len(got))
+	}
+	return math.Sqrt(rms)
+}
+
+func TestBackgroundIsTheEmptyScene(t *testing.T) {
+	for _, test := range []struct {
+		name    string
+		options Options
+		frame   int
+		most    float64
+	}{
+		{"plain", Options{}, 0, 1.5},
+		{"switch", Options{}, 200, 2},
+		{"crowd", Options{}, 0, 8},
+		// Stretching the reduced background would be out by 9.
+		{"plain", Options{Scale: 0.25}, 0, 4},
+	} {
+		if rms := backgroundError(t, named(t, test.name), test.options, test.frame); rms > test.most {
+			t.Errorf("%s at scale %v: the background is out by %.2f levels", test.name, test.options.Scale, rms)
+		}
+	}
+}
+
+func TestEveryMethodAgreesWithItsExactRoute(t *testing.T) {
+	scene := parking(30, 40)
+	scene.Frames, scene.Light = 64, samples.Light{Drift: -0.4, Uneven: 0.6}
+	f := shoot(scene)
+	for _, method := range []string{"altproj", "gd", "pcp", "nonconvex"} {
+		options := Options{Solver: decompose.Options{Method: method}}
+		sampled := f.count(f.masks(t, options), 0, scene.Frames).FMeasure()
+		options.Exact = true
+		exact := f.count(f.masks(t, options), 0, scene.Frames).FMeasure()
+		if sampled < 0.92 || math.Abs(sampled-exact) > 0.01 {
+			t.Errorf("%s: F-measure is %.3f on sampled rows and %.3f on all", method, sampled, exact)
+		}
+		if rms := backgroundError(t, scene, options, 35); rms > 3 {
+			t.Errorf("%s: the background is out by %.2f levels", method, rms)
+		}
+	}
+}
+
+func TestSettingsKeepTheirMeaning(t *testing.T) {
+	f := shoot(named(t, "stops"))
+	want := f.count(f.masks(t, Options{}), 0, len(f.frames)).FMeasure()
+	for name, changed := range map[string]*film{
+		"doubled":  f.remapped(2*320+1, 2*240+1, func(x, y int) (int, int) { return min(x/2, 319), min(y/2, 239) }),
+		"mirrored": f.remapped(320, 240, func(x, y int) (int, int) { return 319 - x, y }),
+		"5 fps":    f.every(5),
+	} {
+		if got := changed.count(changed.masks(t, Options{}), 0, len(changed.frames)).FMeasure(); math.Abs(got-want) > 0.02 {
+			t.Errorf("%s: F-measure moves from %.3f to %.3f", name, want, got)
+		}
+	}
+}
+
+func TestSensitivityMarksMore(t *testing.T) {
+	f, before := shoot(parking(30, 40)), int64(0)
+	for _, sensitivity := range []float64{0.1, 0.5, 0.9} {
+		counts := f.count(f.masks(t, Options{Sensitivity: sensitivity}), 0, 80)
+		if counts.TP+counts.FP <= before {
+			t.Errorf("sensitivity %v marks %d pixels, and less marked %d", sensitivity, counts.TP+counts.FP, before)
+		}
+		before = counts.TP + counts.FP
+	}
+}
+
+func TestOnlyAMovingCameraIsAligned(t *testing.T) {
+	moved := func(name, mode string) (count int) {
+		scene := named(t, name)
+		scene.Frames = 64
+		f := shoot(scene)
+		f.play(t, f.surveyed(t, Options{Align: mode}), 0, scene.Frames, func(_ int, r *Result) {
+			if r.pose != align.Rest {
+				count++
+			}
+		})
+		return count
+	}
+	if fixed, off, shaken := moved("plain", "auto"), moved("jitter", "off"), moved("jitter", "auto"); fixed > 0 || off > 0 || shaken < 56 {
+		t.Errorf("of 64 frames, %d moved on a fixed camera, %d with alignment off, and %d on a shaking one", fixed, off, shaken)
+	}
+}
+
+func TestRegionLimitsMasksAndObjects(t *testing.T) {
+	scene := parking(35, 36)
+	scene.Frames = 64
+	f, region := shoot(scene), make([]byte, 160*120)
+	for i := range region {
+		region[i] = byte(i % 160 / 80)
+	}
+	f.play(t, f.surveyed(t, Options{Region: region, Scale: 0.5}), 0, 40, func(i int, r *Result) {
+		mask := make([]byte, len(region))
+		r.Mask(mask)
+		for at, mark := range mask {
+			if mark > 0 && region[at] == 0 {
+				t.Fatalf("frame %d is marked outside the region", i)
+			}
+		}
+		if objects := r.Objects(); i == 35 && (len(objects) != 1 || !objects[0].Box.In(image.Rect(80, 42, 110, 78)) || objects[0].Area < 400) {
+			t.Errorf("the car's right half is described as %+v", objects)
+		}
+	})
+}
+
+func TestAnySizeAndLength(t *testing.T) {
+	for _, size := range [][3]int{{8, 8, 1}, {9, 31, 2}, {161, 121, 9}, {700, 9, 17}} {
+		f := shoot(samples.Scene{Width: size[0], Height: size[1], Frames: size[2], Camera: samples.Camera{Noise: 1}})
+		// Without a survey too, as when a stream starts.
+		for _, s := range []*Separator{f.surveyed(t, Options{Scale: 0.34}), f.separator(t, Options{})} {
+			if counts := f.count(f.masksFrom(t, s, 0, size[2]), 0, size[2]); counts.FP > 0 {
+				t.Errorf("%v: %d pixels of an empty scene are marked", size, counts.FP)
+			}
+		}
+	}
+}
+
+func TestBadOptionsAreNamed(t *testing.T) {
+	for want, options := range map[string]Options{
+		"window is 1": {Window: 1}, "absorb-after": {AbsorbAfter: -1}, "sensitivity is NaN": {Sensitivity: math.NaN()},
+		"align": {Align: "yes"}, "scale is 2": {Scale: 2}, "rank is 99": {Solver: decompose.Options{Rank: 99}},
+		"region": {Region: []byte{1}},
+	} {
+		if _, err := New(frames.Info{Width: 16, Height: 16, FPS: 25}, options); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want an error with %q", err, want)
+		}
+	}
+}
