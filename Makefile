@@ -23,12 +23,12 @@ build:
 
 demo: build
 	rm -rf out/demo
-	go run ./samples/generate -o out/demo/scene demo
-	bin/bgsplit run out/demo/scene/input -o out/demo/result --save masks,stills,background,foreground,overlay
+	go run ./samples/generate -o out/demo/scene -seed 2 demo
+	bin/bgsplit run out/demo/scene/input -o out/demo/result --save masks,stills,events,report,background,foreground,overlay
 	bin/bgsplit score out/demo/result/masks out/demo/scene
 	@echo
 	@echo "The input is in out/demo/scene/input, and the results are in out/demo/result:"
-	@echo "play overlay.mp4, background.mp4 and foreground.mp4, or look in masks/ and stills/."
+	@echo "open report.html, play overlay.mp4, background.mp4 and foreground.mp4, or look in masks/ and stills/."
 
 test:
 	@scripts/setup.sh build test

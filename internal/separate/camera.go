@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/bgsplit/bgsplit/internal/align"
-"github.com/bgsplit/bgsplit/internal/vec"
+	"github.com/bgsplit/bgsplit/internal/vec"
 )
 
 // A camera is where the view has got to, relative to the background.

@@ -118,7 +118,9 @@ func TestBackgroundIsTheEmptyScene(t *testing.T) {
 		most    float64
 	}{
 		{"plain", Options{}, 0, 1.5},
-		{"switch", Options{}, 200, 2},
+		// AltProj keeps to rank 1, and so follows only the even part of the change.
+		{"switch", Options{}, 200, 6},
+		{"switch", Options{Solver: decompose.Options{Method: "pcp"}}, 200, 2},
 		{"crowd", Options{}, 0, 8},
 		// Stretching the reduced background would be out by 9.
 		{"plain", Options{Scale: 0.25}, 0, 4},
@@ -190,7 +192,7 @@ func TestOnlyAMovingCameraIsAligned(t *testing.T) {
 }
 
 func TestRegionLimitsMasksAndObjects(t *testing.T) {
-	scene := parking(35, 36)
+	scene := parking(30, 40)
 	scene.Frames = 64
 	f, region := shoot(scene), make([]byte, 160*120)
 	for i := range region {

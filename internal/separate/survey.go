@@ -114,8 +114,16 @@ func (s *Separator) start(ctx context.Context, results []*Result, full []*frames
 
 // review is one round of start. It reports whether a ghost was replaced.
 func (s *scene) review(ctx context.Context, results []*Result) (replaced bool, err error) {
+	// In frames closer than a column's stride, a plain object seems to stand still.
+	apart := 1
+	for apart < len(results)/2 && results[apart].index-results[0].index < s.stride {
+		apart++
+	}
 	s.each(results, func(w *worker, i int, r *Result) {
-		neighbour := results[min(max(i-1, 1-i), len(results)-1)]
+		neighbour := results[min(i+apart, len(results)-1)]
+		if i >= apart {
+			neighbour = results[i-apart]
+		}
 		s.examineAgainst(w, r, neighbour.view.Frame, true)
 	})
 	for _, r := range results {

@@ -19,8 +19,8 @@ import (
 
 func main() {
 	out := flag.String("o", "weights.bin", "the file to write")
-	scenes := flag.Int("scenes", 5000, "the number of scenes, which take about 1.5 MiB each")
-	steps := flag.Int("steps", 60000, "the number of steps")
+	scenes := flag.Int("scenes", 2400, "the number of scenes, which take about 1.5 MiB each")
+	steps := flag.Int("steps", 20000, "the number of steps")
 	flag.Parse()
 	if err := fit(*out, *scenes, *steps); err != nil {
 		log.Fatal(err)
