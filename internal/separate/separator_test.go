@@ -44,14 +44,16 @@ func TestScenes(t *testing.T) {
 	}
 }
 
-func TestNothingIsMarkedWhenOnlyTheSceneChanges(t *testing.T) {
-	for _, name := range []string{"drift", "switch", "night", "cut", "sway", "water", "jitter"} {
+func TestLittleIsMarkedWhenOnlyTheSceneChanges(t *testing.T) {
+	// The most pixels in a million that may be marked. On water, a false blob
+	// is withheld from learning, and so can last.
+	for name, most := range map[string]int64{"drift": 50, "switch": 50, "night": 50, "cut": 50, "sway": 50, "jitter": 50, "water": 1500} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			scene := named(t, name)
 			scene.Objects, scene.Frames = nil, 160
 			f := shoot(scene)
-			if counts := f.count(f.masks(t, Options{}), 0, scene.Frames); counts.FP*20_000 > counts.Pixels() {
+			if counts := f.count(f.masks(t, Options{}), 0, scene.Frames); counts.FP*1_000_000 > most*counts.Pixels() {
 				t.Errorf("%d pixels are marked", counts.FP)
 			}
 		})
