@@ -13,7 +13,7 @@ import (
 func (f *film) saved(t testing.TB, options Options, frames int) []byte {
 	t.Helper()
 	s := f.surveyed(t, options)
-	f.masksFrom(t, s, 0, frames)
+	f.firstMasks(t, s, frames)
 	var state bytes.Buffer
 	check(t, s.Save(&state))
 	return state.Bytes()
@@ -56,7 +56,7 @@ func TestAdoptedModelKnowsWhatTheVideoNeverShows(t *testing.T) {
 	}{{Options{}, true}, {Options{AbsorbAfter: 1}, false}, {Options{AbsorbAfter: 1, Freeze: true}, true}} {
 		s := parked.separator(t, test.options)
 		check(t, s.Adopt(bytes.NewReader(state)))
-		recall := parked.count(parked.masksFrom(t, s, 0, scene.Frames), 32, scene.Frames).Recall()
+		recall := parked.count(parked.firstMasks(t, s, scene.Frames), 32, scene.Frames).Recall()
 		if test.marked && recall < 0.85 || !test.marked && recall > 0.05 {
 			t.Errorf("%+v: recall of the parked car is %.3f", test.options, recall)
 		}

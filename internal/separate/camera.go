@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/bgsplit/bgsplit/internal/align"
+	"github.com/bgsplit/bgsplit/internal/picture"
 	"github.com/bgsplit/bgsplit/internal/vec"
 )
 
@@ -62,9 +63,16 @@ func (s *scene) moveTo(r *Result) {
 	s.observe(r)
 	toBackground, width := r.pose.Inverse(), s.grid.Width
 	s.model.Move(func(dst, src [][]float32) { toBackground.Warp(dst, src, nil, width) })
-	planes := slices.Concat(s.latest.Planes[:], s.earlier.Planes[:], [][]float32{s.hiddenFor, s.suspicion})
+	// Many cameras leave a dark rim round the picture, which is not scenery.
+	const rimWidth = 2
+	rim := slices.Repeat([]float32{1}, len(s.due))
+	for y := rimWidth; y < s.grid.Height-rimWidth; y++ {
+		clear(rim[y*width+rimWidth : (y+1)*width-rimWidth])
+	}
+	planes := slices.Concat(s.latest.Planes[:], s.earlier.Planes[:], [][]float32{s.hiddenFor, s.suspicion, rim})
 	before := slices.Collect(slices.Chunk(slices.Concat(planes...), len(s.due)))
-	toBackground.Warp(planes, before, s.due, width)
+	toBackground.Warp(planes, before, nil, width)
+	picture.MarkPositive(s.due, rim) // and all beyond it
 	s.model.Replace(r.index, r.unaligned, s.due)
 	s.camera.pose, s.camera.away, s.sharp = align.Rest, 0, nil
 }

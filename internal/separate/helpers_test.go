@@ -86,9 +86,9 @@ func (f *film) play(t testing.TB, s *Separator, from, to int, visit func(i int, 
 	}
 }
 
-func (f *film) masksFrom(t testing.TB, s *Separator, from, to int) (masks [][]byte) {
+func (f *film) firstMasks(t testing.TB, s *Separator, count int) (masks [][]byte) {
 	t.Helper()
-	f.play(t, s, from, to, func(_ int, r *Result) {
+	f.play(t, s, 0, count, func(_ int, r *Result) {
 		mask := make([]byte, f.info.Width*f.info.Height)
 		r.Mask(mask)
 		masks = append(masks, mask)
@@ -98,7 +98,7 @@ func (f *film) masksFrom(t testing.TB, s *Separator, from, to int) (masks [][]by
 
 func (f *film) masks(t testing.TB, options Options) [][]byte {
 	t.Helper()
-	return f.masksFrom(t, f.surveyed(t, options), 0, len(f.frames))
+	return f.firstMasks(t, f.surveyed(t, options), len(f.frames))
 }
 
 func (f *film) count(masks [][]byte, from, to int) (counts metrics.Counts) {

@@ -219,7 +219,7 @@ func TestAnySizeAndLength(t *testing.T) {
 		f := shoot(samples.Scene{Width: size[0], Height: size[1], Frames: size[2], Camera: samples.Camera{Noise: 1}})
 		// Without a survey too, as when a stream starts.
 		for _, s := range []*Separator{f.surveyed(t, Options{Scale: 0.34}), f.separator(t, Options{})} {
-			if counts := f.count(f.masksFrom(t, s, 0, size[2]), 0, size[2]); counts.FP > 0 {
+			if counts := f.count(f.firstMasks(t, s, size[2]), 0, size[2]); counts.FP > 0 {
 				t.Errorf("%v: %d pixels of an empty scene are marked", size, counts.FP)
 			}
 		}
