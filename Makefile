@@ -3,6 +3,7 @@
 PREFIX ?= /usr/local
 LINTER := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 GENERATOR := internal/vec/gen
+REPEATS ?= 3
 
 # customenv drops gocv's linker flags, which name every OpenCV library. Where
 # the linker keeps unused ones, they would all be loaded at each start.
@@ -10,12 +11,15 @@ TAGS := gocv_specific_modules,gocv_videoio,customenv
 OPENCV := core imgproc imgcodecs videoio
 ifeq ($(shell uname),Darwin)
 export PKG_CONFIG_PATH := $(shell brew --prefix)/opt/opencv@4/lib/pkgconfig:$(PKG_CONFIG_PATH)
+PYTHON ?= python3
 endif
+# The one that the system's OpenCV and NumPy are installed for.
+export PYTHON ?= /usr/bin/python3
 # Expanded in each recipe, since pkg-config knows OpenCV only after set-up.
 CGO = CGO_ENABLED=1 CGO_CPPFLAGS="$$(pkg-config --cflags opencv4)" CGO_CXXFLAGS="-O2 -std=c++11 -DNDEBUG" \
 	CGO_LDFLAGS="$$(pkg-config --libs-only-L opencv4) $(OPENCV:%=-lopencv_%)"
 
-.PHONY: build demo test install package generate lint portable
+.PHONY: build demo test bench install package generate lint portable
 
 build:
 	@scripts/setup.sh build
@@ -34,6 +38,13 @@ test:
 	@scripts/setup.sh build test
 	$(CGO) go test -tags $(TAGS) ./...
 	go test -C $(GENERATOR) ./...
+
+# make bench [SECTIONS="run decompose"] [REPEATS=5] [VIDEOS="a.mp4 b.avi"] [DATASET=dir]
+bench: build
+	@scripts/setup.sh bench
+	@$(CGO) go build -tags $(TAGS) -o out/speed/ ./internal/speed/floor
+	@CGO_ENABLED=0 go build -o out/speed/ ./internal/speed ./internal/speed/solve
+	@out/speed/speed -python "$(PYTHON)" -sections "$(SECTIONS)" -repeats "$(REPEATS)" -dataset "$(DATASET)" $(VIDEOS)
 
 # Builds as the user, and asks for root only to copy.
 install: build
@@ -55,6 +66,7 @@ lint:
 	$(CGO) bin/golangci-lint run --build-tags $(TAGS)
 	cd $(GENERATOR) && "$(CURDIR)/bin/golangci-lint" run
 	shellcheck .ci/run scripts/*.sh
+	cd internal/speed/peers && flake8 && mypy --python-executable "$(PYTHON)"
 
 # These packages promise to build without cgo, on any processor; and no public one brings in Temporal.
 portable:

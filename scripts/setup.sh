@@ -1,7 +1,8 @@
 #!/bin/bash
-# Installs the system packages that are missing for the given jobs: build, test, lint, package.
+# Installs the system packages that are missing for the given jobs: build, test, bench, lint, package.
 set -euo pipefail
 
+python=${PYTHON:-/usr/bin/python3}
 debian=()
 homebrew=()
 
@@ -27,7 +28,18 @@ find_missing() {
         pkg-config --exists libavformat libavcodec libavutil libswscale
       ;;
     test) need ffmpeg ffmpeg command -v ffmpeg ;;
-    lint) need shellcheck shellcheck command -v shellcheck ;;
+    bench)
+      need ffmpeg ffmpeg command -v ffmpeg
+      need "python3-opencv python3-numpy" opencv@4 "$python" -c "import cv2, numpy"
+      # Without it Debian's NumPy falls back on a BLAS that is many times slower.
+      if command -v dpkg >/dev/null; then need libopenblas0 openblas dpkg -s libopenblas0; fi
+      ;;
+    lint)
+      need shellcheck shellcheck command -v shellcheck
+      need flake8 flake8 command -v flake8
+      need mypy mypy command -v mypy
+      need python3-numpy numpy "$python" -c "import numpy"
+      ;;
     package)
       command -v dpkg >/dev/null || fail "a .deb can be built only on Debian or Ubuntu"
       need dpkg-dev dpkg command -v dpkg-shlibdeps
