@@ -3,7 +3,6 @@ package output
 
 import (
 	"bufio"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -40,27 +39,36 @@ func Publish(path string, err error) error {
 
 // WriteFile writes a file that appears whole or not at all.
 func WriteFile(path string, data []byte) error {
-	return Publish(path, os.WriteFile(Draft(path), data, 0o666))
+	file, err := createDraft(path)
+	if err == nil {
+		_, err = file.Write(data)
+		err = errors.Join(err, file.Close())
+	}
+	return Publish(path, err)
 }
 
 // Write is WriteFile for content that is produced piece by piece.
 func Write(path string, produce func(io.Writer) error) error {
-	file, err := os.Create(Draft(path))
+	return Publish(path, writeDraft(path, produce, nil))
+}
+
+// createDraft follows no link, which could lead to a file that is not a result.
+func createDraft(path string) (*os.File, error) {
+	return os.OpenFile(Draft(path), os.O_WRONLY|os.O_CREATE|os.O_TRUNC|syscall.O_NOFOLLOW, 0o666)
+}
+
+// writeDraft calls finish, unless it is nil, before it closes the file.
+func writeDraft(path string, produce func(io.Writer) error, finish func(*os.File) error) error {
+	file, err := createDraft(path)
 	if err != nil {
-		return Publish(path, err)
+		return err
 	}
 	buffered := bufio.NewWriterSize(file, 1<<16)
 	if err = produce(buffered); err == nil {
 		err = buffered.Flush()
 	}
-	return Publish(path, errors.Join(err, file.Close()))
-}
-
-// WriteJSON is WriteFile for a value, as indented JSON.
-func WriteJSON(path string, value any) error {
-	return Write(path, func(w io.Writer) error {
-		encoder := json.NewEncoder(w)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(value)
-	})
+	if err == nil && finish != nil {
+		err = finish(file)
+	}
+	return errors.Join(err, file.Close())
 }

@@ -79,3 +79,39 @@ func TestFailedWriteKeepsTheOldFile(t *testing.T) {
 	}
 	checkTree(t, dir, "a")
 }
+
+func TestDraftIsNotWrittenThroughALink(t *testing.T) {
+	dir := tree(t, "other")
+	other, path := filepath.Join(dir, "other"), filepath.Join(dir, "a")
+	if err := os.Symlink(other, Draft(path)); err != nil {
+		t.Fatal(err)
+	}
+	err := WriteJSON(path, 1)
+	if data, _ := os.ReadFile(other); err == nil || string(data) != "old" {
+		t.Errorf("got %v and %q", err, data)
+	}
+}
+
+func TestCommitterKeepsTheLastFileThatWasWhole(t *testing.T) {
+	dir := tree(t, "a")
+	path, failure := filepath.Join(dir, "a"), errors.New("no more")
+	var commits Committer
+	for _, c := range []struct {
+		text string
+		err  error
+	}{{"first", nil}, {"second", nil}, {"third", failure}} {
+		if err := commits.Start(path, func(w io.Writer) error { _, _ = io.WriteString(w, c.text); return c.err }); !errors.Is(err, c.err) {
+			t.Errorf("%s: got %v", c.text, err)
+		}
+	}
+	err := commits.Wait()
+	if data, _ := os.ReadFile(path); err != nil || string(data) != "second" {
+		t.Errorf("got %v and %q", err, data)
+	}
+	checkTree(t, dir, "a")
+
+	// A folder is in the way, which shows only after Start has returned.
+	if err := commits.Start(dir, func(io.Writer) error { return nil }); err != nil || commits.Wait() == nil {
+		t.Errorf("Start gave %v, or Wait no error", err)
+	}
+}

@@ -34,9 +34,14 @@ var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
 func (f Format) magic() string { return "bgsplit " + f.Kind + "\n" }
 
-// Save writes a file that appears whole or not at all.
+// Save writes a file that appears whole or not at all, even after a power cut.
 func (f Format) Save(path string, header any, payload func(io.Writer) error) error {
-	return output.Write(path, func(w io.Writer) error { return f.write(w, header, payload) })
+	return output.Save(path, f.Content(header, payload))
+}
+
+// Content returns the function that writes a file's bytes.
+func (f Format) Content(header any, payload func(io.Writer) error) func(io.Writer) error {
+	return func(w io.Writer) error { return f.write(w, header, payload) }
 }
 
 func (f Format) write(w io.Writer, header any, payload func(io.Writer) error) error {
