@@ -21,7 +21,7 @@ services:
   # The development server asks for no password, so only its web page is
   # published, and only to this machine.
   temporal:
-    image: docker.io/temporalio/temporal:1.7.0
+    image: docker.io/temporalio/temporal:1.9.1
     command: server start-dev --ip 0.0.0.0 --db-filename /home/temporal/temporal.db
     ports:
       - 127.0.0.1:8233:8233
