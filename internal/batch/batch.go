@@ -3,6 +3,7 @@
 package batch
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -38,6 +39,8 @@ type Batch struct {
 	Join bool
 	// Overwrite starts every recording afresh.
 	Overwrite bool
+	// Resume spares from Overwrite the results of the same input and flags.
+	Resume bool
 }
 
 // A manifest lists every recording that the folder was ever given, so that
@@ -81,7 +84,7 @@ func (b Batch) Plan() (jobs []Job, err error) {
 				entry.Inputs = all
 			}
 			job := Job{Version: formatVersion, Dir: Path(filepath.Join(dir, entry.Name)), Inputs: entry.Inputs, Flags: b.Flags}
-			if b.Overwrite {
+			if job.Renew = b.Overwrite && b.Resume; b.Overwrite && !b.Resume {
 				job.Replace = stamp(job.file(summaryName))
 				entry.Outcome = Outcome{Status: Waiting}
 			}
@@ -157,11 +160,9 @@ func (b Batch) Index() string { return filepath.Join(b.Dir, indexName) }
 // update changes the manifest and its index page, under a lock because
 // several batches may share a folder.
 func (b Batch) update(change func(*manifest)) error {
-	unlock, err := output.Lock(b.Dir)
-	for start := time.Now(); errors.Is(err, output.ErrBusy) && time.Since(start) < lockWait; {
-		time.Sleep(50 * time.Millisecond)
-		unlock, err = output.Lock(b.Dir)
-	}
+	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
+	defer cancel()
+	unlock, err := output.AwaitLock(ctx, b.Dir)
 	if err != nil {
 		return err
 	}

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/bgsplit/bgsplit/internal/output"
 )
@@ -26,6 +25,8 @@ type Job struct {
 	// Replace is the stamp of a run.json that is to be overwritten. Once an
 	// attempt has done so, the next one resumes.
 	Replace string `json:"replace,omitempty"`
+	// Renew overwrites a result only if it cannot be resumed.
+	Renew bool `json:"renew,omitempty"`
 }
 
 // A Flag is a flag of bgsplit run. Any value may be a file's name.
@@ -52,7 +53,10 @@ func (j Job) Name() string { return filepath.Base(string(j.Dir)) }
 
 func (j Job) file(name string) string { return filepath.Join(string(j.Dir), name) }
 
-func (j Job) replaces() bool { return j.Replace == stamp(j.file(summaryName)) }
+// replaces also holds if an attempt died while it was clearing the old result away.
+func (j Job) replaces() bool {
+	return j.Replace != "" && (j.Replace == stamp(j.file(summaryName)) || !exists(j.file(summaryName)))
+}
 
 // Do starts the job, resumes it, or finds it done. It waits while another
 // process is writing the result. If ctx ends first, the outcome is Waiting.
@@ -67,7 +71,7 @@ func (j Job) Do(ctx context.Context) Outcome {
 			return j.finish()
 		case ctx.Err() != nil:
 		case strings.Contains(end.message, output.ErrBusy.Error()):
-			pause(ctx, time.Second)
+			j.awaitWriter(ctx)
 		default:
 			return j.failure(end, stamp(j.file(summaryName)) != before)
 		}
@@ -75,10 +79,9 @@ func (j Job) Do(ctx context.Context) Outcome {
 	return Outcome{Status: Waiting}
 }
 
-func pause(ctx context.Context, d time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(d):
+func (j Job) awaitWriter(ctx context.Context) {
+	if unlock, err := output.AwaitLock(ctx, string(j.Dir)); err == nil { // the next run reports any other fault
+		unlock()
 	}
 }
 
@@ -86,6 +89,8 @@ func (j Job) arguments() []string {
 	args := []string{"run", "--output=" + string(j.Dir), "--resume"}
 	if j.replaces() {
 		args[2] = "--overwrite"
+	} else if j.Renew {
+		args = append(args, "--overwrite")
 	}
 	if len(j.Inputs) > 1 {
 		args = append(args, "--join")
@@ -135,8 +140,8 @@ func (j Job) finish() Outcome {
 // failure tells a fault of the input, whose path heads the message, from the
 // rest. A run that crashed or had begun may yet succeed; a refused one will not.
 func (j Job) failure(end exit, began bool) Outcome {
-	for _, input := range j.Inputs {
-		if cause, ok := strings.CutPrefix(end.message, string(input)+": "); ok && len(j.Inputs) == 1 && !began {
+	if len(j.Inputs) == 1 && !began {
+		if cause, ok := strings.CutPrefix(end.message, output.OneLine(string(j.Inputs[0]))+": "); ok {
 			return Outcome{Status: Unreadable, Message: cause}
 		}
 	}

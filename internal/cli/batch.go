@@ -15,6 +15,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/bgsplit/bgsplit/internal/batch"
+	"github.com/bgsplit/bgsplit/internal/output"
 )
 
 func batchCommand() *cli.Command {
@@ -68,7 +69,7 @@ func runBatch(c *cli.Context) error {
 	if err := b.Record(jobs, outcomes); err != nil {
 		return err
 	}
-	fmt.Fprintln(c.App.Writer, "The index is", oneLine(b.Index()))
+	fmt.Fprintln(c.App.Writer, "The index is", output.OneLine(b.Index()))
 	return cmp.Or(batchInterruption(c, err), batchOutcome(tally))
 }
 
@@ -94,7 +95,10 @@ func describeBatch(c *cli.Context) (b batch.Batch, err error) {
 		return b, err
 	}
 	notePassedOver(found)
-	return batch.Batch{Dir: options.Dir, Inputs: found.Inputs, Flags: forwardedFlags(c), Join: c.Bool("join"), Overwrite: options.Overwrite}, nil
+	return batch.Batch{
+		Dir: options.Dir, Inputs: found.Inputs, Flags: forwardedFlags(c),
+		Join: c.Bool("join"), Overwrite: options.Overwrite, Resume: options.Resume,
+	}, nil
 }
 
 // notePassedOver keeps recordings from being missed in silence.
@@ -115,7 +119,7 @@ func notePassedOver(found *batch.Found) {
 func printSummary(w io.Writer, jobs []batch.Job, outcomes []batch.Outcome) batch.Tally {
 	for i, outcome := range outcomes {
 		if outcome.Status != batch.Done && outcome.Status != batch.Waiting {
-			fmt.Fprintln(w, oneLine(fmt.Sprintf("%s: %s", jobs[i].Inputs[0], outcome)))
+			fmt.Fprintln(w, output.OneLine(fmt.Sprintf("%s: %s", jobs[i].Inputs[0], outcome)))
 		}
 	}
 	tally := batch.Sum(outcomes)
@@ -132,7 +136,7 @@ func batchInterruption(c *cli.Context, err error) error {
 		return err
 	case c.IsSet("temporal"):
 		return errors.New("interrupted; the workers go on with what was submitted; to watch again, repeat the command, without any --overwrite")
-	case c.Bool("overwrite"):
+	case c.Bool("overwrite") && !c.Bool("resume"):
 		return errors.New("interrupted; the recordings that were not reached keep their earlier results")
 	}
 	return errors.New("interrupted; the same command goes on from here")

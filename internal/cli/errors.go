@@ -7,11 +7,11 @@ import (
 	"os"
 	"regexp"
 	"strings"
-	"unicode"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/bgsplit/bgsplit/frames"
+	"github.com/bgsplit/bgsplit/internal/output"
 )
 
 // The exit statuses, besides 0.
@@ -59,20 +59,11 @@ func describe(err error) string {
 
 // warn prints one line on stderr, whatever a file name in it holds, and no password.
 func warn(message string) {
-	fmt.Fprintln(os.Stderr, "bgsplit:", anAddress.ReplaceAllStringFunc(oneLine(message), frames.Redact))
+	fmt.Fprintln(os.Stderr, "bgsplit:", anAddress.ReplaceAllStringFunc(output.OneLine(message), frames.Redact))
 }
 
 // anAddress may have been given where a file's name belongs. A password can hold spaces.
 var anAddress = regexp.MustCompile(`[a-zA-Z][a-zA-Z0-9+.-]*://(?:.*@)?\S*[^\s:;",]`)
-
-func oneLine(message string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, message)
-}
 
 // badFlag rewords the flag package's errors, which spell flags with one dash.
 func badFlag(c *cli.Context, err error, _ bool) error {

@@ -17,6 +17,8 @@ func batchRunFlags() []cli.Flag {
 	for _, flag := range flags {
 		if save, ok := flag.(*cli.StringFlag); ok && save.Name == "save" {
 			save.Value = joinOutputs(pipeline.DefaultStreamOutputs())
+		} else if resume, ok := flag.(*cli.BoolFlag); ok && resume.Name == "resume" {
+			resume.Usage = "with --overwrite, replace only the results whose input or flags have changed"
 		}
 	}
 	return flags

@@ -1,11 +1,13 @@
 package output
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"syscall"
+	"time"
 )
 
 // ErrBusy says that a folder is locked.
@@ -39,5 +41,19 @@ func Lock(dir string) (unlock func(), err error) {
 			}, nil
 		}
 		file.Close()
+	}
+}
+
+// AwaitLock is Lock, but gives ErrBusy only when ctx ends.
+func AwaitLock(ctx context.Context, dir string) (unlock func(), err error) {
+	for ticks := time.Tick(100 * time.Millisecond); ; {
+		if unlock, err = Lock(dir); !errors.Is(err, ErrBusy) {
+			return unlock, err
+		}
+		select {
+		case <-ticks:
+		case <-ctx.Done():
+			return nil, err
+		}
 	}
 }
