@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/bgsplit/bgsplit/internal/batch"
+	"github.com/bgsplit/bgsplit/internal/output"
 )
 
 // An Allowance is what a worker lets a job do, whoever sent it.
@@ -37,7 +38,7 @@ func (a Allowance) check(job batch.Job) error {
 		if !filepath.IsAbs(path) {
 			path = home + "/" + path
 		}
-		err = cmp.Or(err, a.checkPath(path))
+		err = cmp.Or(err, a.checkPath(path), a.checkPath(output.Draft(path)))
 	}
 	for _, input := range job.Inputs {
 		if err == nil {

@@ -16,6 +16,7 @@ func TestAllowance(t *testing.T) {
 		"root/a.mp4": "", "root/list.mp4": "#EXTM3U\n", "root2/b.mp4": "",
 		"root/near.mp4": "->a.mp4", "root/far.mp4": "->../root2/b.mp4", "root/away": "->../root2", "root/pictures/1.png": "->../far.mp4",
 		"root/out/linked/masks": "->../../away", "root/out/dangling/run.json": "->../../../root2/new", "root/out/looped/up": "->.",
+		"root/.part-drafted": "->../root2/b.mp4",
 	} {
 		path := string(at(name))
 		err := os.MkdirAll(filepath.Dir(path), 0o777)
@@ -47,6 +48,7 @@ func TestAllowance(t *testing.T) {
 		{input: "root/a.mp4", dir: "root/out/dangling", refusal: "not below"},
 		{input: "root/a.mp4", dir: "root/out/new", flag: batch.Flag{Name: "model", Value: at("root2/m")}, refusal: "not below"},
 		{input: "root/a.mp4", dir: "root/out/new", flag: batch.Flag{Name: "model", Value: "../away/../m"}, refusal: "not below"},
+		{input: "root/a.mp4", dir: "root/out/new", flag: batch.Flag{Name: "model", Value: at("root/drafted")}, refusal: "not below"},
 		{input: "root/a.mp4", dir: "root/out/new", flag: batch.Flag{Name: "output", Value: "x"}, refusal: "not a flag"},
 	} {
 		if c.flag.Name == "" {

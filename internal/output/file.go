@@ -39,12 +39,7 @@ func Publish(path string, err error) error {
 
 // WriteFile writes a file that appears whole or not at all.
 func WriteFile(path string, data []byte) error {
-	file, err := createDraft(path)
-	if err == nil {
-		_, err = file.Write(data)
-		err = errors.Join(err, file.Close())
-	}
-	return Publish(path, err)
+	return Publish(path, os.WriteFile(Draft(path), data, 0o666))
 }
 
 // Write is WriteFile for content that is produced piece by piece.
@@ -52,14 +47,9 @@ func Write(path string, produce func(io.Writer) error) error {
 	return Publish(path, writeDraft(path, produce, nil))
 }
 
-// createDraft follows no link, which could lead to a file that is not a result.
-func createDraft(path string) (*os.File, error) {
-	return os.OpenFile(Draft(path), os.O_WRONLY|os.O_CREATE|os.O_TRUNC|syscall.O_NOFOLLOW, 0o666)
-}
-
 // writeDraft calls finish, unless it is nil, before it closes the file.
 func writeDraft(path string, produce func(io.Writer) error, finish func(*os.File) error) error {
-	file, err := createDraft(path)
+	file, err := os.Create(Draft(path))
 	if err != nil {
 		return err
 	}

@@ -80,18 +80,6 @@ func TestFailedWriteKeepsTheOldFile(t *testing.T) {
 	checkTree(t, dir, "a")
 }
 
-func TestDraftIsNotWrittenThroughALink(t *testing.T) {
-	dir := tree(t, "other")
-	other, path := filepath.Join(dir, "other"), filepath.Join(dir, "a")
-	if err := os.Symlink(other, Draft(path)); err != nil {
-		t.Fatal(err)
-	}
-	err := WriteJSON(path, 1)
-	if data, _ := os.ReadFile(other); err == nil || string(data) != "old" {
-		t.Errorf("got %v and %q", err, data)
-	}
-}
-
 func TestCommitterKeepsTheLastFileThatWasWhole(t *testing.T) {
 	dir := tree(t, "a")
 	path, failure := filepath.Join(dir, "a"), errors.New("no more")
