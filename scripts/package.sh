@@ -31,7 +31,8 @@ install -D -s "$program" "$root/usr/bin/bgsplit"
 "$program" completion zsh | put "$share/zsh/vendor-completions/_bgsplit"
 "$program" completion fish | put "$share/fish/vendor_completions.d/bgsplit.fish"
 licences | put "$share/doc/bgsplit/copyright"
-cp -r ./docs/. "$share/doc/bgsplit"
+cp -r README.md CHANGELOG.md docs "$share/doc/bgsplit"
+ln -s copyright "$share/doc/bgsplit/LICENSE"
 
 # A tilde sorts before a release, as the hyphen does in Go's versions.
 version=$("$program" --version | sed -n '1{s/.* v\?//; s/(devel)/0~devel/; s/-/~/g; p}')
