@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -35,7 +36,7 @@ func applyConfig(c *cli.Context) error {
 			continue
 		}
 		if err := setFlag(c, c.Command.Flags[at], values[key]); err != nil {
-			return usagef("config %s: invalid value %v for %s", path, values[key], key)
+			return usagef("config %s: invalid value %q for %s", path, fmt.Sprint(values[key]), key)
 		}
 	}
 	return nil
@@ -71,9 +72,18 @@ func flagText(value any) (text string, ok bool) {
 	switch value := value.(type) {
 	case string, bool, int64:
 		return fmt.Sprint(value), true
-	case float64, time.Time: // as written: a point tells seconds from a frame's number
+	case float64: // as written: a point tells seconds from a frame's number
 		text, err := toml.Marshal(value)
 		return string(text), err == nil
+	case time.Time: // toml.Marshal would shift a local one to UTC
+		return value.Format(cmp.Or(localLayouts[value.Location().String()], time.RFC3339Nano)), true
 	}
 	return "", false
+}
+
+// localLayouts are keyed by the zones with which package toml marks times that have none.
+var localLayouts = map[string]string{
+	"datetime-local": "2006-01-02T15:04:05.999999999",
+	"date-local":     time.DateOnly,
+	"time-local":     "15:04:05.999999999",
 }

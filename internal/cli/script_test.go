@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"strconv"
 	"testing"
+	_ "time/tzdata" // for scripts that set TZ
 
 	"github.com/rogpeppe/go-internal/testscript"
 )
