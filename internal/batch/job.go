@@ -61,6 +61,9 @@ func (j Job) replaces() bool {
 // Do starts the job, resumes it, or finds it done. It waits while another
 // process is writing the result. If ctx ends first, the outcome is Waiting.
 func (j Job) Do(ctx context.Context) Outcome {
+	if slices.ContainsFunc(j.Inputs, isSpecial) { // run would take it for a stream, and might never end
+		return Outcome{Status: Unreadable, Message: "a pipe or a device, not a recording"}
+	}
 	for ctx.Err() == nil {
 		if outcome, done := j.Done(); done {
 			return outcome

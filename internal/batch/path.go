@@ -50,6 +50,11 @@ func exists(path string) bool {
 	return err == nil
 }
 
+func isSpecial(path Path) bool {
+	info, err := os.Stat(string(path))
+	return err == nil && !info.IsDir() && !info.Mode().IsRegular()
+}
+
 // stamp changes when a file does.
 func stamp(path string) string {
 	info, err := os.Stat(path)
