@@ -9,7 +9,6 @@ import (
 	"slices"
 	"time"
 
-	"codeberg.org/sbinet/npyio/npy"
 	"github.com/urfave/cli/v2"
 	"gonum.org/v1/gonum/mat"
 
@@ -81,7 +80,7 @@ func decomposeFile(c *cli.Context) error {
 }
 
 func writeMatrix(dir, name string, m *mat.Dense) error {
-	return output.Write(filepath.Join(dir, name), func(w io.Writer) error { return npy.Write(w, m) })
+	return output.Write(filepath.Join(dir, name), func(w io.Writer) error { return npyfile.Write(w, m) })
 }
 
 func printSolve(w io.Writer, options decompose.Options, r *decompose.Result, elapsed time.Duration) error {

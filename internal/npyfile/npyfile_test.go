@@ -1,11 +1,14 @@
 package npyfile
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"strings"
 	"testing"
 
+	"codeberg.org/sbinet/npyio/npy"
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -35,6 +38,15 @@ func TestEveryLayoutGivesTheSameMatrix(t *testing.T) {
 		if got, err := decode(data); err != nil || !mat.Equal(got, want) {
 			t.Errorf("%q: got %v, %v", data, got, err)
 		}
+	}
+}
+
+func TestAnotherReaderOpensWhatIsWritten(t *testing.T) {
+	want := mat.NewDense(2, 3, []float64{1, -2, 3e-300, 4, 5, 6})
+	var stored bytes.Buffer
+	var got mat.Dense
+	if err := cmp.Or(Write(&stored, want), npy.Read(&stored, &got)); err != nil || !mat.Equal(&got, want) {
+		t.Errorf("got %v, %v", got, err)
 	}
 }
 
