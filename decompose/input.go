@@ -68,7 +68,7 @@ func loadLines[T, S vec.Float](p *problem[T], lines [][]S, areColumns bool) erro
 		w.sums[0] += squares
 		w.sums[1] += observed
 	})
-	p.norm, p.observed = math.Sqrt(sums[0]), sums[1]
+	p.norm, p.givenNorm, p.observed = math.Sqrt(sums[0]), math.Sqrt(sums[0]), sums[1]
 	return nil
 }
 

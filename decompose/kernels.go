@@ -53,6 +53,16 @@ func addInliersGo[T vec.Float](l, m []T, threshold, rate T) (squares float64) {
 	return squares
 }
 
+// shrinkGo keeps the residuals beyond the threshold, less a discount.
+//
+//vec:kernel
+func shrinkGo[T vec.Float](residual []T, threshold, discount T) {
+	for i := range residual {
+		r := residual[i]
+		residual[i] = vec.If(vec.Abs(r) > threshold, r-clamp(r, discount), 0)
+	}
+}
+
 // admmStepGo updates the multiplier, then S, and turns L into M − S + Y/μ. It
 // keeps that in a, since what the next L leaves of it is the next multiplier.
 //

@@ -70,6 +70,22 @@ func addInliers[T vec.Float](l, m []T, threshold, rate T) (squares float64) {
 	}
 }
 
+// shrink is shrinkGo on the chosen path.
+func shrink[T vec.Float](residual []T, threshold, discount T) {
+	switch {
+	case len(residual) <= 0 || vec.Path() == vec.Go:
+		shrinkGo(residual, threshold, discount)
+	case vec.Path() == vec.AVX2 && vec.Size[T]() == 4:
+		shrinkAVX2Float32(len(residual), vec.Address(residual, len(residual)), float32(threshold), float32(discount))
+	case vec.Path() == vec.AVX2 && vec.Size[T]() == 8:
+		shrinkAVX2Float64(len(residual), vec.Address(residual, len(residual)), float64(threshold), float64(discount))
+	case vec.Path() == vec.AVX512 && vec.Size[T]() == 4:
+		shrinkAVX512Float32(len(residual), vec.Address(residual, len(residual)), float32(threshold), float32(discount))
+	default:
+		shrinkAVX512Float64(len(residual), vec.Address(residual, len(residual)), float64(threshold), float64(discount))
+	}
+}
+
 // admmStep is admmStepGo on the chosen path.
 func admmStep[T vec.Float](l, a, s, m []T, pace, threshold T) (squares float64) {
 	switch {
@@ -389,6 +405,18 @@ func addInliersAVX512Float32(n int, lArg *byte, mArg *byte, thresholdArg float32
 
 //go:noescape
 func addInliersAVX512Float64(n int, lArg *byte, mArg *byte, thresholdArg float64, rateArg float64) (squaresArg float64)
+
+//go:noescape
+func shrinkAVX2Float32(n int, residualArg *byte, thresholdArg float32, discountArg float32)
+
+//go:noescape
+func shrinkAVX2Float64(n int, residualArg *byte, thresholdArg float64, discountArg float64)
+
+//go:noescape
+func shrinkAVX512Float32(n int, residualArg *byte, thresholdArg float32, discountArg float32)
+
+//go:noescape
+func shrinkAVX512Float64(n int, residualArg *byte, thresholdArg float64, discountArg float64)
 
 //go:noescape
 func admmStepAVX2Float32(n int, lArg *byte, aArg *byte, sArg *byte, mArg *byte, paceArg float32, thresholdArg float32) (squaresArg float64)

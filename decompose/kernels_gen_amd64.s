@@ -1145,6 +1145,206 @@ done3:
 	VZEROUPPER
 	RET
 
+// func shrinkAVX2Float32(n int, residualArg *byte, thresholdArg float32, discountArg float32)
+// Requires: AVX
+TEXT ·shrinkAVX2Float32(SB), $0-24
+	MOVQ         residualArg+8(FP), SI
+	VBROADCASTSS table0<>+0(SB), Y3
+	VBROADCASTSS discountArg+20(FP), Y4
+	VBROADCASTSS thresholdArg+16(FP), Y5
+	VBROADCASTSS table1<>+0(SB), Y6
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000008, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS   (SI)(AX*4), Y7
+	VANDNPS   Y7, Y3, Y8
+	VXORPS    Y4, Y3, Y9
+	VMAXPS    Y7, Y9, Y9
+	VMINPS    Y9, Y4, Y9
+	VSUBPS    Y9, Y7, Y7
+	VCMPPS    $0x1e, Y5, Y8, Y0
+	VBLENDVPS Y0, Y7, Y6, Y7
+	VMOVUPS   Y7, (SI)(AX*4)
+	ADDQ      $0x00000008, AX
+	CMPQ      AX, BX
+	JLE       sweep2
+
+swept1:
+	MOVQ       AX, BX
+	SUBQ       n+0(FP), BX
+	JZ         done3
+	LEAQ       table2<>+256(SB), CX
+	VMOVUPS    (CX)(BX*4), Y7
+	VMASKMOVPS (SI)(AX*4), Y7, Y7
+	VANDNPS    Y7, Y3, Y8
+	VXORPS     Y4, Y3, Y9
+	VMAXPS     Y7, Y9, Y9
+	VMINPS     Y9, Y4, Y9
+	VSUBPS     Y9, Y7, Y7
+	VCMPPS     $0x1e, Y5, Y8, Y0
+	VBLENDVPS  Y0, Y7, Y6, Y7
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y7, Y0, (SI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func shrinkAVX2Float64(n int, residualArg *byte, thresholdArg float64, discountArg float64)
+// Requires: AVX
+TEXT ·shrinkAVX2Float64(SB), $0-32
+	MOVQ         residualArg+8(FP), SI
+	VBROADCASTSD table3<>+0(SB), Y3
+	VBROADCASTSD discountArg+24(FP), Y4
+	VBROADCASTSD thresholdArg+16(FP), Y5
+	VBROADCASTSD table4<>+0(SB), Y6
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000004, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS   (SI)(AX*8), Y7
+	VANDNPD   Y7, Y3, Y8
+	VXORPD    Y4, Y3, Y9
+	VMAXPD    Y7, Y9, Y9
+	VMINPD    Y9, Y4, Y9
+	VSUBPD    Y9, Y7, Y7
+	VCMPPD    $0x1e, Y5, Y8, Y0
+	VBLENDVPD Y0, Y7, Y6, Y7
+	VMOVUPS   Y7, (SI)(AX*8)
+	ADDQ      $0x00000004, AX
+	CMPQ      AX, BX
+	JLE       sweep2
+
+swept1:
+	MOVQ       AX, BX
+	SUBQ       n+0(FP), BX
+	JZ         done3
+	LEAQ       table2<>+256(SB), CX
+	VMOVUPS    (CX)(BX*8), Y7
+	VMASKMOVPS (SI)(AX*8), Y7, Y7
+	VANDNPD    Y7, Y3, Y8
+	VXORPD     Y4, Y3, Y9
+	VMAXPD     Y7, Y9, Y9
+	VMINPD     Y9, Y4, Y9
+	VSUBPD     Y9, Y7, Y7
+	VCMPPD     $0x1e, Y5, Y8, Y0
+	VBLENDVPD  Y0, Y7, Y6, Y7
+	VMOVUPS    (CX)(BX*8), Y0
+	VMASKMOVPS Y7, Y0, (SI)(AX*8)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func shrinkAVX512Float32(n int, residualArg *byte, thresholdArg float32, discountArg float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·shrinkAVX512Float32(SB), $0-24
+	MOVQ         residualArg+8(FP), SI
+	VBROADCASTSS table0<>+0(SB), Z3
+	VBROADCASTSS discountArg+20(FP), Z4
+	VBROADCASTSS thresholdArg+16(FP), Z5
+	VBROADCASTSS table1<>+0(SB), Z6
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000010, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS   (SI)(AX*4), Z7
+	VANDNPS   Z7, Z3, Z8
+	VXORPS    Z4, Z3, Z9
+	VMAXPS    Z7, Z9, Z9
+	VMINPS    Z9, Z4, Z9
+	VSUBPS    Z9, Z7, Z7
+	VCMPPS    $0x1e, Z5, Z8, K1
+	VBLENDMPS Z7, Z6, K1, Z7
+	VMOVUPS   Z7, (SI)(AX*4)
+	ADDQ      $0x00000010, AX
+	CMPQ      AX, BX
+	JLE       sweep2
+
+swept1:
+	MOVQ      AX, BX
+	SUBQ      n+0(FP), BX
+	JZ        done3
+	LEAQ      table2<>+256(SB), CX
+	VMOVUPS   (CX)(BX*4), Z7
+	VPMOVD2M  Z7, K1
+	VMOVUPS.Z (SI)(AX*4), K1, Z7
+	VANDNPS   Z7, Z3, Z8
+	VXORPS    Z4, Z3, Z9
+	VMAXPS    Z7, Z9, Z9
+	VMINPS    Z9, Z4, Z9
+	VSUBPS    Z9, Z7, Z7
+	VCMPPS    $0x1e, Z5, Z8, K1
+	VBLENDMPS Z7, Z6, K1, Z7
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z7, K1, (SI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func shrinkAVX512Float64(n int, residualArg *byte, thresholdArg float64, discountArg float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·shrinkAVX512Float64(SB), $0-32
+	MOVQ         residualArg+8(FP), SI
+	VBROADCASTSD table3<>+0(SB), Z3
+	VBROADCASTSD discountArg+24(FP), Z4
+	VBROADCASTSD thresholdArg+16(FP), Z5
+	VBROADCASTSD table4<>+0(SB), Z6
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000008, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS   (SI)(AX*8), Z7
+	VANDNPD   Z7, Z3, Z8
+	VXORPD    Z4, Z3, Z9
+	VMAXPD    Z7, Z9, Z9
+	VMINPD    Z9, Z4, Z9
+	VSUBPD    Z9, Z7, Z7
+	VCMPPD    $0x1e, Z5, Z8, K1
+	VBLENDMPD Z7, Z6, K1, Z7
+	VMOVUPS   Z7, (SI)(AX*8)
+	ADDQ      $0x00000008, AX
+	CMPQ      AX, BX
+	JLE       sweep2
+
+swept1:
+	MOVQ      AX, BX
+	SUBQ      n+0(FP), BX
+	JZ        done3
+	LEAQ      table2<>+256(SB), CX
+	VMOVUPS   (CX)(BX*8), Z7
+	VPMOVD2M  Z7, K1
+	VMOVUPS.Z (SI)(AX*8), K1, Z7
+	VANDNPD   Z7, Z3, Z8
+	VXORPD    Z4, Z3, Z9
+	VMAXPD    Z7, Z9, Z9
+	VMINPD    Z9, Z4, Z9
+	VSUBPD    Z9, Z7, Z7
+	VCMPPD    $0x1e, Z5, Z8, K1
+	VBLENDMPD Z7, Z6, K1, Z7
+	VMOVUPS   (CX)(BX*8), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z7, K1, (SI)(AX*8)
+
+done3:
+	VZEROUPPER
+	RET
+
 // func admmStepAVX2Float32(n int, lArg *byte, aArg *byte, sArg *byte, mArg *byte, paceArg float32, thresholdArg float32) (squaresArg float64)
 // Requires: AVX
 TEXT ·admmStepAVX2Float32(SB), $0-56

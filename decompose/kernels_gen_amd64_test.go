@@ -77,6 +77,23 @@ func TestKernelAddInliers(t *testing.T) {
 	})
 }
 
+func TestKernelShrink(t *testing.T) {
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    shrink[float32],
+		Twin:    shrinkGo[float32],
+		NaN:     true,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{n, n, n} },
+	})
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    shrink[float64],
+		Twin:    shrinkGo[float64],
+		NaN:     true,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{n, n, n} },
+	})
+}
+
 func TestKernelAdmmStep(t *testing.T) {
 	vectest.Compare(t, vectest.Kernel{
 		Fast:    admmStep[float32],

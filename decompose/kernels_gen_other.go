@@ -28,6 +28,11 @@ func addInliers[T vec.Float](l, m []T, threshold, rate T) (squares float64) {
 	return addInliersGo(l, m, threshold, rate)
 }
 
+// shrink is shrinkGo on the chosen path.
+func shrink[T vec.Float](residual []T, threshold, discount T) {
+	shrinkGo(residual, threshold, discount)
+}
+
 // admmStep is admmStepGo on the chosen path.
 func admmStep[T vec.Float](l, a, s, m []T, pace, threshold T) (squares float64) {
 	return admmStepGo(l, a, s, m, pace, threshold)

@@ -55,7 +55,8 @@ type Options struct {
 type Progress struct {
 	Iteration int
 	Rank      int
-	Residual  float64
+	// Residual is that of the balanced matrix, if the method has scaled rows or columns.
+	Residual float64
 }
 
 // Validate reports the first option that no matrix could be solved with.

@@ -25,9 +25,12 @@ type problem[T vec.Float] struct {
 	m          panel[T] // NaN where unobserved, and in the padding
 	transposed bool
 	unit       float64  // the caller's value of 1
+	units      units[T] // and of each line, if M is balanced
+	givenNorm  float64  // ‖M‖ before that
 	norm       float64  // ‖M‖
 	observed   float64  // the number of entries that are not NaN
 	size       float64  // ‖M‖, or less if huge outliers make up most of that
+	goal       float64  // the ‖M − L − S‖ that meets Tol
 	ordinary   float64  // the magnitude past which an entry is left out of the start
 	spread     float64  // the spectral norm of what the start leaves of M
 	spare      panel[T] // for compress
@@ -71,7 +74,7 @@ func (p *problem[T]) lower(threshold, brisk float64) float64 {
 	}
 	tightness := min(max(math.Log10(1e-5/p.Tol)/2, 0), 1)
 	patient := math.Pow(brisk, p.share()*(1-0.65*tightness))
-	hurried := math.Pow(p.Tol*p.size/min(p.spread, far)/10, 1/float64(p.MaxIter))
+	hurried := math.Pow(p.goal/min(p.spread, far)/10, 1/float64(p.MaxIter))
 	return max(threshold*min(patient, max(hurried, 0.6)), epsilon[T]()*p.size/10)
 }
 
@@ -87,7 +90,7 @@ func (p *problem[T]) done(l *lowRank[T], squares float64) bool {
 	switch {
 	case math.IsNaN(squares) || math.IsInf(squares, 0):
 		p.err = errDiverged
-	case math.Sqrt(squares) <= p.Tol*p.size && p.iteration > 0:
+	case math.Sqrt(squares) <= p.goal && p.iteration > 0:
 		p.stop = Converged
 	case p.iteration >= p.MaxIter:
 		p.stop = IterationLimit
@@ -97,5 +100,5 @@ func (p *problem[T]) done(l *lowRank[T], squares float64) bool {
 
 // wouldStop reports whether done would end the solve at this ‖M − L − S‖².
 func (p *problem[T]) wouldStop(squares float64) bool {
-	return math.Sqrt(squares) <= p.Tol*p.size || p.iteration+1 >= p.MaxIter
+	return math.Sqrt(squares) <= p.goal || p.iteration+1 >= p.MaxIter
 }

@@ -100,6 +100,31 @@ func TestEveryMethodRecoversHarderMatrices(t *testing.T) {
 	}
 }
 
+func TestLinesInOtherUnitsAreNotTakenForOutliers(t *testing.T) {
+	for name, unit := range map[string]func(j, n int) float64{
+		"rising": func(j, n int) float64 { return math.Pow(100, float64(j)/float64(n)) },
+		"half":   func(j, _ int) float64 { return vec.If(j%2 == 0, 100.0, 1) },
+		"one":    func(j, _ int) float64 { return vec.If(j == 3, 1e6, 1) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			for _, shape := range [][2]int{{400, 80}, {80, 400}} {
+				m, l := planted.Matrix{Rows: shape[0], Cols: shape[1], Rank: 2, Outliers: 0.05, Size: 10}.Build()
+				rescale := func(_, j int, x float64) float64 { return x * unit(j, shape[1]) }
+				m.Apply(rescale, m)
+				l.Apply(rescale, l)
+				for _, method := range []string{"altproj", "normc", "gd", "decolor"} {
+					options := decompose.Options{Method: method}
+					wantRecovery(t, m, l, 2, 1e-5, options)
+					wantRecovery(t, m.T(), l.T(), 2, 1e-5, options)
+					options.Tol = 1e-4
+					wantRecovery(t, m, l, 2, 1e-2, options)
+					checkPromises(t, m, options, solve(t, m, options))
+				}
+			}
+		})
+	}
+}
+
 func TestAccuracyOnANarrowMatrix(t *testing.T) {
 	m, l := planted.Matrix{Rows: 600, Cols: 30, Rank: 2, Outliers: 0.03, Size: 10, Seed: 1}.Build()
 	wantRecovery(t, m, l, 2, 1e-5, decompose.Options{Method: "pcp"})

@@ -56,31 +56,22 @@ type split[T vec.Float] func(w *worker[T], t int, residual []T)
 
 // hardSplit takes the residuals beyond a threshold as they are.
 func hardSplit[T vec.Float](threshold float64) split[T] {
-	return func(_ *worker[T], _ int, residual []T) {
-		for i, r := range residual {
-			residual[i] = vec.If(vec.Abs(r) > T(threshold), r, 0)
-		}
-	}
+	return func(_ *worker[T], _ int, residual []T) { shrink(residual, T(threshold), 0) }
 }
 
 // softSplit takes what the residuals exceed a threshold by.
 func softSplit[T vec.Float](threshold float64) split[T] {
-	return func(_ *worker[T], _ int, residual []T) {
-		for i, r := range residual {
-			residual[i] -= clamp(r, T(threshold))
-		}
-	}
+	return func(_ *worker[T], _ int, residual []T) { shrink(residual, T(threshold), T(threshold)) }
 }
 
 func (p *problem[T]) result(l *lowRank[T], sparse split[T]) *Result {
 	p.compress(l)
-	r := &Result{U: &mat.Dense{}, V: &mat.Dense{}, Iterations: max(p.iteration, 0), Residual: p.residual, Stop: p.stop}
-	if rank := l.rank(); rank > 0 {
-		r.Values = floats.ScaleTo(make([]float64, rank), p.unit, l.values)
-		r.U, r.V = mat.NewDense(p.rows, rank, nil), mat.NewDense(p.cols, rank, nil)
-		p.pass(0, func(_ *worker[T], t int) { p.export(r.U, l.left[t][:rank], t, 1, false) })
-		for k, v := range l.right {
-			r.V.SetCol(k, v)
+	r := &Result{Iterations: max(p.iteration, 0), Residual: p.residual, Stop: p.stop}
+	r.U, r.Values, r.V = p.factors(l)
+	if p.units.scaled() {
+		r.Residual = p.unscaledResidual(l, sparse) / p.givenNorm
+		if r.Rank() > 0 && !p.units.restore(r) {
+			p.err = errDiverged
 		}
 	}
 	if p.transposed {
@@ -95,6 +86,19 @@ func (p *problem[T]) result(l *lowRank[T], sparse split[T]) *Result {
 		})
 	}
 	return r
+}
+
+func (p *problem[T]) factors(l *lowRank[T]) (u *mat.Dense, values []float64, v *mat.Dense) {
+	rank := l.rank()
+	if rank == 0 {
+		return &mat.Dense{}, nil, &mat.Dense{}
+	}
+	u, v = mat.NewDense(p.rows, rank, nil), mat.NewDense(p.cols, rank, nil)
+	p.pass(0, func(_ *worker[T], t int) { p.export(u, l.left[t][:rank], t, 1, false) })
+	for k, column := range l.right {
+		v.SetCol(k, column)
+	}
+	return u, floats.ScaleTo(make([]float64, rank), p.unit, l.values), v
 }
 
 // compress rewrites l as its own SVD, without the components that are rounding error.
@@ -127,6 +131,9 @@ func (p *problem[T]) dense(l *lowRank[T], change split[T]) *mat.Dense {
 	own.pass(0, func(w *worker[T], t int) {
 		build(w.tile, t)
 		change(w, t, flat(w.tile))
+		if p.units.scaled() {
+			p.units.apply(w.tile, t, times)
+		}
 		p.export(dst, w.tile, t, p.unit, p.transposed)
 	})
 	return dst
@@ -134,15 +141,20 @@ func (p *problem[T]) dense(l *lowRank[T], change split[T]) *mat.Dense {
 
 // export writes a tile, times scale, to its place in dst or in its transpose.
 func (g *tiling[T]) export(dst *mat.Dense, tile [][]T, t int, scale float64, transposed bool) {
-	raw := dst.RawMatrix()
-	down, across := raw.Stride, 1
-	if transposed {
-		down, across = across, down
-	}
 	from, to := g.span(t)
-	for j, column := range tile {
-		for i, x := range column[:to-from] {
-			raw.Data[(from+i)*down+j*across] = scale * float64(x)
+	if transposed {
+		for j, column := range tile {
+			row := dst.RawRowView(j)[from:to]
+			for i := range row {
+				row[i] = scale * float64(column[i])
+			}
+		}
+		return
+	}
+	for i := range to - from {
+		row := dst.RawRowView(from + i)[:len(tile)]
+		for j, column := range tile {
+			row[j] = scale * float64(column[i])
 		}
 	}
 }

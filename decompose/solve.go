@@ -39,6 +39,9 @@ func run[T vec.Float](ctx context.Context, m mat.Matrix, options Options, solve 
 	if err := p.load(m); err != nil {
 		return nil, err
 	}
+	if p.Penalty == "" && p.CustomPenalty == nil {
+		p.balance()
+	}
 	l := p.start()
 	sparse := hardSplit[T](p.norm)
 	if p.stop != Converged && p.err == nil {

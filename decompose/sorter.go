@@ -67,16 +67,22 @@ func (s *sorter[T]) measureColumns(l *lowRank[T]) {
 
 // rowLevels finds the level of each row of a tile of M − L.
 func (s *sorter[T]) rowLevels(w *worker[T], t int, residual []T) []T {
-	level, count := w.rows[1], w.rows[2]
+	level := w.rows[1]
 	fill(level, T(s.firstLevel()))
-	clear(count)
-	for _, factor := range bisections {
-		for j := range s.cols {
-			tally(count, level, residual[j*s.height:])
-		}
-		bisect(level, count, s.quota[t][0], T(factor))
-	}
+	findLevels(level, w.rows[2], s.quota[t][0], cut(residual, s.cols, s.height), bisections[:])
 	return level
+}
+
+// findLevels moves each level, by the given factors, toward the magnitude that
+// its quota of the columns' entries in that row exceed. count is scratch space.
+func findLevels[T vec.Float](level, count, quota []T, columns [][]T, factors []float64) {
+	clear(count)
+	for _, factor := range factors {
+		for _, column := range columns {
+			tally(count, level, column)
+		}
+		bisect(level, count, quota, T(factor))
+	}
 }
 
 // inliers is the step that turns L into M − L − S.
@@ -90,8 +96,11 @@ func (s *sorter[T]) inliers(w *worker[T], t int, l []T) (squares float64) {
 }
 
 func (s *sorter[T]) split(w *worker[T], t int, residual []T) {
-	levels := s.rowLevels(w, t, residual)
-	for i, r := range residual {
-		residual[i] = vec.If(vec.Abs(r) > max(levels[i%s.height], s.columns[i/s.height]), r, 0)
+	levels, outliers := s.rowLevels(w, t, residual), w.rows[0]
+	for j, column := range cut(residual, s.cols, s.height) {
+		copy(outliers, column)
+		trim(outliers, levels, s.columns[j])
+		subtractFrom(outliers, column)
+		copy(column, outliers)
 	}
 }

@@ -22,6 +22,7 @@ func (p *problem[T]) start() *lowRank[T] {
 	if limit > 0 {
 		p.size = min(p.norm, limit*math.Sqrt(p.observed))
 	}
+	p.goal = p.Tol * min(p.size, p.givenNorm/p.units.largest())
 	for range 2 {
 		p.factor(l, min(6, p.cols), p.hardStep(limit))
 	}
@@ -47,8 +48,7 @@ func (p *problem[T]) start() *lowRank[T] {
 func (p *problem[T]) ordinaryLimit() float64 {
 	const side = 24
 	rows, cols := make([][]float64, min(side, p.rows)), make([][]float64, min(side, p.cols))
-	for a := range rows {
-		i := (a*p.rows + p.random.IntN(p.rows)) / len(rows)
+	for a, i := range spaced(p.random, side, p.rows) {
 		for b := range cols {
 			if x := float64(p.m[i/p.height][b*p.cols/len(cols)][i%p.height]); !math.IsNaN(x) {
 				rows[a], cols[b] = append(rows[a], math.Abs(x)), append(cols[b], math.Abs(x))
