@@ -10,10 +10,12 @@ import "github.com/bgsplit/bgsplit/internal/vec"
 //	L ← the best matrix whose columns lie in the span of L's and u
 //
 // The paper searches only the line from L to the new atom, and so gains a rank
-// with every step. Searching the span drops the atoms that are of no more use.
+// with every step. Searching the span drops the atoms that are of no more use,
+// and momentum lets the rows with many outliers keep up as τ falls.
 func frankWolfe[T vec.Float](p *problem[T], l *lowRank[T]) split[T] {
+	const momentum = 0.85
 	f, lambda := p.penalty(l), p.lambda()
-	atom, next := &lowRank[T]{}, &lowRank[T]{}
+	atom, previous, next := &lowRank[T]{}, &lowRank[T]{}, &lowRank[T]{}
 	for tau := p.spread; ; {
 		squares := p.factor(l, min(4, p.cols), func(_ *worker[T], t int, l []T) float64 {
 			return addClipped(l, flat(p.m[t]), T(lambda*tau), 0)
@@ -23,14 +25,16 @@ func frankWolfe[T vec.Float](p *problem[T], l *lowRank[T]) split[T] {
 		}
 		gradient := p.svd
 		p.keep(atom, gradient.values[:1])
-		if span := p.blend(1, l, 1, atom); span.rank() > 0 {
-			p.factorWithin(span.left, span.rank(), l, p.softStep(lambda*tau))
+		w := vec.If(previous.rank() == l.rank(), momentum, 0)
+		ahead := p.blend(1+w, l, -w, previous)
+		if span := p.blend(1, ahead, 1, atom); span.rank() > 0 {
+			p.factorWithin(span.left, span.rank(), ahead, p.softStep(lambda*tau))
 			p.prox(next, f(tau), tau)
-			*l, *next, p.svd = *next, *l, gradient
+			*previous, *l, *next, p.svd = *l, *next, *previous, gradient
 		}
 		// L is optimal for this τ once no direction is steeper than τ.
 		if gradient.values[0] < 1.05*tau {
-			tau = p.lower(tau, 0.7)
+			tau = p.lower(tau, 0.85)
 		} else {
 			tau = p.lower(tau, 1)
 		}

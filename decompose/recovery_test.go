@@ -94,7 +94,7 @@ func TestEveryMethodRecoversHarderMatrices(t *testing.T) {
 				l.Apply(func(i, j int, x float64) float64 { return x + c.add(i, j) }, l)
 			}
 			for _, method := range decompose.MethodNames() {
-				wantRecovery(t, m, l, c.rank, vec.If(method == "fw", 2e-2, 1e-5), decompose.Options{Method: method})
+				wantRecovery(t, m, l, c.rank, 1e-5, decompose.Options{Method: method})
 			}
 		})
 	}
@@ -129,7 +129,7 @@ func TestAccuracyOnANarrowMatrix(t *testing.T) {
 	m, l := planted.Matrix{Rows: 600, Cols: 30, Rank: 2, Outliers: 0.03, Size: 10, Seed: 1}.Build()
 	wantRecovery(t, m, l, 2, 1e-5, decompose.Options{Method: "pcp"})
 	wantRecovery(t, m, l, 2, 1e-5, decompose.Options{Method: "decolor"})
-	wantRecovery(t, m, l, 2, 2e-2, decompose.Options{Method: "fw"})
+	wantRecovery(t, m, l, 2, 1e-5, decompose.Options{Method: "fw"})
 	wantRecovery(t, m, l, 2, 2e-2, decompose.Options{Penalty: "elastic-net"})
 }
 

@@ -170,7 +170,7 @@ func (p *problem[T]) keep(l *lowRank[T], values []float64) {
 		return
 	}
 	l.left = p.widen(l.left, rank)
-	mix, width := packed[T](p.svd.mix[:rank]), len(p.svd.mix)
+	mix, width := packed[T](p.svd.mix[:rank]), len(p.svd.mix[0])
 	p.pass(0, func(_ *worker[T], t int) {
 		vec.Combine(l.left[t][:rank], p.svd.image[t][:width], mix, 0, p.height)
 	})
