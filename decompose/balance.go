@@ -11,7 +11,7 @@ import (
 	"github.com/bgsplit/bgsplit/internal/vec"
 )
 
-// The solvers without an objective judge every entry by one threshold, which
+// The solvers without a penalty judge every entry by one threshold, which
 // takes a row or column in a larger unit for outliers throughout. Scaling lines
 // changes neither L's rank nor where S is 0, so they solve for a balanced M.
 

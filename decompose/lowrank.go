@@ -3,6 +3,8 @@ package decompose
 import (
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/bgsplit/bgsplit/internal/vec"
 )
 
@@ -76,4 +78,23 @@ func combine(weights, src [][]float64) [][]float64 {
 	dst := grid[float64](len(weights), len(src[0]))
 	vec.Combine(dst, src, slices.Concat(weights...), 0, len(src[0]))
 	return dst
+}
+
+// compress rewrites l as its own SVD, without the components that are rounding error.
+func (p *problem[T]) compress(l *lowRank[T]) {
+	rank := l.rank()
+	if rank == 0 {
+		return
+	}
+	gram := unpackGram(p.pass(rank*rank, func(w *worker[T], t int) { addGram(w.sums, l.left[t][:rank]) }), rank)
+	weighted := grid[float64](rank, rank)
+	for k, row := range weighted {
+		floats.MulTo(row, gram[k], l.values)
+	}
+	p.project(gram, combine(weighted, l.right[:rank]))
+	values := above(p.svd.values, 1000*epsilon[float64]()*p.svd.values[0])
+	image := p.svd.image
+	p.svd.image, l.left = l.left, p.spare
+	p.keep(l, values)
+	p.svd.image, p.spare = image, p.svd.image
 }

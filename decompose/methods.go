@@ -34,7 +34,7 @@ var methods = []method{
 	{MethodInfo{"nonconvex", "ADMM with a nonconvex penalty", "for more rank, outliers or holes than pcp recovers", PenaltyNames(), "mcp"}, admm[float32], admm[float64]},
 	{MethodInfo{"apg", "accelerated proximal gradient", "to check pcp or nonconvex by another route", PenaltyNames(), "nuclear"}, acceleratedGradient[float32], acceleratedGradient[float64]},
 	{MethodInfo{"irnn", "iteratively reweighted nuclear norm", "for a concave penalty with no easy proximal step", concavePenalties(), "mcp"}, reweighted[float32], reweighted[float64]},
-	{MethodInfo{"fw", "Frank-Wolfe with thresholding", "for a rough answer, one singular vector at a time", []string{"nuclear"}, "nuclear"}, frankWolfe[float32], frankWolfe[float64]},
+	{MethodInfo{"fw", "Frank-Wolfe with thresholding", "to build L one singular vector at a time", []string{"nuclear"}, "nuclear"}, frankWolfe[float32], frankWolfe[float64]},
 	{MethodInfo{"normc", "alternating projections on a random sample", "for long rows with most entries missing", nil, ""}, sampledProjections[float32], sampledProjections[float64]},
 	{MethodInfo{"decolor", "contiguous outliers, by graph cut", "when columns are pictures and outliers are patches", nil, ""}, decolor[float32], decolor[float64]},
 }

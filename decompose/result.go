@@ -101,25 +101,6 @@ func (p *problem[T]) factors(l *lowRank[T]) (u *mat.Dense, values []float64, v *
 	return u, floats.ScaleTo(make([]float64, rank), p.unit, l.values), v
 }
 
-// compress rewrites l as its own SVD, without the components that are rounding error.
-func (p *problem[T]) compress(l *lowRank[T]) {
-	rank := l.rank()
-	if rank == 0 {
-		return
-	}
-	gram := unpackGram(p.pass(rank*rank, func(w *worker[T], t int) { addGram(w.sums, l.left[t][:rank]) }), rank)
-	weighted := grid[float64](rank, rank)
-	for k, row := range weighted {
-		floats.MulTo(row, gram[k], l.values)
-	}
-	p.project(gram, combine(weighted, l.right[:rank]))
-	values := above(p.svd.values, 1000*epsilon[float64]()*p.svd.values[0])
-	image := p.svd.image
-	p.svd.image, l.left = l.left, p.spare
-	p.keep(l, values)
-	p.svd.image, p.spare = image, p.svd.image
-}
-
 // dense builds l in the caller's shape and unit, after a change to each tile.
 func (p *problem[T]) dense(l *lowRank[T], change split[T]) *mat.Dense {
 	rows, cols := p.rows, p.cols

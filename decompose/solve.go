@@ -39,7 +39,7 @@ func run[T vec.Float](ctx context.Context, m mat.Matrix, options Options, solve 
 	if err := p.load(m); err != nil {
 		return nil, err
 	}
-	if p.Penalty == "" && p.CustomPenalty == nil {
+	if p.Penalty == "" && p.CustomPenalty == nil { // scaling would change a penalty's minimum
 		p.balance()
 	}
 	l := p.start()

@@ -1,7 +1,6 @@
 package metrics
 
 import (
-	"bytes"
 	"fmt"
 	"image/color"
 
@@ -60,17 +59,22 @@ func truthLabel(c color.RGBA) byte {
 	return maskLabel(c)
 }
 
+func paletteLabels(p *indexed.Picture, label func(color.RGBA) byte) *[256]byte {
+	var labels [256]byte
+	for i, c := range p.Palette {
+		labels[i] = label(c)
+	}
+	return &labels
+}
+
 // readLabels reads a file and leaves labels in p.Pix.
 func readLabels(p *indexed.Picture, path string, label func(color.RGBA) byte) (f foreground, err error) {
 	if err := p.Read(path); err != nil {
 		return f, err
 	}
-	var labels [256]byte
-	for i, c := range p.Palette {
-		labels[i] = label(c)
-	}
+	labels := paletteLabels(p, label)
 	var hasBlack, hasTransparent bool
-	for i, used := range p.Replace(&labels) {
+	for i, used := range p.Replace(labels) {
 		if !used {
 			continue
 		}
@@ -86,57 +90,4 @@ func readLabels(p *indexed.Picture, path string, label func(color.RGBA) byte) (f
 		return f, fmt.Errorf("%s has both black and transparent pixels; only one can mean background", path)
 	}
 	return f, nil
-}
-
-// A region is the part of the frame that counts.
-type region struct {
-	path          string
-	width, height int
-	outside       [][2]int // runs of pixels, from and to
-}
-
-// readRegion returns nil if no pixel is left out. The picture's size then does
-// not matter, and one of CDnet's own has the wrong size.
-func readRegion(path string) (*region, error) {
-	var p indexed.Picture
-	if err := p.Read(path); err != nil {
-		return nil, err
-	}
-	var labels [256]byte
-	for i, c := range p.Palette {
-		labels[i] = maskLabel(c)
-	}
-	p.Replace(&labels)
-	if !bytes.Contains(p.Pix, []byte{Static}) {
-		return nil, nil
-	}
-	r := &region{path: path, width: p.Width, height: p.Height}
-	for i, label := range p.Pix {
-		switch {
-		case label != Static:
-		case i > 0 && p.Pix[i-1] == Static:
-			r.outside[len(r.outside)-1][1]++
-		default:
-			r.outside = append(r.outside, [2]int{i, i + 1})
-		}
-	}
-	return r, nil
-}
-
-// apply relabels the truth outside the region.
-func (r *region) apply(truth *indexed.Picture) error {
-	if r == nil {
-		return nil
-	}
-	if r.width != truth.Width || r.height != truth.Height {
-		return fmt.Errorf("%s is %dx%d but the truth is %dx%d", r.path, r.width, r.height, truth.Width, truth.Height)
-	}
-	for _, run := range r.outside {
-		pix := truth.Pix[run[0]:run[1]]
-		pix[0] = Outside
-		for done := 1; done < len(pix); done *= 2 {
-			copy(pix[done:], pix[:done])
-		}
-	}
-	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"image"
 	"image/color"
 	"os"
+	"slices"
 
 	// The formats that labels are kept in.
 	_ "image/gif"
@@ -81,10 +82,7 @@ func (p *Picture) resize(width, height int) {
 }
 
 func sized(b []byte, n int) []byte {
-	if cap(b) < n {
-		return make([]byte, n)
-	}
-	return b[:n]
+	return slices.Grow(b[:0], n)[:n]
 }
 
 // setGreys spreads the first n entries of the palette from black to white.
