@@ -36,8 +36,8 @@ func (l *Learner) AddGradient(gradient []float64, rows Rows, slope []float32) {
 		l.ones[0] = append(l.ones[0], 1)
 	}
 	for y := range l.height {
-		pair := l.rowOf(&l.slopes[len(layers)-1], y/2)[y%2*2:]
-		unzip(pair[0], pair[1], slope[y*l.width:])
+		pair := l.fromRow(&l.slopes[len(layers)-1], y/2)[y%2*2:]
+		unzip(pair[0][:l.width/2], pair[1], slope[y*l.width:])
 	}
 	for i := len(layers) - 1; i > 0; i-- {
 		own := &l.slopes[i]
@@ -65,9 +65,8 @@ func (l *Learner) backThroughConvolution(gradient []float64, rows Rows, i int) {
 	byWeight, byBias := of(gradient, l.network.shapes[i])
 	vec.Dots(byBias, own.planes, l.ones, 0, own.length())
 	if i == 1 {
-		for y := range own.height {
-			l.gatherBlocks(rows, y)
-			vec.Dots(byWeight, l.rowOf(own, y), l.blocks.planes, 0, own.width)
+		for y := 0; y < own.height; y += l.stripRows {
+			vec.Dots(byWeight, l.fromRow(own, y), l.blocks, 0, l.gatherBlocks(rows, y))
 		}
 		return
 	}

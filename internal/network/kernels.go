@@ -4,13 +4,14 @@ import "github.com/bgsplit/bgsplit/internal/vec"
 
 //go:generate go run -C ../vec/gen . $PWD
 
-// doubleRowGo adds each value of coarse to two neighbours of fine.
+// doubleRowGo adds each value of coarse to a block of 2 x 2 in two fine rows.
 //
 //vec:kernel
-func doubleRowGo(dst, fine, coarse []float32, scale float32) {
+func doubleRowGo(upper, lower, fineUpper, fineLower, coarse []float32, scale float32) {
 	for i := range coarse {
 		value := scale * coarse[i]
-		dst[2*i], dst[2*i+1] = fine[2*i]+value, fine[2*i+1]+value
+		upper[2*i], upper[2*i+1] = fineUpper[2*i]+value, fineUpper[2*i+1]+value
+		lower[2*i], lower[2*i+1] = fineLower[2*i]+value, fineLower[2*i+1]+value
 	}
 }
 

@@ -7,14 +7,14 @@ import (
 )
 
 // doubleRow is doubleRowGo on the chosen path.
-func doubleRow(dst, fine, coarse []float32, scale float32) {
+func doubleRow(upper, lower, fineUpper, fineLower, coarse []float32, scale float32) {
 	switch {
 	case len(coarse) <= 0 || vec.Path() == vec.Go:
-		doubleRowGo(dst, fine, coarse, scale)
+		doubleRowGo(upper, lower, fineUpper, fineLower, coarse, scale)
 	case vec.Path() == vec.AVX2:
-		doubleRowAVX2Float32(len(coarse), vec.Address(dst, 2*len(coarse)), vec.Address(fine, 2*len(coarse)), vec.Address(coarse, len(coarse)), float32(scale))
+		doubleRowAVX2Float32(len(coarse), vec.Address(upper, 2*len(coarse)), vec.Address(lower, 2*len(coarse)), vec.Address(fineUpper, 2*len(coarse)), vec.Address(fineLower, 2*len(coarse)), vec.Address(coarse, len(coarse)), float32(scale))
 	default:
-		doubleRowAVX512Float32(len(coarse), vec.Address(dst, 2*len(coarse)), vec.Address(fine, 2*len(coarse)), vec.Address(coarse, len(coarse)), float32(scale))
+		doubleRowAVX512Float32(len(coarse), vec.Address(upper, 2*len(coarse)), vec.Address(lower, 2*len(coarse)), vec.Address(fineUpper, 2*len(coarse)), vec.Address(fineLower, 2*len(coarse)), vec.Address(coarse, len(coarse)), float32(scale))
 	}
 }
 
@@ -67,10 +67,10 @@ func gate(gradient, output []float32) {
 }
 
 //go:noescape
-func doubleRowAVX2Float32(n int, dstArg *byte, fineArg *byte, coarseArg *byte, scaleArg float32)
+func doubleRowAVX2Float32(n int, upperArg *byte, lowerArg *byte, fineUpperArg *byte, fineLowerArg *byte, coarseArg *byte, scaleArg float32)
 
 //go:noescape
-func doubleRowAVX512Float32(n int, dstArg *byte, fineArg *byte, coarseArg *byte, scaleArg float32)
+func doubleRowAVX512Float32(n int, upperArg *byte, lowerArg *byte, fineUpperArg *byte, fineLowerArg *byte, coarseArg *byte, scaleArg float32)
 
 //go:noescape
 func unzipAVX2Float32(n int, evenArg *byte, oddArg *byte, rowArg *byte)

@@ -2,13 +2,15 @@
 
 #include "textflag.h"
 
-// func doubleRowAVX2Float32(n int, dstArg *byte, fineArg *byte, coarseArg *byte, scaleArg float32)
+// func doubleRowAVX2Float32(n int, upperArg *byte, lowerArg *byte, fineUpperArg *byte, fineLowerArg *byte, coarseArg *byte, scaleArg float32)
 // Requires: AVX, AVX2
-TEXT ·doubleRowAVX2Float32(SB), $0-36
-	MOVQ         dstArg+8(FP), SI
-	MOVQ         fineArg+16(FP), DI
-	MOVQ         coarseArg+24(FP), R8
-	VBROADCASTSS scaleArg+32(FP), Y3
+TEXT ·doubleRowAVX2Float32(SB), $0-52
+	MOVQ         upperArg+8(FP), SI
+	MOVQ         lowerArg+16(FP), DI
+	MOVQ         fineUpperArg+24(FP), R8
+	MOVQ         fineLowerArg+32(FP), R9
+	MOVQ         coarseArg+40(FP), R10
+	VBROADCASTSS scaleArg+48(FP), Y3
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000008, BX
@@ -16,16 +18,35 @@ TEXT ·doubleRowAVX2Float32(SB), $0-36
 	JG           swept1
 
 sweep2:
-	VMOVUPS   (R8)(AX*4), Y4
+	VMOVUPS   (R10)(AX*4), Y4
 	VMULPS    Y4, Y3, Y4
-	VMOVUPS   (DI)(AX*8), Y5
-	VMOVUPS   28(DI)(AX*8), Y0
+	VMOVUPS   (R8)(AX*8), Y5
+	VMOVUPS   28(R8)(AX*8), Y0
 	VSHUFPS   $0xd8, Y0, Y5, Y5
 	VMOVUPS   table0<>+0(SB), Y1
 	VPERMPS   Y5, Y1, Y5
 	VADDPS    Y4, Y5, Y5
-	VMOVUPS   4(DI)(AX*8), Y6
-	VMOVUPS   32(DI)(AX*8), Y0
+	VMOVUPS   4(R8)(AX*8), Y6
+	VMOVUPS   32(R8)(AX*8), Y0
+	VSHUFPS   $0xd8, Y0, Y6, Y6
+	VMOVUPS   table0<>+0(SB), Y1
+	VPERMPS   Y6, Y1, Y6
+	VADDPS    Y4, Y6, Y6
+	VMOVUPS   table0<>+0(SB), Y1
+	VPERMPS   Y5, Y1, Y0
+	VPERMPS   Y6, Y1, Y1
+	VUNPCKLPS Y1, Y0, Y2
+	VUNPCKHPS Y1, Y0, Y0
+	VMOVUPS   Y2, (SI)(AX*8)
+	VMOVUPS   Y0, 32(SI)(AX*8)
+	VMOVUPS   (R9)(AX*8), Y5
+	VMOVUPS   28(R9)(AX*8), Y0
+	VSHUFPS   $0xd8, Y0, Y5, Y5
+	VMOVUPS   table0<>+0(SB), Y1
+	VPERMPS   Y5, Y1, Y5
+	VADDPS    Y4, Y5, Y5
+	VMOVUPS   4(R9)(AX*8), Y6
+	VMOVUPS   32(R9)(AX*8), Y0
 	VSHUFPS   $0xd8, Y0, Y6, Y6
 	VMOVUPS   table0<>+0(SB), Y1
 	VPERMPS   Y6, Y1, Y6
@@ -35,8 +56,8 @@ sweep2:
 	VPERMPS   Y4, Y1, Y1
 	VUNPCKLPS Y1, Y0, Y2
 	VUNPCKHPS Y1, Y0, Y0
-	VMOVUPS   Y2, (SI)(AX*8)
-	VMOVUPS   Y0, 32(SI)(AX*8)
+	VMOVUPS   Y2, (DI)(AX*8)
+	VMOVUPS   Y0, 32(DI)(AX*8)
 	ADDQ      $0x00000008, AX
 	CMPQ      AX, BX
 	JLE       sweep2
@@ -47,20 +68,45 @@ swept1:
 	JZ         done3
 	LEAQ       table1<>+256(SB), CX
 	VMOVUPS    (CX)(BX*4), Y4
-	VMASKMOVPS (R8)(AX*4), Y4, Y4
+	VMASKMOVPS (R10)(AX*4), Y4, Y4
 	VMULPS     Y4, Y3, Y4
 	VMOVUPS    4(CX)(BX*8), Y5
-	VMASKMOVPS (DI)(AX*8), Y5, Y5
+	VMASKMOVPS (R8)(AX*8), Y5, Y5
 	VMOVUPS    32(CX)(BX*8), Y0
-	VMASKMOVPS 28(DI)(AX*8), Y0, Y0
+	VMASKMOVPS 28(R8)(AX*8), Y0, Y0
 	VSHUFPS    $0xd8, Y0, Y5, Y5
 	VMOVUPS    table0<>+0(SB), Y1
 	VPERMPS    Y5, Y1, Y5
 	VADDPS     Y4, Y5, Y5
 	VMOVUPS    4(CX)(BX*8), Y6
-	VMASKMOVPS 4(DI)(AX*8), Y6, Y6
+	VMASKMOVPS 4(R8)(AX*8), Y6, Y6
 	VMOVUPS    32(CX)(BX*8), Y0
-	VMASKMOVPS 32(DI)(AX*8), Y0, Y0
+	VMASKMOVPS 32(R8)(AX*8), Y0, Y0
+	VSHUFPS    $0xd8, Y0, Y6, Y6
+	VMOVUPS    table0<>+0(SB), Y1
+	VPERMPS    Y6, Y1, Y6
+	VADDPS     Y4, Y6, Y6
+	VMOVUPS    table0<>+0(SB), Y1
+	VPERMPS    Y5, Y1, Y0
+	VPERMPS    Y6, Y1, Y1
+	VUNPCKLPS  Y1, Y0, Y2
+	VUNPCKHPS  Y1, Y0, Y0
+	VMOVUPS    (CX)(BX*8), Y1
+	VMASKMOVPS Y2, Y1, (SI)(AX*8)
+	VMOVUPS    32(CX)(BX*8), Y1
+	VMASKMOVPS Y0, Y1, 32(SI)(AX*8)
+	VMOVUPS    4(CX)(BX*8), Y5
+	VMASKMOVPS (R9)(AX*8), Y5, Y5
+	VMOVUPS    32(CX)(BX*8), Y0
+	VMASKMOVPS 28(R9)(AX*8), Y0, Y0
+	VSHUFPS    $0xd8, Y0, Y5, Y5
+	VMOVUPS    table0<>+0(SB), Y1
+	VPERMPS    Y5, Y1, Y5
+	VADDPS     Y4, Y5, Y5
+	VMOVUPS    4(CX)(BX*8), Y6
+	VMASKMOVPS 4(R9)(AX*8), Y6, Y6
+	VMOVUPS    32(CX)(BX*8), Y0
+	VMASKMOVPS 32(R9)(AX*8), Y0, Y0
 	VSHUFPS    $0xd8, Y0, Y6, Y6
 	VMOVUPS    table0<>+0(SB), Y1
 	VPERMPS    Y6, Y1, Y6
@@ -71,9 +117,9 @@ swept1:
 	VUNPCKLPS  Y1, Y0, Y2
 	VUNPCKHPS  Y1, Y0, Y0
 	VMOVUPS    (CX)(BX*8), Y1
-	VMASKMOVPS Y2, Y1, (SI)(AX*8)
+	VMASKMOVPS Y2, Y1, (DI)(AX*8)
 	VMOVUPS    32(CX)(BX*8), Y1
-	VMASKMOVPS Y0, Y1, 32(SI)(AX*8)
+	VMASKMOVPS Y0, Y1, 32(DI)(AX*8)
 
 done3:
 	VZEROUPPER
@@ -219,13 +265,15 @@ DATA table1<>+504(SB)/4, $0x00000000
 DATA table1<>+508(SB)/4, $0x00000000
 GLOBL table1<>(SB), RODATA|NOPTR, $512
 
-// func doubleRowAVX512Float32(n int, dstArg *byte, fineArg *byte, coarseArg *byte, scaleArg float32)
+// func doubleRowAVX512Float32(n int, upperArg *byte, lowerArg *byte, fineUpperArg *byte, fineLowerArg *byte, coarseArg *byte, scaleArg float32)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·doubleRowAVX512Float32(SB), $0-36
-	MOVQ         dstArg+8(FP), SI
-	MOVQ         fineArg+16(FP), DI
-	MOVQ         coarseArg+24(FP), R8
-	VBROADCASTSS scaleArg+32(FP), Z3
+TEXT ·doubleRowAVX512Float32(SB), $0-52
+	MOVQ         upperArg+8(FP), SI
+	MOVQ         lowerArg+16(FP), DI
+	MOVQ         fineUpperArg+24(FP), R8
+	MOVQ         fineLowerArg+32(FP), R9
+	MOVQ         coarseArg+40(FP), R10
+	VBROADCASTSS scaleArg+48(FP), Z3
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000010, BX
@@ -233,16 +281,35 @@ TEXT ·doubleRowAVX512Float32(SB), $0-36
 	JG           swept1
 
 sweep2:
-	VMOVUPS   (R8)(AX*4), Z4
+	VMOVUPS   (R10)(AX*4), Z4
 	VMULPS    Z4, Z3, Z4
-	VMOVUPS   (DI)(AX*8), Z5
-	VMOVUPS   60(DI)(AX*8), Z0
+	VMOVUPS   (R8)(AX*8), Z5
+	VMOVUPS   60(R8)(AX*8), Z0
 	VSHUFPS   $0xd8, Z0, Z5, Z5
 	VMOVUPS   table2<>+0(SB), Z1
 	VPERMPS   Z5, Z1, Z5
 	VADDPS    Z4, Z5, Z5
-	VMOVUPS   4(DI)(AX*8), Z6
-	VMOVUPS   64(DI)(AX*8), Z0
+	VMOVUPS   4(R8)(AX*8), Z6
+	VMOVUPS   64(R8)(AX*8), Z0
+	VSHUFPS   $0xd8, Z0, Z6, Z6
+	VMOVUPS   table2<>+0(SB), Z1
+	VPERMPS   Z6, Z1, Z6
+	VADDPS    Z4, Z6, Z6
+	VMOVUPS   table3<>+0(SB), Z1
+	VPERMPS   Z5, Z1, Z0
+	VPERMPS   Z6, Z1, Z1
+	VUNPCKLPS Z1, Z0, Z2
+	VUNPCKHPS Z1, Z0, Z0
+	VMOVUPS   Z2, (SI)(AX*8)
+	VMOVUPS   Z0, 64(SI)(AX*8)
+	VMOVUPS   (R9)(AX*8), Z5
+	VMOVUPS   60(R9)(AX*8), Z0
+	VSHUFPS   $0xd8, Z0, Z5, Z5
+	VMOVUPS   table2<>+0(SB), Z1
+	VPERMPS   Z5, Z1, Z5
+	VADDPS    Z4, Z5, Z5
+	VMOVUPS   4(R9)(AX*8), Z6
+	VMOVUPS   64(R9)(AX*8), Z0
 	VSHUFPS   $0xd8, Z0, Z6, Z6
 	VMOVUPS   table2<>+0(SB), Z1
 	VPERMPS   Z6, Z1, Z6
@@ -252,8 +319,8 @@ sweep2:
 	VPERMPS   Z4, Z1, Z1
 	VUNPCKLPS Z1, Z0, Z2
 	VUNPCKHPS Z1, Z0, Z0
-	VMOVUPS   Z2, (SI)(AX*8)
-	VMOVUPS   Z0, 64(SI)(AX*8)
+	VMOVUPS   Z2, (DI)(AX*8)
+	VMOVUPS   Z0, 64(DI)(AX*8)
 	ADDQ      $0x00000010, AX
 	CMPQ      AX, BX
 	JLE       sweep2
@@ -265,24 +332,55 @@ swept1:
 	LEAQ      table1<>+256(SB), CX
 	VMOVUPS   (CX)(BX*4), Z4
 	VPMOVD2M  Z4, K1
-	VMOVUPS.Z (R8)(AX*4), K1, Z4
+	VMOVUPS.Z (R10)(AX*4), K1, Z4
 	VMULPS    Z4, Z3, Z4
 	VMOVUPS   4(CX)(BX*8), Z5
 	VPMOVD2M  Z5, K1
-	VMOVUPS.Z (DI)(AX*8), K1, Z5
+	VMOVUPS.Z (R8)(AX*8), K1, Z5
 	VMOVUPS   64(CX)(BX*8), Z0
 	VPMOVD2M  Z0, K1
-	VMOVUPS.Z 60(DI)(AX*8), K1, Z0
+	VMOVUPS.Z 60(R8)(AX*8), K1, Z0
 	VSHUFPS   $0xd8, Z0, Z5, Z5
 	VMOVUPS   table2<>+0(SB), Z1
 	VPERMPS   Z5, Z1, Z5
 	VADDPS    Z4, Z5, Z5
 	VMOVUPS   4(CX)(BX*8), Z6
 	VPMOVD2M  Z6, K1
-	VMOVUPS.Z 4(DI)(AX*8), K1, Z6
+	VMOVUPS.Z 4(R8)(AX*8), K1, Z6
 	VMOVUPS   64(CX)(BX*8), Z0
 	VPMOVD2M  Z0, K1
-	VMOVUPS.Z 64(DI)(AX*8), K1, Z0
+	VMOVUPS.Z 64(R8)(AX*8), K1, Z0
+	VSHUFPS   $0xd8, Z0, Z6, Z6
+	VMOVUPS   table2<>+0(SB), Z1
+	VPERMPS   Z6, Z1, Z6
+	VADDPS    Z4, Z6, Z6
+	VMOVUPS   table3<>+0(SB), Z1
+	VPERMPS   Z5, Z1, Z0
+	VPERMPS   Z6, Z1, Z1
+	VUNPCKLPS Z1, Z0, Z2
+	VUNPCKHPS Z1, Z0, Z0
+	VMOVUPS   (CX)(BX*8), Z1
+	VPMOVD2M  Z1, K1
+	VMOVUPS   Z2, K1, (SI)(AX*8)
+	VMOVUPS   64(CX)(BX*8), Z1
+	VPMOVD2M  Z1, K1
+	VMOVUPS   Z0, K1, 64(SI)(AX*8)
+	VMOVUPS   4(CX)(BX*8), Z5
+	VPMOVD2M  Z5, K1
+	VMOVUPS.Z (R9)(AX*8), K1, Z5
+	VMOVUPS   64(CX)(BX*8), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS.Z 60(R9)(AX*8), K1, Z0
+	VSHUFPS   $0xd8, Z0, Z5, Z5
+	VMOVUPS   table2<>+0(SB), Z1
+	VPERMPS   Z5, Z1, Z5
+	VADDPS    Z4, Z5, Z5
+	VMOVUPS   4(CX)(BX*8), Z6
+	VPMOVD2M  Z6, K1
+	VMOVUPS.Z 4(R9)(AX*8), K1, Z6
+	VMOVUPS   64(CX)(BX*8), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS.Z 64(R9)(AX*8), K1, Z0
 	VSHUFPS   $0xd8, Z0, Z6, Z6
 	VMOVUPS   table2<>+0(SB), Z1
 	VPERMPS   Z6, Z1, Z6
@@ -294,10 +392,10 @@ swept1:
 	VUNPCKHPS Z1, Z0, Z0
 	VMOVUPS   (CX)(BX*8), Z1
 	VPMOVD2M  Z1, K1
-	VMOVUPS   Z2, K1, (SI)(AX*8)
+	VMOVUPS   Z2, K1, (DI)(AX*8)
 	VMOVUPS   64(CX)(BX*8), Z1
 	VPMOVD2M  Z1, K1
-	VMOVUPS   Z0, K1, 64(SI)(AX*8)
+	VMOVUPS   Z0, K1, 64(DI)(AX*8)
 
 done3:
 	VZEROUPPER

@@ -15,7 +15,7 @@ func TestKernelDoubleRow(t *testing.T) {
 		Twin:    doubleRowGo,
 		NaN:     true,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{2 * n, 2 * n, n, n} },
+		Lengths: func(n int) []int { return []int{2 * n, 2 * n, 2 * n, 2 * n, n, n} },
 	})
 }
 

@@ -5,8 +5,8 @@
 package network
 
 // doubleRow is doubleRowGo on the chosen path.
-func doubleRow(dst, fine, coarse []float32, scale float32) {
-	doubleRowGo(dst, fine, coarse, scale)
+func doubleRow(upper, lower, fineUpper, fineLower, coarse []float32, scale float32) {
+	doubleRowGo(upper, lower, fineUpper, fineLower, coarse, scale)
 }
 
 // unzip is unzipGo on the chosen path.

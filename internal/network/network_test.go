@@ -11,9 +11,9 @@ func randomPlanes(random *rand.Rand, count, width, height int) ([]float32, Rows)
 	for i := range values {
 		values[i] = float32(random.NormFloat64())
 	}
-	return values, func(dst [][]float32, y int) {
-		for f := range dst {
-			copy(dst[f], values[(f*height+y)*width:][:width])
+	return values, func(dst []float32, pitch, y int) {
+		for f := range count {
+			copy(dst[f*pitch:], values[(f*height+y)*width:][:width])
 		}
 	}
 }
@@ -83,7 +83,7 @@ func TestPassKeepsNothingFromTheLastPicture(t *testing.T) {
 }
 
 func BenchmarkScore(b *testing.B) {
-	const features, width, height = 13, 320, 240
+	const features, width, height = 13, 100, 76
 	random := rand.New(rand.NewPCG(5, 6))
 	n := New(features)
 	n.Randomise(random)
@@ -92,4 +92,5 @@ func BenchmarkScore(b *testing.B) {
 	for b.Loop() {
 		pass.Score(scores, width, width, height, rows, 0)
 	}
+	b.ReportMetric(float64(b.Elapsed())/float64(b.N*len(scores)), "ns/pixel")
 }

@@ -2,6 +2,9 @@ package network
 
 import "github.com/bgsplit/bgsplit/internal/picture"
 
+// line is the number of values in a cache line.
+const line = 16
+
 // A tensor is planes with a border of zeros, so that shifting a plane in
 // memory shifts its picture, and a convolution is one matrix product.
 type tensor struct {
@@ -16,7 +19,6 @@ type tensor struct {
 func (t *tensor) reshape(channels, width, height int) {
 	t.width, t.height, t.stride = width, height, width+1
 	// Pixel 0, 0 starts a cache line, and planes fall in different cache sets.
-	const line = 16
 	origin := (t.stride + line) / line * line
 	size := (origin+(height+1)*t.stride+line)/(2*line)*(2*line) + 3*line
 	if len(t.storage) < channels*size {
@@ -68,9 +70,12 @@ func (t *tensor) setHalf(fine *tensor) {
 // twice its size.
 func (t *tensor) setMerged(fine, coarse *tensor, scale float32) {
 	for c, plane := range t.planes {
-		for y := range t.height {
-			doubleRow(plane[y*t.stride:], fine.planes[c][y*t.stride:], coarse.planes[c][y/2*coarse.stride:][:coarse.width], scale)
+		for y := 0; y < t.height; y += 2 {
+			upper, lower := y*t.stride, (y+1)*t.stride
+			doubleRow(plane[upper:], plane[lower:], fine.planes[c][upper:], fine.planes[c][lower:],
+				coarse.planes[c][y/2*coarse.stride:][:coarse.width], scale)
 		}
+		clear(plane[t.length():][:t.stride]) // an odd height's last pair reaches the border
 	}
 }
 

@@ -60,13 +60,15 @@ term7:
 	JLE          sweep6
 
 swept5:
-ragged9:
-	CMPQ         AX, toByte+64(FP)
-	JGE          done8
-	LEAQ         table0<>+256(SB), BX
-	SUBQ         toByte+64(FP), BX
+	MOVQ toByte+64(FP), BX
+	SUBQ $0x00000040, BX
+	CMPQ AX, BX
+	JG   swept8
+
+sweep9:
 	MOVQ         bias+40(FP), CX
 	VBROADCASTSS (CX), Y0
+	VBROADCASTSS (CX), Y1
 	MOVQ         src+16(FP), CX
 	MOVQ         terms+24(FP), SI
 	IMUL3Q       $0x00000004, SI, DI
@@ -74,10 +76,11 @@ ragged9:
 
 term10:
 	MOVQ         (CX), DX
-	VMOVUPS      (BX)(AX*1), Y1
-	VMASKMOVPS   (DX)(AX*1), Y1, Y1
+	VMOVUPS      (DX)(AX*1), Y2
+	VMOVUPS      32(DX)(AX*1), Y3
 	VBROADCASTSS (R8), Y15
-	VFMADD231PS  Y1, Y15, Y0
+	VFMADD231PS  Y2, Y15, Y0
+	VFMADD231PS  Y3, Y15, Y1
 	ADDQ         $0x04, R8
 	ADDQ         $0x18, CX
 	DECQ         SI
@@ -87,12 +90,47 @@ term10:
 	MOVQ         dst+8(FP), CX
 	MOVQ         (CX), DX
 	VMAXPS       Y0, Y15, Y0
+	VMOVUPS      Y0, (DX)(AX*1)
+	VMAXPS       Y1, Y15, Y1
+	VMOVUPS      Y1, 32(DX)(AX*1)
+	ADDQ         $0x00000040, AX
+	CMPQ         AX, BX
+	JLE          sweep9
+
+swept8:
+ragged12:
+	CMPQ         AX, toByte+64(FP)
+	JGE          done11
+	LEAQ         table0<>+256(SB), BX
+	SUBQ         toByte+64(FP), BX
+	MOVQ         bias+40(FP), CX
+	VBROADCASTSS (CX), Y0
+	MOVQ         src+16(FP), CX
+	MOVQ         terms+24(FP), SI
+	IMUL3Q       $0x00000004, SI, DI
+	MOVQ         weights+32(FP), R8
+
+term13:
+	MOVQ         (CX), DX
+	VMOVUPS      (BX)(AX*1), Y1
+	VMASKMOVPS   (DX)(AX*1), Y1, Y1
+	VBROADCASTSS (R8), Y15
+	VFMADD231PS  Y1, Y15, Y0
+	ADDQ         $0x04, R8
+	ADDQ         $0x18, CX
+	DECQ         SI
+	JNZ          term13
+	MOVQ         floor+48(FP), CX
+	VBROADCASTSS (CX), Y15
+	MOVQ         dst+8(FP), CX
+	MOVQ         (CX), DX
+	VMAXPS       Y0, Y15, Y0
 	VMOVUPS      (BX)(AX*1), Y14
 	VMASKMOVPS   Y0, Y14, (DX)(AX*1)
 	ADDQ         $0x00000020, AX
-	JMP          ragged9
+	JMP          ragged12
 
-done8:
+done11:
 	VZEROUPPER
 	RET
 
@@ -102,9 +140,9 @@ variants4:
 	MOVQ toByte+64(FP), BX
 	SUBQ $0x00000060, BX
 	CMPQ AX, BX
-	JG   swept11
+	JG   swept14
 
-sweep12:
+sweep15:
 	MOVQ         bias+40(FP), CX
 	VBROADCASTSS (CX), Y0
 	VBROADCASTSS (CX), Y1
@@ -117,7 +155,7 @@ sweep12:
 	IMUL3Q       $0x00000004, SI, DI
 	MOVQ         weights+32(FP), R8
 
-term13:
+term16:
 	MOVQ         (CX), DX
 	VMOVUPS      (DX)(AX*1), Y6
 	VMOVUPS      32(DX)(AX*1), Y7
@@ -133,7 +171,7 @@ term13:
 	ADDQ         $0x04, R8
 	ADDQ         $0x18, CX
 	DECQ         SI
-	JNZ          term13
+	JNZ          term16
 	MOVQ         floor+48(FP), CX
 	VBROADCASTSS (CX), Y15
 	MOVQ         dst+8(FP), CX
@@ -153,12 +191,60 @@ term13:
 	VMOVUPS      Y5, 64(DX)(AX*1)
 	ADDQ         $0x00000060, AX
 	CMPQ         AX, BX
-	JLE          sweep12
+	JLE          sweep15
 
-swept11:
-ragged15:
+swept14:
+	MOVQ toByte+64(FP), BX
+	SUBQ $0x00000040, BX
+	CMPQ AX, BX
+	JG   swept17
+
+sweep18:
+	MOVQ         bias+40(FP), CX
+	VBROADCASTSS (CX), Y0
+	VBROADCASTSS (CX), Y1
+	VBROADCASTSS 4(CX), Y2
+	VBROADCASTSS 4(CX), Y3
+	MOVQ         src+16(FP), CX
+	MOVQ         terms+24(FP), SI
+	IMUL3Q       $0x00000004, SI, DI
+	MOVQ         weights+32(FP), R8
+
+term19:
+	MOVQ         (CX), DX
+	VMOVUPS      (DX)(AX*1), Y4
+	VMOVUPS      32(DX)(AX*1), Y5
+	VBROADCASTSS (R8), Y15
+	VFMADD231PS  Y4, Y15, Y0
+	VFMADD231PS  Y5, Y15, Y1
+	VBROADCASTSS (R8)(DI*1), Y15
+	VFMADD231PS  Y4, Y15, Y2
+	VFMADD231PS  Y5, Y15, Y3
+	ADDQ         $0x04, R8
+	ADDQ         $0x18, CX
+	DECQ         SI
+	JNZ          term19
+	MOVQ         floor+48(FP), CX
+	VBROADCASTSS (CX), Y15
+	MOVQ         dst+8(FP), CX
+	MOVQ         (CX), DX
+	VMAXPS       Y0, Y15, Y0
+	VMOVUPS      Y0, (DX)(AX*1)
+	VMAXPS       Y1, Y15, Y1
+	VMOVUPS      Y1, 32(DX)(AX*1)
+	MOVQ         24(CX), DX
+	VMAXPS       Y2, Y15, Y2
+	VMOVUPS      Y2, (DX)(AX*1)
+	VMAXPS       Y3, Y15, Y3
+	VMOVUPS      Y3, 32(DX)(AX*1)
+	ADDQ         $0x00000040, AX
+	CMPQ         AX, BX
+	JLE          sweep18
+
+swept17:
+ragged21:
 	CMPQ         AX, toByte+64(FP)
-	JGE          done14
+	JGE          done20
 	LEAQ         table0<>+256(SB), BX
 	SUBQ         toByte+64(FP), BX
 	MOVQ         bias+40(FP), CX
@@ -169,7 +255,7 @@ ragged15:
 	IMUL3Q       $0x00000004, SI, DI
 	MOVQ         weights+32(FP), R8
 
-term16:
+term22:
 	MOVQ         (CX), DX
 	VMOVUPS      (BX)(AX*1), Y2
 	VMASKMOVPS   (DX)(AX*1), Y2, Y2
@@ -180,7 +266,7 @@ term16:
 	ADDQ         $0x04, R8
 	ADDQ         $0x18, CX
 	DECQ         SI
-	JNZ          term16
+	JNZ          term22
 	MOVQ         floor+48(FP), CX
 	VBROADCASTSS (CX), Y15
 	MOVQ         dst+8(FP), CX
@@ -193,24 +279,24 @@ term16:
 	VMOVUPS      (BX)(AX*1), Y14
 	VMASKMOVPS   Y1, Y14, (DX)(AX*1)
 	ADDQ         $0x00000020, AX
-	JMP          ragged15
+	JMP          ragged21
 
-done14:
+done20:
 	VZEROUPPER
 	RET
 
 variants3:
 	CMPQ AX, $0x00001440
-	JGE  variants17
+	JGE  variants23
 
 	// AVX2, float32, 3 by 0
 	MOVQ fromByte+56(FP), AX
 	MOVQ toByte+64(FP), BX
 	SUBQ $0x00000060, BX
 	CMPQ AX, BX
-	JG   swept18
+	JG   swept24
 
-sweep19:
+sweep25:
 	MOVQ         bias+40(FP), CX
 	VBROADCASTSS (CX), Y0
 	VBROADCASTSS (CX), Y1
@@ -226,7 +312,7 @@ sweep19:
 	IMUL3Q       $0x00000004, SI, DI
 	MOVQ         weights+32(FP), R8
 
-term20:
+term26:
 	MOVQ         (CX), DX
 	VMOVUPS      (DX)(AX*1), Y9
 	VMOVUPS      32(DX)(AX*1), Y10
@@ -246,7 +332,7 @@ term20:
 	ADDQ         $0x04, R8
 	ADDQ         $0x18, CX
 	DECQ         SI
-	JNZ          term20
+	JNZ          term26
 	MOVQ         floor+48(FP), CX
 	VBROADCASTSS (CX), Y15
 	MOVQ         dst+8(FP), CX
@@ -273,12 +359,70 @@ term20:
 	VMOVUPS      Y8, 64(DX)(AX*1)
 	ADDQ         $0x00000060, AX
 	CMPQ         AX, BX
-	JLE          sweep19
+	JLE          sweep25
 
-swept18:
-ragged22:
+swept24:
+	MOVQ toByte+64(FP), BX
+	SUBQ $0x00000040, BX
+	CMPQ AX, BX
+	JG   swept27
+
+sweep28:
+	MOVQ         bias+40(FP), CX
+	VBROADCASTSS (CX), Y0
+	VBROADCASTSS (CX), Y1
+	VBROADCASTSS 4(CX), Y2
+	VBROADCASTSS 4(CX), Y3
+	VBROADCASTSS 8(CX), Y4
+	VBROADCASTSS 8(CX), Y5
+	MOVQ         src+16(FP), CX
+	MOVQ         terms+24(FP), SI
+	IMUL3Q       $0x00000004, SI, DI
+	MOVQ         weights+32(FP), R8
+
+term29:
+	MOVQ         (CX), DX
+	VMOVUPS      (DX)(AX*1), Y6
+	VMOVUPS      32(DX)(AX*1), Y7
+	VBROADCASTSS (R8), Y15
+	VFMADD231PS  Y6, Y15, Y0
+	VFMADD231PS  Y7, Y15, Y1
+	VBROADCASTSS (R8)(DI*1), Y15
+	VFMADD231PS  Y6, Y15, Y2
+	VFMADD231PS  Y7, Y15, Y3
+	VBROADCASTSS (R8)(DI*2), Y15
+	VFMADD231PS  Y6, Y15, Y4
+	VFMADD231PS  Y7, Y15, Y5
+	ADDQ         $0x04, R8
+	ADDQ         $0x18, CX
+	DECQ         SI
+	JNZ          term29
+	MOVQ         floor+48(FP), CX
+	VBROADCASTSS (CX), Y15
+	MOVQ         dst+8(FP), CX
+	MOVQ         (CX), DX
+	VMAXPS       Y0, Y15, Y0
+	VMOVUPS      Y0, (DX)(AX*1)
+	VMAXPS       Y1, Y15, Y1
+	VMOVUPS      Y1, 32(DX)(AX*1)
+	MOVQ         24(CX), DX
+	VMAXPS       Y2, Y15, Y2
+	VMOVUPS      Y2, (DX)(AX*1)
+	VMAXPS       Y3, Y15, Y3
+	VMOVUPS      Y3, 32(DX)(AX*1)
+	MOVQ         48(CX), DX
+	VMAXPS       Y4, Y15, Y4
+	VMOVUPS      Y4, (DX)(AX*1)
+	VMAXPS       Y5, Y15, Y5
+	VMOVUPS      Y5, 32(DX)(AX*1)
+	ADDQ         $0x00000040, AX
+	CMPQ         AX, BX
+	JLE          sweep28
+
+swept27:
+ragged31:
 	CMPQ         AX, toByte+64(FP)
-	JGE          done21
+	JGE          done30
 	LEAQ         table0<>+256(SB), BX
 	SUBQ         toByte+64(FP), BX
 	MOVQ         bias+40(FP), CX
@@ -290,7 +434,7 @@ ragged22:
 	IMUL3Q       $0x00000004, SI, DI
 	MOVQ         weights+32(FP), R8
 
-term23:
+term32:
 	MOVQ         (CX), DX
 	VMOVUPS      (BX)(AX*1), Y3
 	VMASKMOVPS   (DX)(AX*1), Y3, Y3
@@ -303,7 +447,7 @@ term23:
 	ADDQ         $0x04, R8
 	ADDQ         $0x18, CX
 	DECQ         SI
-	JNZ          term23
+	JNZ          term32
 	MOVQ         floor+48(FP), CX
 	VBROADCASTSS (CX), Y15
 	MOVQ         dst+8(FP), CX
@@ -320,24 +464,24 @@ term23:
 	VMOVUPS      (BX)(AX*1), Y14
 	VMASKMOVPS   Y2, Y14, (DX)(AX*1)
 	ADDQ         $0x00000020, AX
-	JMP          ragged22
+	JMP          ragged31
 
-done21:
+done30:
 	VZEROUPPER
 	RET
 
-variants17:
+variants23:
 	CMPQ AX, $0x00001810
-	JGE  variants24
+	JGE  variants33
 
 	// AVX2, float32, 4 by 0
 	MOVQ fromByte+56(FP), AX
 	MOVQ toByte+64(FP), BX
 	SUBQ $0x00000060, BX
 	CMPQ AX, BX
-	JG   swept25
+	JG   swept34
 
-sweep26:
+sweep35:
 	MOVQ         bias+40(FP), CX
 	VBROADCASTSS (CX), Y0
 	VBROADCASTSS (CX), Y1
@@ -358,7 +502,7 @@ sweep26:
 	LEAQ         (R8)(DI*2), R9
 	ADDQ         DI, R9
 
-term27:
+term36:
 	MOVQ         (CX), DX
 	VMOVUPS      (DX)(AX*1), Y12
 	VMOVUPS      32(DX)(AX*1), Y13
@@ -383,7 +527,7 @@ term27:
 	ADDQ         $0x04, R9
 	ADDQ         $0x18, CX
 	DECQ         SI
-	JNZ          term27
+	JNZ          term36
 	MOVQ         floor+48(FP), CX
 	VBROADCASTSS (CX), Y15
 	MOVQ         dst+8(FP), CX
@@ -417,12 +561,83 @@ term27:
 	VMOVUPS      Y11, 64(DX)(AX*1)
 	ADDQ         $0x00000060, AX
 	CMPQ         AX, BX
-	JLE          sweep26
+	JLE          sweep35
 
-swept25:
-ragged29:
+swept34:
+	MOVQ toByte+64(FP), BX
+	SUBQ $0x00000040, BX
+	CMPQ AX, BX
+	JG   swept37
+
+sweep38:
+	MOVQ         bias+40(FP), CX
+	VBROADCASTSS (CX), Y0
+	VBROADCASTSS (CX), Y1
+	VBROADCASTSS 4(CX), Y2
+	VBROADCASTSS 4(CX), Y3
+	VBROADCASTSS 8(CX), Y4
+	VBROADCASTSS 8(CX), Y5
+	VBROADCASTSS 12(CX), Y6
+	VBROADCASTSS 12(CX), Y7
+	MOVQ         src+16(FP), CX
+	MOVQ         terms+24(FP), SI
+	IMUL3Q       $0x00000004, SI, DI
+	MOVQ         weights+32(FP), R8
+	LEAQ         (R8)(DI*2), R9
+	ADDQ         DI, R9
+
+term39:
+	MOVQ         (CX), DX
+	VMOVUPS      (DX)(AX*1), Y8
+	VMOVUPS      32(DX)(AX*1), Y9
+	VBROADCASTSS (R8), Y15
+	VFMADD231PS  Y8, Y15, Y0
+	VFMADD231PS  Y9, Y15, Y1
+	VBROADCASTSS (R8)(DI*1), Y15
+	VFMADD231PS  Y8, Y15, Y2
+	VFMADD231PS  Y9, Y15, Y3
+	VBROADCASTSS (R8)(DI*2), Y15
+	VFMADD231PS  Y8, Y15, Y4
+	VFMADD231PS  Y9, Y15, Y5
+	VBROADCASTSS (R9), Y15
+	VFMADD231PS  Y8, Y15, Y6
+	VFMADD231PS  Y9, Y15, Y7
+	ADDQ         $0x04, R8
+	ADDQ         $0x04, R9
+	ADDQ         $0x18, CX
+	DECQ         SI
+	JNZ          term39
+	MOVQ         floor+48(FP), CX
+	VBROADCASTSS (CX), Y15
+	MOVQ         dst+8(FP), CX
+	MOVQ         (CX), DX
+	VMAXPS       Y0, Y15, Y0
+	VMOVUPS      Y0, (DX)(AX*1)
+	VMAXPS       Y1, Y15, Y1
+	VMOVUPS      Y1, 32(DX)(AX*1)
+	MOVQ         24(CX), DX
+	VMAXPS       Y2, Y15, Y2
+	VMOVUPS      Y2, (DX)(AX*1)
+	VMAXPS       Y3, Y15, Y3
+	VMOVUPS      Y3, 32(DX)(AX*1)
+	MOVQ         48(CX), DX
+	VMAXPS       Y4, Y15, Y4
+	VMOVUPS      Y4, (DX)(AX*1)
+	VMAXPS       Y5, Y15, Y5
+	VMOVUPS      Y5, 32(DX)(AX*1)
+	MOVQ         72(CX), DX
+	VMAXPS       Y6, Y15, Y6
+	VMOVUPS      Y6, (DX)(AX*1)
+	VMAXPS       Y7, Y15, Y7
+	VMOVUPS      Y7, 32(DX)(AX*1)
+	ADDQ         $0x00000040, AX
+	CMPQ         AX, BX
+	JLE          sweep38
+
+swept37:
+ragged41:
 	CMPQ         AX, toByte+64(FP)
-	JGE          done28
+	JGE          done40
 	LEAQ         table0<>+256(SB), BX
 	SUBQ         toByte+64(FP), BX
 	MOVQ         bias+40(FP), CX
@@ -437,7 +652,7 @@ ragged29:
 	LEAQ         (R8)(DI*2), R9
 	ADDQ         DI, R9
 
-term30:
+term42:
 	MOVQ         (CX), DX
 	VMOVUPS      (BX)(AX*1), Y4
 	VMASKMOVPS   (DX)(AX*1), Y4, Y4
@@ -453,7 +668,7 @@ term30:
 	ADDQ         $0x04, R9
 	ADDQ         $0x18, CX
 	DECQ         SI
-	JNZ          term30
+	JNZ          term42
 	MOVQ         floor+48(FP), CX
 	VBROADCASTSS (CX), Y15
 	MOVQ         dst+8(FP), CX
@@ -474,21 +689,21 @@ term30:
 	VMOVUPS      (BX)(AX*1), Y14
 	VMASKMOVPS   Y3, Y14, (DX)(AX*1)
 	ADDQ         $0x00000020, AX
-	JMP          ragged29
+	JMP          ragged41
 
-done28:
+done40:
 	VZEROUPPER
 	RET
 
-variants24:
+variants33:
 	// AVX2, float64, 1 by 0
 	MOVQ fromByte+56(FP), AX
 	MOVQ toByte+64(FP), BX
 	SUBQ $0x00000060, BX
 	CMPQ AX, BX
-	JG   swept31
+	JG   swept43
 
-sweep32:
+sweep44:
 	MOVQ         bias+40(FP), CX
 	VBROADCASTSD (CX), Y0
 	VBROADCASTSD (CX), Y1
@@ -498,7 +713,7 @@ sweep32:
 	IMUL3Q       $0x00000008, SI, DI
 	MOVQ         weights+32(FP), R8
 
-term33:
+term45:
 	MOVQ         (CX), DX
 	VMOVUPS      (DX)(AX*1), Y3
 	VMOVUPS      32(DX)(AX*1), Y4
@@ -510,7 +725,7 @@ term33:
 	ADDQ         $0x08, R8
 	ADDQ         $0x18, CX
 	DECQ         SI
-	JNZ          term33
+	JNZ          term45
 	MOVQ         floor+48(FP), CX
 	VBROADCASTSD (CX), Y15
 	MOVQ         dst+8(FP), CX
@@ -523,12 +738,50 @@ term33:
 	VMOVUPS      Y2, 64(DX)(AX*1)
 	ADDQ         $0x00000060, AX
 	CMPQ         AX, BX
-	JLE          sweep32
+	JLE          sweep44
 
-swept31:
-ragged35:
+swept43:
+	MOVQ toByte+64(FP), BX
+	SUBQ $0x00000040, BX
+	CMPQ AX, BX
+	JG   swept46
+
+sweep47:
+	MOVQ         bias+40(FP), CX
+	VBROADCASTSD (CX), Y0
+	VBROADCASTSD (CX), Y1
+	MOVQ         src+16(FP), CX
+	MOVQ         terms+24(FP), SI
+	IMUL3Q       $0x00000008, SI, DI
+	MOVQ         weights+32(FP), R8
+
+term48:
+	MOVQ         (CX), DX
+	VMOVUPS      (DX)(AX*1), Y2
+	VMOVUPS      32(DX)(AX*1), Y3
+	VBROADCASTSD (R8), Y15
+	VFMADD231PD  Y2, Y15, Y0
+	VFMADD231PD  Y3, Y15, Y1
+	ADDQ         $0x08, R8
+	ADDQ         $0x18, CX
+	DECQ         SI
+	JNZ          term48
+	MOVQ         floor+48(FP), CX
+	VBROADCASTSD (CX), Y15
+	MOVQ         dst+8(FP), CX
+	MOVQ         (CX), DX
+	VMAXPD       Y0, Y15, Y0
+	VMOVUPS      Y0, (DX)(AX*1)
+	VMAXPD       Y1, Y15, Y1
+	VMOVUPS      Y1, 32(DX)(AX*1)
+	ADDQ         $0x00000040, AX
+	CMPQ         AX, BX
+	JLE          sweep47
+
+swept46:
+ragged50:
 	CMPQ         AX, toByte+64(FP)
-	JGE          done34
+	JGE          done49
 	LEAQ         table0<>+256(SB), BX
 	SUBQ         toByte+64(FP), BX
 	MOVQ         bias+40(FP), CX
@@ -538,7 +791,7 @@ ragged35:
 	IMUL3Q       $0x00000008, SI, DI
 	MOVQ         weights+32(FP), R8
 
-term36:
+term51:
 	MOVQ         (CX), DX
 	VMOVUPS      (BX)(AX*1), Y1
 	VMASKMOVPS   (DX)(AX*1), Y1, Y1
@@ -547,7 +800,7 @@ term36:
 	ADDQ         $0x08, R8
 	ADDQ         $0x18, CX
 	DECQ         SI
-	JNZ          term36
+	JNZ          term51
 	MOVQ         floor+48(FP), CX
 	VBROADCASTSD (CX), Y15
 	MOVQ         dst+8(FP), CX
@@ -556,26 +809,26 @@ term36:
 	VMOVUPS      (BX)(AX*1), Y14
 	VMASKMOVPS   Y0, Y14, (DX)(AX*1)
 	ADDQ         $0x00000020, AX
-	JMP          ragged35
+	JMP          ragged50
 
-done34:
+done49:
 	VZEROUPPER
 	RET
 
 variants2:
 	CMPQ AX, $0x00001840
-	JGE  variants37
+	JGE  variants52
 	CMPQ AX, $0x00001830
-	JGE  variants38
+	JGE  variants53
 
 	// AVX2, float64, 2 by 0
 	MOVQ fromByte+56(FP), AX
 	MOVQ toByte+64(FP), BX
 	SUBQ $0x00000060, BX
 	CMPQ AX, BX
-	JG   swept39
+	JG   swept54
 
-sweep40:
+sweep55:
 	MOVQ         bias+40(FP), CX
 	VBROADCASTSD (CX), Y0
 	VBROADCASTSD (CX), Y1
@@ -588,7 +841,7 @@ sweep40:
 	IMUL3Q       $0x00000008, SI, DI
 	MOVQ         weights+32(FP), R8
 
-term41:
+term56:
 	MOVQ         (CX), DX
 	VMOVUPS      (DX)(AX*1), Y6
 	VMOVUPS      32(DX)(AX*1), Y7
@@ -604,7 +857,7 @@ term41:
 	ADDQ         $0x08, R8
 	ADDQ         $0x18, CX
 	DECQ         SI
-	JNZ          term41
+	JNZ          term56
 	MOVQ         floor+48(FP), CX
 	VBROADCASTSD (CX), Y15
 	MOVQ         dst+8(FP), CX
@@ -624,12 +877,60 @@ term41:
 	VMOVUPS      Y5, 64(DX)(AX*1)
 	ADDQ         $0x00000060, AX
 	CMPQ         AX, BX
-	JLE          sweep40
+	JLE          sweep55
 
-swept39:
-ragged43:
+swept54:
+	MOVQ toByte+64(FP), BX
+	SUBQ $0x00000040, BX
+	CMPQ AX, BX
+	JG   swept57
+
+sweep58:
+	MOVQ         bias+40(FP), CX
+	VBROADCASTSD (CX), Y0
+	VBROADCASTSD (CX), Y1
+	VBROADCASTSD 8(CX), Y2
+	VBROADCASTSD 8(CX), Y3
+	MOVQ         src+16(FP), CX
+	MOVQ         terms+24(FP), SI
+	IMUL3Q       $0x00000008, SI, DI
+	MOVQ         weights+32(FP), R8
+
+term59:
+	MOVQ         (CX), DX
+	VMOVUPS      (DX)(AX*1), Y4
+	VMOVUPS      32(DX)(AX*1), Y5
+	VBROADCASTSD (R8), Y15
+	VFMADD231PD  Y4, Y15, Y0
+	VFMADD231PD  Y5, Y15, Y1
+	VBROADCASTSD (R8)(DI*1), Y15
+	VFMADD231PD  Y4, Y15, Y2
+	VFMADD231PD  Y5, Y15, Y3
+	ADDQ         $0x08, R8
+	ADDQ         $0x18, CX
+	DECQ         SI
+	JNZ          term59
+	MOVQ         floor+48(FP), CX
+	VBROADCASTSD (CX), Y15
+	MOVQ         dst+8(FP), CX
+	MOVQ         (CX), DX
+	VMAXPD       Y0, Y15, Y0
+	VMOVUPS      Y0, (DX)(AX*1)
+	VMAXPD       Y1, Y15, Y1
+	VMOVUPS      Y1, 32(DX)(AX*1)
+	MOVQ         24(CX), DX
+	VMAXPD       Y2, Y15, Y2
+	VMOVUPS      Y2, (DX)(AX*1)
+	VMAXPD       Y3, Y15, Y3
+	VMOVUPS      Y3, 32(DX)(AX*1)
+	ADDQ         $0x00000040, AX
+	CMPQ         AX, BX
+	JLE          sweep58
+
+swept57:
+ragged61:
 	CMPQ         AX, toByte+64(FP)
-	JGE          done42
+	JGE          done60
 	LEAQ         table0<>+256(SB), BX
 	SUBQ         toByte+64(FP), BX
 	MOVQ         bias+40(FP), CX
@@ -640,7 +941,7 @@ ragged43:
 	IMUL3Q       $0x00000008, SI, DI
 	MOVQ         weights+32(FP), R8
 
-term44:
+term62:
 	MOVQ         (CX), DX
 	VMOVUPS      (BX)(AX*1), Y2
 	VMASKMOVPS   (DX)(AX*1), Y2, Y2
@@ -651,7 +952,7 @@ term44:
 	ADDQ         $0x08, R8
 	ADDQ         $0x18, CX
 	DECQ         SI
-	JNZ          term44
+	JNZ          term62
 	MOVQ         floor+48(FP), CX
 	VBROADCASTSD (CX), Y15
 	MOVQ         dst+8(FP), CX
@@ -664,21 +965,21 @@ term44:
 	VMOVUPS      (BX)(AX*1), Y14
 	VMASKMOVPS   Y1, Y14, (DX)(AX*1)
 	ADDQ         $0x00000020, AX
-	JMP          ragged43
+	JMP          ragged61
 
-done42:
+done60:
 	VZEROUPPER
 	RET
 
-variants38:
+variants53:
 	// AVX2, float64, 3 by 0
 	MOVQ fromByte+56(FP), AX
 	MOVQ toByte+64(FP), BX
 	SUBQ $0x00000060, BX
 	CMPQ AX, BX
-	JG   swept45
+	JG   swept63
 
-sweep46:
+sweep64:
 	MOVQ         bias+40(FP), CX
 	VBROADCASTSD (CX), Y0
 	VBROADCASTSD (CX), Y1
@@ -694,7 +995,7 @@ sweep46:
 	IMUL3Q       $0x00000008, SI, DI
 	MOVQ         weights+32(FP), R8
 
-term47:
+term65:
 	MOVQ         (CX), DX
 	VMOVUPS      (DX)(AX*1), Y9
 	VMOVUPS      32(DX)(AX*1), Y10
@@ -714,7 +1015,7 @@ term47:
 	ADDQ         $0x08, R8
 	ADDQ         $0x18, CX
 	DECQ         SI
-	JNZ          term47
+	JNZ          term65
 	MOVQ         floor+48(FP), CX
 	VBROADCASTSD (CX), Y15
 	MOVQ         dst+8(FP), CX
@@ -741,12 +1042,70 @@ term47:
 	VMOVUPS      Y8, 64(DX)(AX*1)
 	ADDQ         $0x00000060, AX
 	CMPQ         AX, BX
-	JLE          sweep46
+	JLE          sweep64
 
-swept45:
-ragged49:
+swept63:
+	MOVQ toByte+64(FP), BX
+	SUBQ $0x00000040, BX
+	CMPQ AX, BX
+	JG   swept66
+
+sweep67:
+	MOVQ         bias+40(FP), CX
+	VBROADCASTSD (CX), Y0
+	VBROADCASTSD (CX), Y1
+	VBROADCASTSD 8(CX), Y2
+	VBROADCASTSD 8(CX), Y3
+	VBROADCASTSD 16(CX), Y4
+	VBROADCASTSD 16(CX), Y5
+	MOVQ         src+16(FP), CX
+	MOVQ         terms+24(FP), SI
+	IMUL3Q       $0x00000008, SI, DI
+	MOVQ         weights+32(FP), R8
+
+term68:
+	MOVQ         (CX), DX
+	VMOVUPS      (DX)(AX*1), Y6
+	VMOVUPS      32(DX)(AX*1), Y7
+	VBROADCASTSD (R8), Y15
+	VFMADD231PD  Y6, Y15, Y0
+	VFMADD231PD  Y7, Y15, Y1
+	VBROADCASTSD (R8)(DI*1), Y15
+	VFMADD231PD  Y6, Y15, Y2
+	VFMADD231PD  Y7, Y15, Y3
+	VBROADCASTSD (R8)(DI*2), Y15
+	VFMADD231PD  Y6, Y15, Y4
+	VFMADD231PD  Y7, Y15, Y5
+	ADDQ         $0x08, R8
+	ADDQ         $0x18, CX
+	DECQ         SI
+	JNZ          term68
+	MOVQ         floor+48(FP), CX
+	VBROADCASTSD (CX), Y15
+	MOVQ         dst+8(FP), CX
+	MOVQ         (CX), DX
+	VMAXPD       Y0, Y15, Y0
+	VMOVUPS      Y0, (DX)(AX*1)
+	VMAXPD       Y1, Y15, Y1
+	VMOVUPS      Y1, 32(DX)(AX*1)
+	MOVQ         24(CX), DX
+	VMAXPD       Y2, Y15, Y2
+	VMOVUPS      Y2, (DX)(AX*1)
+	VMAXPD       Y3, Y15, Y3
+	VMOVUPS      Y3, 32(DX)(AX*1)
+	MOVQ         48(CX), DX
+	VMAXPD       Y4, Y15, Y4
+	VMOVUPS      Y4, (DX)(AX*1)
+	VMAXPD       Y5, Y15, Y5
+	VMOVUPS      Y5, 32(DX)(AX*1)
+	ADDQ         $0x00000040, AX
+	CMPQ         AX, BX
+	JLE          sweep67
+
+swept66:
+ragged70:
 	CMPQ         AX, toByte+64(FP)
-	JGE          done48
+	JGE          done69
 	LEAQ         table0<>+256(SB), BX
 	SUBQ         toByte+64(FP), BX
 	MOVQ         bias+40(FP), CX
@@ -758,7 +1117,7 @@ ragged49:
 	IMUL3Q       $0x00000008, SI, DI
 	MOVQ         weights+32(FP), R8
 
-term50:
+term71:
 	MOVQ         (CX), DX
 	VMOVUPS      (BX)(AX*1), Y3
 	VMASKMOVPS   (DX)(AX*1), Y3, Y3
@@ -771,7 +1130,7 @@ term50:
 	ADDQ         $0x08, R8
 	ADDQ         $0x18, CX
 	DECQ         SI
-	JNZ          term50
+	JNZ          term71
 	MOVQ         floor+48(FP), CX
 	VBROADCASTSD (CX), Y15
 	MOVQ         dst+8(FP), CX
@@ -788,24 +1147,24 @@ term50:
 	VMOVUPS      (BX)(AX*1), Y14
 	VMASKMOVPS   Y2, Y14, (DX)(AX*1)
 	ADDQ         $0x00000020, AX
-	JMP          ragged49
+	JMP          ragged70
 
-done48:
+done69:
 	VZEROUPPER
 	RET
 
-variants37:
+variants52:
 	CMPQ AX, $0x00002410
-	JGE  variants51
+	JGE  variants72
 
 	// AVX2, float64, 4 by 0
 	MOVQ fromByte+56(FP), AX
 	MOVQ toByte+64(FP), BX
 	SUBQ $0x00000060, BX
 	CMPQ AX, BX
-	JG   swept52
+	JG   swept73
 
-sweep53:
+sweep74:
 	MOVQ         bias+40(FP), CX
 	VBROADCASTSD (CX), Y0
 	VBROADCASTSD (CX), Y1
@@ -826,7 +1185,7 @@ sweep53:
 	LEAQ         (R8)(DI*2), R9
 	ADDQ         DI, R9
 
-term54:
+term75:
 	MOVQ         (CX), DX
 	VMOVUPS      (DX)(AX*1), Y12
 	VMOVUPS      32(DX)(AX*1), Y13
@@ -851,7 +1210,7 @@ term54:
 	ADDQ         $0x08, R9
 	ADDQ         $0x18, CX
 	DECQ         SI
-	JNZ          term54
+	JNZ          term75
 	MOVQ         floor+48(FP), CX
 	VBROADCASTSD (CX), Y15
 	MOVQ         dst+8(FP), CX
@@ -885,12 +1244,83 @@ term54:
 	VMOVUPS      Y11, 64(DX)(AX*1)
 	ADDQ         $0x00000060, AX
 	CMPQ         AX, BX
-	JLE          sweep53
+	JLE          sweep74
 
-swept52:
-ragged56:
+swept73:
+	MOVQ toByte+64(FP), BX
+	SUBQ $0x00000040, BX
+	CMPQ AX, BX
+	JG   swept76
+
+sweep77:
+	MOVQ         bias+40(FP), CX
+	VBROADCASTSD (CX), Y0
+	VBROADCASTSD (CX), Y1
+	VBROADCASTSD 8(CX), Y2
+	VBROADCASTSD 8(CX), Y3
+	VBROADCASTSD 16(CX), Y4
+	VBROADCASTSD 16(CX), Y5
+	VBROADCASTSD 24(CX), Y6
+	VBROADCASTSD 24(CX), Y7
+	MOVQ         src+16(FP), CX
+	MOVQ         terms+24(FP), SI
+	IMUL3Q       $0x00000008, SI, DI
+	MOVQ         weights+32(FP), R8
+	LEAQ         (R8)(DI*2), R9
+	ADDQ         DI, R9
+
+term78:
+	MOVQ         (CX), DX
+	VMOVUPS      (DX)(AX*1), Y8
+	VMOVUPS      32(DX)(AX*1), Y9
+	VBROADCASTSD (R8), Y15
+	VFMADD231PD  Y8, Y15, Y0
+	VFMADD231PD  Y9, Y15, Y1
+	VBROADCASTSD (R8)(DI*1), Y15
+	VFMADD231PD  Y8, Y15, Y2
+	VFMADD231PD  Y9, Y15, Y3
+	VBROADCASTSD (R8)(DI*2), Y15
+	VFMADD231PD  Y8, Y15, Y4
+	VFMADD231PD  Y9, Y15, Y5
+	VBROADCASTSD (R9), Y15
+	VFMADD231PD  Y8, Y15, Y6
+	VFMADD231PD  Y9, Y15, Y7
+	ADDQ         $0x08, R8
+	ADDQ         $0x08, R9
+	ADDQ         $0x18, CX
+	DECQ         SI
+	JNZ          term78
+	MOVQ         floor+48(FP), CX
+	VBROADCASTSD (CX), Y15
+	MOVQ         dst+8(FP), CX
+	MOVQ         (CX), DX
+	VMAXPD       Y0, Y15, Y0
+	VMOVUPS      Y0, (DX)(AX*1)
+	VMAXPD       Y1, Y15, Y1
+	VMOVUPS      Y1, 32(DX)(AX*1)
+	MOVQ         24(CX), DX
+	VMAXPD       Y2, Y15, Y2
+	VMOVUPS      Y2, (DX)(AX*1)
+	VMAXPD       Y3, Y15, Y3
+	VMOVUPS      Y3, 32(DX)(AX*1)
+	MOVQ         48(CX), DX
+	VMAXPD       Y4, Y15, Y4
+	VMOVUPS      Y4, (DX)(AX*1)
+	VMAXPD       Y5, Y15, Y5
+	VMOVUPS      Y5, 32(DX)(AX*1)
+	MOVQ         72(CX), DX
+	VMAXPD       Y6, Y15, Y6
+	VMOVUPS      Y6, (DX)(AX*1)
+	VMAXPD       Y7, Y15, Y7
+	VMOVUPS      Y7, 32(DX)(AX*1)
+	ADDQ         $0x00000040, AX
+	CMPQ         AX, BX
+	JLE          sweep77
+
+swept76:
+ragged80:
 	CMPQ         AX, toByte+64(FP)
-	JGE          done55
+	JGE          done79
 	LEAQ         table0<>+256(SB), BX
 	SUBQ         toByte+64(FP), BX
 	MOVQ         bias+40(FP), CX
@@ -905,7 +1335,7 @@ ragged56:
 	LEAQ         (R8)(DI*2), R9
 	ADDQ         DI, R9
 
-term57:
+term81:
 	MOVQ         (CX), DX
 	VMOVUPS      (BX)(AX*1), Y4
 	VMASKMOVPS   (DX)(AX*1), Y4, Y4
@@ -921,7 +1351,7 @@ term57:
 	ADDQ         $0x08, R9
 	ADDQ         $0x18, CX
 	DECQ         SI
-	JNZ          term57
+	JNZ          term81
 	MOVQ         floor+48(FP), CX
 	VBROADCASTSD (CX), Y15
 	MOVQ         dst+8(FP), CX
@@ -942,24 +1372,24 @@ term57:
 	VMOVUPS      (BX)(AX*1), Y14
 	VMASKMOVPS   Y3, Y14, (DX)(AX*1)
 	ADDQ         $0x00000020, AX
-	JMP          ragged56
+	JMP          ragged80
 
-done55:
+done79:
 	VZEROUPPER
 	RET
 
-variants51:
+variants72:
 	CMPQ AX, $0x00002420
-	JGE  variants58
+	JGE  variants82
 
 	// AVX512, float32, 1 by 0
 	MOVQ fromByte+56(FP), AX
 	MOVQ toByte+64(FP), BX
 	SUBQ $0x00000100, BX
 	CMPQ AX, BX
-	JG   swept59
+	JG   swept83
 
-sweep60:
+sweep84:
 	MOVQ         bias+40(FP), CX
 	VBROADCASTSS (CX), Z0
 	VBROADCASTSS (CX), Z1
@@ -970,7 +1400,7 @@ sweep60:
 	IMUL3Q       $0x00000004, SI, DI
 	MOVQ         weights+32(FP), R8
 
-term61:
+term85:
 	MOVQ         (CX), DX
 	VMOVUPS      (DX)(AX*1), Z4
 	VMOVUPS      64(DX)(AX*1), Z5
@@ -984,7 +1414,7 @@ term61:
 	ADDQ         $0x04, R8
 	ADDQ         $0x18, CX
 	DECQ         SI
-	JNZ          term61
+	JNZ          term85
 	MOVQ         floor+48(FP), CX
 	VBROADCASTSS (CX), Z31
 	MOVQ         dst+8(FP), CX
@@ -999,12 +1429,50 @@ term61:
 	VMOVUPS      Z3, 192(DX)(AX*1)
 	ADDQ         $0x00000100, AX
 	CMPQ         AX, BX
-	JLE          sweep60
+	JLE          sweep84
 
-swept59:
-ragged63:
+swept83:
+	MOVQ toByte+64(FP), BX
+	SUBQ $0x00000080, BX
+	CMPQ AX, BX
+	JG   swept86
+
+sweep87:
+	MOVQ         bias+40(FP), CX
+	VBROADCASTSS (CX), Z0
+	VBROADCASTSS (CX), Z1
+	MOVQ         src+16(FP), CX
+	MOVQ         terms+24(FP), SI
+	IMUL3Q       $0x00000004, SI, DI
+	MOVQ         weights+32(FP), R8
+
+term88:
+	MOVQ         (CX), DX
+	VMOVUPS      (DX)(AX*1), Z2
+	VMOVUPS      64(DX)(AX*1), Z3
+	VBROADCASTSS (R8), Z31
+	VFMADD231PS  Z2, Z31, Z0
+	VFMADD231PS  Z3, Z31, Z1
+	ADDQ         $0x04, R8
+	ADDQ         $0x18, CX
+	DECQ         SI
+	JNZ          term88
+	MOVQ         floor+48(FP), CX
+	VBROADCASTSS (CX), Z31
+	MOVQ         dst+8(FP), CX
+	MOVQ         (CX), DX
+	VMAXPS       Z0, Z31, Z0
+	VMOVUPS      Z0, (DX)(AX*1)
+	VMAXPS       Z1, Z31, Z1
+	VMOVUPS      Z1, 64(DX)(AX*1)
+	ADDQ         $0x00000080, AX
+	CMPQ         AX, BX
+	JLE          sweep87
+
+swept86:
+ragged90:
 	CMPQ         AX, toByte+64(FP)
-	JGE          done62
+	JGE          done89
 	LEAQ         table0<>+256(SB), BX
 	SUBQ         toByte+64(FP), BX
 	MOVQ         bias+40(FP), CX
@@ -1014,7 +1482,7 @@ ragged63:
 	IMUL3Q       $0x00000004, SI, DI
 	MOVQ         weights+32(FP), R8
 
-term64:
+term91:
 	MOVQ         (CX), DX
 	VMOVUPS      (BX)(AX*1), Z1
 	VPMOVD2M     Z1, K1
@@ -1024,7 +1492,7 @@ term64:
 	ADDQ         $0x04, R8
 	ADDQ         $0x18, CX
 	DECQ         SI
-	JNZ          term64
+	JNZ          term91
 	MOVQ         floor+48(FP), CX
 	VBROADCASTSS (CX), Z31
 	MOVQ         dst+8(FP), CX
@@ -1034,21 +1502,21 @@ term64:
 	VPMOVD2M     Z30, K1
 	VMOVUPS      Z0, K1, (DX)(AX*1)
 	ADDQ         $0x00000040, AX
-	JMP          ragged63
+	JMP          ragged90
 
-done62:
+done89:
 	VZEROUPPER
 	RET
 
-variants58:
+variants82:
 	// AVX512, float32, 2 by 0
 	MOVQ fromByte+56(FP), AX
 	MOVQ toByte+64(FP), BX
 	SUBQ $0x00000100, BX
 	CMPQ AX, BX
-	JG   swept65
+	JG   swept92
 
-sweep66:
+sweep93:
 	MOVQ         bias+40(FP), CX
 	VBROADCASTSS (CX), Z0
 	VBROADCASTSS (CX), Z1
@@ -1063,7 +1531,7 @@ sweep66:
 	IMUL3Q       $0x00000004, SI, DI
 	MOVQ         weights+32(FP), R8
 
-term67:
+term94:
 	MOVQ         (CX), DX
 	VMOVUPS      (DX)(AX*1), Z8
 	VMOVUPS      64(DX)(AX*1), Z9
@@ -1082,7 +1550,7 @@ term67:
 	ADDQ         $0x04, R8
 	ADDQ         $0x18, CX
 	DECQ         SI
-	JNZ          term67
+	JNZ          term94
 	MOVQ         floor+48(FP), CX
 	VBROADCASTSS (CX), Z31
 	MOVQ         dst+8(FP), CX
@@ -1106,12 +1574,60 @@ term67:
 	VMOVUPS      Z7, 192(DX)(AX*1)
 	ADDQ         $0x00000100, AX
 	CMPQ         AX, BX
-	JLE          sweep66
+	JLE          sweep93
 
-swept65:
-ragged69:
+swept92:
+	MOVQ toByte+64(FP), BX
+	SUBQ $0x00000080, BX
+	CMPQ AX, BX
+	JG   swept95
+
+sweep96:
+	MOVQ         bias+40(FP), CX
+	VBROADCASTSS (CX), Z0
+	VBROADCASTSS (CX), Z1
+	VBROADCASTSS 4(CX), Z2
+	VBROADCASTSS 4(CX), Z3
+	MOVQ         src+16(FP), CX
+	MOVQ         terms+24(FP), SI
+	IMUL3Q       $0x00000004, SI, DI
+	MOVQ         weights+32(FP), R8
+
+term97:
+	MOVQ         (CX), DX
+	VMOVUPS      (DX)(AX*1), Z4
+	VMOVUPS      64(DX)(AX*1), Z5
+	VBROADCASTSS (R8), Z31
+	VFMADD231PS  Z4, Z31, Z0
+	VFMADD231PS  Z5, Z31, Z1
+	VBROADCASTSS (R8)(DI*1), Z31
+	VFMADD231PS  Z4, Z31, Z2
+	VFMADD231PS  Z5, Z31, Z3
+	ADDQ         $0x04, R8
+	ADDQ         $0x18, CX
+	DECQ         SI
+	JNZ          term97
+	MOVQ         floor+48(FP), CX
+	VBROADCASTSS (CX), Z31
+	MOVQ         dst+8(FP), CX
+	MOVQ         (CX), DX
+	VMAXPS       Z0, Z31, Z0
+	VMOVUPS      Z0, (DX)(AX*1)
+	VMAXPS       Z1, Z31, Z1
+	VMOVUPS      Z1, 64(DX)(AX*1)
+	MOVQ         24(CX), DX
+	VMAXPS       Z2, Z31, Z2
+	VMOVUPS      Z2, (DX)(AX*1)
+	VMAXPS       Z3, Z31, Z3
+	VMOVUPS      Z3, 64(DX)(AX*1)
+	ADDQ         $0x00000080, AX
+	CMPQ         AX, BX
+	JLE          sweep96
+
+swept95:
+ragged99:
 	CMPQ         AX, toByte+64(FP)
-	JGE          done68
+	JGE          done98
 	LEAQ         table0<>+256(SB), BX
 	SUBQ         toByte+64(FP), BX
 	MOVQ         bias+40(FP), CX
@@ -1122,7 +1638,7 @@ ragged69:
 	IMUL3Q       $0x00000004, SI, DI
 	MOVQ         weights+32(FP), R8
 
-term70:
+term100:
 	MOVQ         (CX), DX
 	VMOVUPS      (BX)(AX*1), Z2
 	VPMOVD2M     Z2, K1
@@ -1134,7 +1650,7 @@ term70:
 	ADDQ         $0x04, R8
 	ADDQ         $0x18, CX
 	DECQ         SI
-	JNZ          term70
+	JNZ          term100
 	MOVQ         floor+48(FP), CX
 	VBROADCASTSS (CX), Z31
 	MOVQ         dst+8(FP), CX
@@ -1149,28 +1665,28 @@ term70:
 	VPMOVD2M     Z30, K1
 	VMOVUPS      Z1, K1, (DX)(AX*1)
 	ADDQ         $0x00000040, AX
-	JMP          ragged69
+	JMP          ragged99
 
-done68:
+done98:
 	VZEROUPPER
 	RET
 
 variants1:
 	CMPQ AX, $0x00002820
-	JGE  variants71
+	JGE  variants101
 	CMPQ AX, $0x00002450
-	JGE  variants72
+	JGE  variants102
 	CMPQ AX, $0x00002440
-	JGE  variants73
+	JGE  variants103
 
 	// AVX512, float32, 3 by 0
 	MOVQ fromByte+56(FP), AX
 	MOVQ toByte+64(FP), BX
 	SUBQ $0x00000100, BX
 	CMPQ AX, BX
-	JG   swept74
+	JG   swept104
 
-sweep75:
+sweep105:
 	MOVQ         bias+40(FP), CX
 	VBROADCASTSS (CX), Z0
 	VBROADCASTSS (CX), Z1
@@ -1189,7 +1705,7 @@ sweep75:
 	IMUL3Q       $0x00000004, SI, DI
 	MOVQ         weights+32(FP), R8
 
-term76:
+term106:
 	MOVQ         (CX), DX
 	VMOVUPS      (DX)(AX*1), Z12
 	VMOVUPS      64(DX)(AX*1), Z13
@@ -1213,7 +1729,7 @@ term76:
 	ADDQ         $0x04, R8
 	ADDQ         $0x18, CX
 	DECQ         SI
-	JNZ          term76
+	JNZ          term106
 	MOVQ         floor+48(FP), CX
 	VBROADCASTSS (CX), Z31
 	MOVQ         dst+8(FP), CX
@@ -1246,12 +1762,70 @@ term76:
 	VMOVUPS      Z11, 192(DX)(AX*1)
 	ADDQ         $0x00000100, AX
 	CMPQ         AX, BX
-	JLE          sweep75
+	JLE          sweep105
 
-swept74:
-ragged78:
+swept104:
+	MOVQ toByte+64(FP), BX
+	SUBQ $0x00000080, BX
+	CMPQ AX, BX
+	JG   swept107
+
+sweep108:
+	MOVQ         bias+40(FP), CX
+	VBROADCASTSS (CX), Z0
+	VBROADCASTSS (CX), Z1
+	VBROADCASTSS 4(CX), Z2
+	VBROADCASTSS 4(CX), Z3
+	VBROADCASTSS 8(CX), Z4
+	VBROADCASTSS 8(CX), Z5
+	MOVQ         src+16(FP), CX
+	MOVQ         terms+24(FP), SI
+	IMUL3Q       $0x00000004, SI, DI
+	MOVQ         weights+32(FP), R8
+
+term109:
+	MOVQ         (CX), DX
+	VMOVUPS      (DX)(AX*1), Z6
+	VMOVUPS      64(DX)(AX*1), Z7
+	VBROADCASTSS (R8), Z31
+	VFMADD231PS  Z6, Z31, Z0
+	VFMADD231PS  Z7, Z31, Z1
+	VBROADCASTSS (R8)(DI*1), Z31
+	VFMADD231PS  Z6, Z31, Z2
+	VFMADD231PS  Z7, Z31, Z3
+	VBROADCASTSS (R8)(DI*2), Z31
+	VFMADD231PS  Z6, Z31, Z4
+	VFMADD231PS  Z7, Z31, Z5
+	ADDQ         $0x04, R8
+	ADDQ         $0x18, CX
+	DECQ         SI
+	JNZ          term109
+	MOVQ         floor+48(FP), CX
+	VBROADCASTSS (CX), Z31
+	MOVQ         dst+8(FP), CX
+	MOVQ         (CX), DX
+	VMAXPS       Z0, Z31, Z0
+	VMOVUPS      Z0, (DX)(AX*1)
+	VMAXPS       Z1, Z31, Z1
+	VMOVUPS      Z1, 64(DX)(AX*1)
+	MOVQ         24(CX), DX
+	VMAXPS       Z2, Z31, Z2
+	VMOVUPS      Z2, (DX)(AX*1)
+	VMAXPS       Z3, Z31, Z3
+	VMOVUPS      Z3, 64(DX)(AX*1)
+	MOVQ         48(CX), DX
+	VMAXPS       Z4, Z31, Z4
+	VMOVUPS      Z4, (DX)(AX*1)
+	VMAXPS       Z5, Z31, Z5
+	VMOVUPS      Z5, 64(DX)(AX*1)
+	ADDQ         $0x00000080, AX
+	CMPQ         AX, BX
+	JLE          sweep108
+
+swept107:
+ragged111:
 	CMPQ         AX, toByte+64(FP)
-	JGE          done77
+	JGE          done110
 	LEAQ         table0<>+256(SB), BX
 	SUBQ         toByte+64(FP), BX
 	MOVQ         bias+40(FP), CX
@@ -1263,7 +1837,7 @@ ragged78:
 	IMUL3Q       $0x00000004, SI, DI
 	MOVQ         weights+32(FP), R8
 
-term79:
+term112:
 	MOVQ         (CX), DX
 	VMOVUPS      (BX)(AX*1), Z3
 	VPMOVD2M     Z3, K1
@@ -1277,7 +1851,7 @@ term79:
 	ADDQ         $0x04, R8
 	ADDQ         $0x18, CX
 	DECQ         SI
-	JNZ          term79
+	JNZ          term112
 	MOVQ         floor+48(FP), CX
 	VBROADCASTSS (CX), Z31
 	MOVQ         dst+8(FP), CX
@@ -1297,21 +1871,21 @@ term79:
 	VPMOVD2M     Z30, K1
 	VMOVUPS      Z2, K1, (DX)(AX*1)
 	ADDQ         $0x00000040, AX
-	JMP          ragged78
+	JMP          ragged111
 
-done77:
+done110:
 	VZEROUPPER
 	RET
 
-variants73:
+variants103:
 	// AVX512, float32, 4 by 0
 	MOVQ fromByte+56(FP), AX
 	MOVQ toByte+64(FP), BX
 	SUBQ $0x00000100, BX
 	CMPQ AX, BX
-	JG   swept80
+	JG   swept113
 
-sweep81:
+sweep114:
 	MOVQ         bias+40(FP), CX
 	VBROADCASTSS (CX), Z0
 	VBROADCASTSS (CX), Z1
@@ -1336,7 +1910,7 @@ sweep81:
 	LEAQ         (R8)(DI*2), R9
 	ADDQ         DI, R9
 
-term82:
+term115:
 	MOVQ         (CX), DX
 	VMOVUPS      (DX)(AX*1), Z16
 	VMOVUPS      64(DX)(AX*1), Z17
@@ -1366,7 +1940,7 @@ term82:
 	ADDQ         $0x04, R9
 	ADDQ         $0x18, CX
 	DECQ         SI
-	JNZ          term82
+	JNZ          term115
 	MOVQ         floor+48(FP), CX
 	VBROADCASTSS (CX), Z31
 	MOVQ         dst+8(FP), CX
@@ -1408,12 +1982,83 @@ term82:
 	VMOVUPS      Z15, 192(DX)(AX*1)
 	ADDQ         $0x00000100, AX
 	CMPQ         AX, BX
-	JLE          sweep81
+	JLE          sweep114
 
-swept80:
-ragged84:
+swept113:
+	MOVQ toByte+64(FP), BX
+	SUBQ $0x00000080, BX
+	CMPQ AX, BX
+	JG   swept116
+
+sweep117:
+	MOVQ         bias+40(FP), CX
+	VBROADCASTSS (CX), Z0
+	VBROADCASTSS (CX), Z1
+	VBROADCASTSS 4(CX), Z2
+	VBROADCASTSS 4(CX), Z3
+	VBROADCASTSS 8(CX), Z4
+	VBROADCASTSS 8(CX), Z5
+	VBROADCASTSS 12(CX), Z6
+	VBROADCASTSS 12(CX), Z7
+	MOVQ         src+16(FP), CX
+	MOVQ         terms+24(FP), SI
+	IMUL3Q       $0x00000004, SI, DI
+	MOVQ         weights+32(FP), R8
+	LEAQ         (R8)(DI*2), R9
+	ADDQ         DI, R9
+
+term118:
+	MOVQ         (CX), DX
+	VMOVUPS      (DX)(AX*1), Z8
+	VMOVUPS      64(DX)(AX*1), Z9
+	VBROADCASTSS (R8), Z31
+	VFMADD231PS  Z8, Z31, Z0
+	VFMADD231PS  Z9, Z31, Z1
+	VBROADCASTSS (R8)(DI*1), Z31
+	VFMADD231PS  Z8, Z31, Z2
+	VFMADD231PS  Z9, Z31, Z3
+	VBROADCASTSS (R8)(DI*2), Z31
+	VFMADD231PS  Z8, Z31, Z4
+	VFMADD231PS  Z9, Z31, Z5
+	VBROADCASTSS (R9), Z31
+	VFMADD231PS  Z8, Z31, Z6
+	VFMADD231PS  Z9, Z31, Z7
+	ADDQ         $0x04, R8
+	ADDQ         $0x04, R9
+	ADDQ         $0x18, CX
+	DECQ         SI
+	JNZ          term118
+	MOVQ         floor+48(FP), CX
+	VBROADCASTSS (CX), Z31
+	MOVQ         dst+8(FP), CX
+	MOVQ         (CX), DX
+	VMAXPS       Z0, Z31, Z0
+	VMOVUPS      Z0, (DX)(AX*1)
+	VMAXPS       Z1, Z31, Z1
+	VMOVUPS      Z1, 64(DX)(AX*1)
+	MOVQ         24(CX), DX
+	VMAXPS       Z2, Z31, Z2
+	VMOVUPS      Z2, (DX)(AX*1)
+	VMAXPS       Z3, Z31, Z3
+	VMOVUPS      Z3, 64(DX)(AX*1)
+	MOVQ         48(CX), DX
+	VMAXPS       Z4, Z31, Z4
+	VMOVUPS      Z4, (DX)(AX*1)
+	VMAXPS       Z5, Z31, Z5
+	VMOVUPS      Z5, 64(DX)(AX*1)
+	MOVQ         72(CX), DX
+	VMAXPS       Z6, Z31, Z6
+	VMOVUPS      Z6, (DX)(AX*1)
+	VMAXPS       Z7, Z31, Z7
+	VMOVUPS      Z7, 64(DX)(AX*1)
+	ADDQ         $0x00000080, AX
+	CMPQ         AX, BX
+	JLE          sweep117
+
+swept116:
+ragged120:
 	CMPQ         AX, toByte+64(FP)
-	JGE          done83
+	JGE          done119
 	LEAQ         table0<>+256(SB), BX
 	SUBQ         toByte+64(FP), BX
 	MOVQ         bias+40(FP), CX
@@ -1428,7 +2073,7 @@ ragged84:
 	LEAQ         (R8)(DI*2), R9
 	ADDQ         DI, R9
 
-term85:
+term121:
 	MOVQ         (CX), DX
 	VMOVUPS      (BX)(AX*1), Z4
 	VPMOVD2M     Z4, K1
@@ -1445,7 +2090,7 @@ term85:
 	ADDQ         $0x04, R9
 	ADDQ         $0x18, CX
 	DECQ         SI
-	JNZ          term85
+	JNZ          term121
 	MOVQ         floor+48(FP), CX
 	VBROADCASTSS (CX), Z31
 	MOVQ         dst+8(FP), CX
@@ -1470,24 +2115,24 @@ term85:
 	VPMOVD2M     Z30, K1
 	VMOVUPS      Z3, K1, (DX)(AX*1)
 	ADDQ         $0x00000040, AX
-	JMP          ragged84
+	JMP          ragged120
 
-done83:
+done119:
 	VZEROUPPER
 	RET
 
-variants72:
+variants102:
 	CMPQ AX, $0x00002460
-	JGE  variants86
+	JGE  variants122
 
 	// AVX512, float32, 5 by 0
 	MOVQ fromByte+56(FP), AX
 	MOVQ toByte+64(FP), BX
 	SUBQ $0x00000100, BX
 	CMPQ AX, BX
-	JG   swept87
+	JG   swept123
 
-sweep88:
+sweep124:
 	MOVQ         bias+40(FP), CX
 	VBROADCASTSS (CX), Z0
 	VBROADCASTSS (CX), Z1
@@ -1516,7 +2161,7 @@ sweep88:
 	LEAQ         (R8)(DI*2), R9
 	ADDQ         DI, R9
 
-term89:
+term125:
 	MOVQ         (CX), DX
 	VMOVUPS      (DX)(AX*1), Z20
 	VMOVUPS      64(DX)(AX*1), Z21
@@ -1551,7 +2196,7 @@ term89:
 	ADDQ         $0x04, R9
 	ADDQ         $0x18, CX
 	DECQ         SI
-	JNZ          term89
+	JNZ          term125
 	MOVQ         floor+48(FP), CX
 	VBROADCASTSS (CX), Z31
 	MOVQ         dst+8(FP), CX
@@ -1602,12 +2247,93 @@ term89:
 	VMOVUPS      Z19, 192(DX)(AX*1)
 	ADDQ         $0x00000100, AX
 	CMPQ         AX, BX
-	JLE          sweep88
+	JLE          sweep124
 
-swept87:
-ragged91:
+swept123:
+	MOVQ toByte+64(FP), BX
+	SUBQ $0x00000080, BX
+	CMPQ AX, BX
+	JG   swept126
+
+sweep127:
+	MOVQ         bias+40(FP), CX
+	VBROADCASTSS (CX), Z0
+	VBROADCASTSS (CX), Z1
+	VBROADCASTSS 4(CX), Z2
+	VBROADCASTSS 4(CX), Z3
+	VBROADCASTSS 8(CX), Z4
+	VBROADCASTSS 8(CX), Z5
+	VBROADCASTSS 12(CX), Z6
+	VBROADCASTSS 12(CX), Z7
+	VBROADCASTSS 16(CX), Z8
+	VBROADCASTSS 16(CX), Z9
+	MOVQ         src+16(FP), CX
+	MOVQ         terms+24(FP), SI
+	IMUL3Q       $0x00000004, SI, DI
+	MOVQ         weights+32(FP), R8
+	LEAQ         (R8)(DI*2), R9
+	ADDQ         DI, R9
+
+term128:
+	MOVQ         (CX), DX
+	VMOVUPS      (DX)(AX*1), Z10
+	VMOVUPS      64(DX)(AX*1), Z11
+	VBROADCASTSS (R8), Z31
+	VFMADD231PS  Z10, Z31, Z0
+	VFMADD231PS  Z11, Z31, Z1
+	VBROADCASTSS (R8)(DI*1), Z31
+	VFMADD231PS  Z10, Z31, Z2
+	VFMADD231PS  Z11, Z31, Z3
+	VBROADCASTSS (R8)(DI*2), Z31
+	VFMADD231PS  Z10, Z31, Z4
+	VFMADD231PS  Z11, Z31, Z5
+	VBROADCASTSS (R9), Z31
+	VFMADD231PS  Z10, Z31, Z6
+	VFMADD231PS  Z11, Z31, Z7
+	VBROADCASTSS (R9)(DI*1), Z31
+	VFMADD231PS  Z10, Z31, Z8
+	VFMADD231PS  Z11, Z31, Z9
+	ADDQ         $0x04, R8
+	ADDQ         $0x04, R9
+	ADDQ         $0x18, CX
+	DECQ         SI
+	JNZ          term128
+	MOVQ         floor+48(FP), CX
+	VBROADCASTSS (CX), Z31
+	MOVQ         dst+8(FP), CX
+	MOVQ         (CX), DX
+	VMAXPS       Z0, Z31, Z0
+	VMOVUPS      Z0, (DX)(AX*1)
+	VMAXPS       Z1, Z31, Z1
+	VMOVUPS      Z1, 64(DX)(AX*1)
+	MOVQ         24(CX), DX
+	VMAXPS       Z2, Z31, Z2
+	VMOVUPS      Z2, (DX)(AX*1)
+	VMAXPS       Z3, Z31, Z3
+	VMOVUPS      Z3, 64(DX)(AX*1)
+	MOVQ         48(CX), DX
+	VMAXPS       Z4, Z31, Z4
+	VMOVUPS      Z4, (DX)(AX*1)
+	VMAXPS       Z5, Z31, Z5
+	VMOVUPS      Z5, 64(DX)(AX*1)
+	MOVQ         72(CX), DX
+	VMAXPS       Z6, Z31, Z6
+	VMOVUPS      Z6, (DX)(AX*1)
+	VMAXPS       Z7, Z31, Z7
+	VMOVUPS      Z7, 64(DX)(AX*1)
+	MOVQ         96(CX), DX
+	VMAXPS       Z8, Z31, Z8
+	VMOVUPS      Z8, (DX)(AX*1)
+	VMAXPS       Z9, Z31, Z9
+	VMOVUPS      Z9, 64(DX)(AX*1)
+	ADDQ         $0x00000080, AX
+	CMPQ         AX, BX
+	JLE          sweep127
+
+swept126:
+ragged130:
 	CMPQ         AX, toByte+64(FP)
-	JGE          done90
+	JGE          done129
 	LEAQ         table0<>+256(SB), BX
 	SUBQ         toByte+64(FP), BX
 	MOVQ         bias+40(FP), CX
@@ -1623,7 +2349,7 @@ ragged91:
 	LEAQ         (R8)(DI*2), R9
 	ADDQ         DI, R9
 
-term92:
+term131:
 	MOVQ         (CX), DX
 	VMOVUPS      (BX)(AX*1), Z5
 	VPMOVD2M     Z5, K1
@@ -1642,7 +2368,7 @@ term92:
 	ADDQ         $0x04, R9
 	ADDQ         $0x18, CX
 	DECQ         SI
-	JNZ          term92
+	JNZ          term131
 	MOVQ         floor+48(FP), CX
 	VBROADCASTSS (CX), Z31
 	MOVQ         dst+8(FP), CX
@@ -1672,24 +2398,24 @@ term92:
 	VPMOVD2M     Z30, K1
 	VMOVUPS      Z4, K1, (DX)(AX*1)
 	ADDQ         $0x00000040, AX
-	JMP          ragged91
+	JMP          ragged130
 
-done90:
+done129:
 	VZEROUPPER
 	RET
 
-variants86:
+variants122:
 	CMPQ AX, $0x00002810
-	JGE  variants93
+	JGE  variants132
 
 	// AVX512, float32, 6 by 0
 	MOVQ fromByte+56(FP), AX
 	MOVQ toByte+64(FP), BX
 	SUBQ $0x00000100, BX
 	CMPQ AX, BX
-	JG   swept94
+	JG   swept133
 
-sweep95:
+sweep134:
 	MOVQ         bias+40(FP), CX
 	VBROADCASTSS (CX), Z0
 	VBROADCASTSS (CX), Z1
@@ -1722,7 +2448,7 @@ sweep95:
 	LEAQ         (R8)(DI*2), R9
 	ADDQ         DI, R9
 
-term96:
+term135:
 	MOVQ         (CX), DX
 	VMOVUPS      (DX)(AX*1), Z24
 	VMOVUPS      64(DX)(AX*1), Z25
@@ -1762,7 +2488,7 @@ term96:
 	ADDQ         $0x04, R9
 	ADDQ         $0x18, CX
 	DECQ         SI
-	JNZ          term96
+	JNZ          term135
 	MOVQ         floor+48(FP), CX
 	VBROADCASTSS (CX), Z31
 	MOVQ         dst+8(FP), CX
@@ -1822,12 +2548,103 @@ term96:
 	VMOVUPS      Z23, 192(DX)(AX*1)
 	ADDQ         $0x00000100, AX
 	CMPQ         AX, BX
-	JLE          sweep95
+	JLE          sweep134
 
-swept94:
-ragged98:
+swept133:
+	MOVQ toByte+64(FP), BX
+	SUBQ $0x00000080, BX
+	CMPQ AX, BX
+	JG   swept136
+
+sweep137:
+	MOVQ         bias+40(FP), CX
+	VBROADCASTSS (CX), Z0
+	VBROADCASTSS (CX), Z1
+	VBROADCASTSS 4(CX), Z2
+	VBROADCASTSS 4(CX), Z3
+	VBROADCASTSS 8(CX), Z4
+	VBROADCASTSS 8(CX), Z5
+	VBROADCASTSS 12(CX), Z6
+	VBROADCASTSS 12(CX), Z7
+	VBROADCASTSS 16(CX), Z8
+	VBROADCASTSS 16(CX), Z9
+	VBROADCASTSS 20(CX), Z10
+	VBROADCASTSS 20(CX), Z11
+	MOVQ         src+16(FP), CX
+	MOVQ         terms+24(FP), SI
+	IMUL3Q       $0x00000004, SI, DI
+	MOVQ         weights+32(FP), R8
+	LEAQ         (R8)(DI*2), R9
+	ADDQ         DI, R9
+
+term138:
+	MOVQ         (CX), DX
+	VMOVUPS      (DX)(AX*1), Z12
+	VMOVUPS      64(DX)(AX*1), Z13
+	VBROADCASTSS (R8), Z31
+	VFMADD231PS  Z12, Z31, Z0
+	VFMADD231PS  Z13, Z31, Z1
+	VBROADCASTSS (R8)(DI*1), Z31
+	VFMADD231PS  Z12, Z31, Z2
+	VFMADD231PS  Z13, Z31, Z3
+	VBROADCASTSS (R8)(DI*2), Z31
+	VFMADD231PS  Z12, Z31, Z4
+	VFMADD231PS  Z13, Z31, Z5
+	VBROADCASTSS (R9), Z31
+	VFMADD231PS  Z12, Z31, Z6
+	VFMADD231PS  Z13, Z31, Z7
+	VBROADCASTSS (R9)(DI*1), Z31
+	VFMADD231PS  Z12, Z31, Z8
+	VFMADD231PS  Z13, Z31, Z9
+	VBROADCASTSS (R9)(DI*2), Z31
+	VFMADD231PS  Z12, Z31, Z10
+	VFMADD231PS  Z13, Z31, Z11
+	ADDQ         $0x04, R8
+	ADDQ         $0x04, R9
+	ADDQ         $0x18, CX
+	DECQ         SI
+	JNZ          term138
+	MOVQ         floor+48(FP), CX
+	VBROADCASTSS (CX), Z31
+	MOVQ         dst+8(FP), CX
+	MOVQ         (CX), DX
+	VMAXPS       Z0, Z31, Z0
+	VMOVUPS      Z0, (DX)(AX*1)
+	VMAXPS       Z1, Z31, Z1
+	VMOVUPS      Z1, 64(DX)(AX*1)
+	MOVQ         24(CX), DX
+	VMAXPS       Z2, Z31, Z2
+	VMOVUPS      Z2, (DX)(AX*1)
+	VMAXPS       Z3, Z31, Z3
+	VMOVUPS      Z3, 64(DX)(AX*1)
+	MOVQ         48(CX), DX
+	VMAXPS       Z4, Z31, Z4
+	VMOVUPS      Z4, (DX)(AX*1)
+	VMAXPS       Z5, Z31, Z5
+	VMOVUPS      Z5, 64(DX)(AX*1)
+	MOVQ         72(CX), DX
+	VMAXPS       Z6, Z31, Z6
+	VMOVUPS      Z6, (DX)(AX*1)
+	VMAXPS       Z7, Z31, Z7
+	VMOVUPS      Z7, 64(DX)(AX*1)
+	MOVQ         96(CX), DX
+	VMAXPS       Z8, Z31, Z8
+	VMOVUPS      Z8, (DX)(AX*1)
+	VMAXPS       Z9, Z31, Z9
+	VMOVUPS      Z9, 64(DX)(AX*1)
+	MOVQ         120(CX), DX
+	VMAXPS       Z10, Z31, Z10
+	VMOVUPS      Z10, (DX)(AX*1)
+	VMAXPS       Z11, Z31, Z11
+	VMOVUPS      Z11, 64(DX)(AX*1)
+	ADDQ         $0x00000080, AX
+	CMPQ         AX, BX
+	JLE          sweep137
+
+swept136:
+ragged140:
 	CMPQ         AX, toByte+64(FP)
-	JGE          done97
+	JGE          done139
 	LEAQ         table0<>+256(SB), BX
 	SUBQ         toByte+64(FP), BX
 	MOVQ         bias+40(FP), CX
@@ -1844,7 +2661,7 @@ ragged98:
 	LEAQ         (R8)(DI*2), R9
 	ADDQ         DI, R9
 
-term99:
+term141:
 	MOVQ         (CX), DX
 	VMOVUPS      (BX)(AX*1), Z6
 	VPMOVD2M     Z6, K1
@@ -1865,7 +2682,7 @@ term99:
 	ADDQ         $0x04, R9
 	ADDQ         $0x18, CX
 	DECQ         SI
-	JNZ          term99
+	JNZ          term141
 	MOVQ         floor+48(FP), CX
 	VBROADCASTSS (CX), Z31
 	MOVQ         dst+8(FP), CX
@@ -1900,21 +2717,21 @@ term99:
 	VPMOVD2M     Z30, K1
 	VMOVUPS      Z5, K1, (DX)(AX*1)
 	ADDQ         $0x00000040, AX
-	JMP          ragged98
+	JMP          ragged140
 
-done97:
+done139:
 	VZEROUPPER
 	RET
 
-variants93:
+variants132:
 	// AVX512, float64, 1 by 0
 	MOVQ fromByte+56(FP), AX
 	MOVQ toByte+64(FP), BX
 	SUBQ $0x00000100, BX
 	CMPQ AX, BX
-	JG   swept100
+	JG   swept142
 
-sweep101:
+sweep143:
 	MOVQ         bias+40(FP), CX
 	VBROADCASTSD (CX), Z0
 	VBROADCASTSD (CX), Z1
@@ -1925,7 +2742,7 @@ sweep101:
 	IMUL3Q       $0x00000008, SI, DI
 	MOVQ         weights+32(FP), R8
 
-term102:
+term144:
 	MOVQ         (CX), DX
 	VMOVUPS      (DX)(AX*1), Z4
 	VMOVUPS      64(DX)(AX*1), Z5
@@ -1939,7 +2756,7 @@ term102:
 	ADDQ         $0x08, R8
 	ADDQ         $0x18, CX
 	DECQ         SI
-	JNZ          term102
+	JNZ          term144
 	MOVQ         floor+48(FP), CX
 	VBROADCASTSD (CX), Z31
 	MOVQ         dst+8(FP), CX
@@ -1954,12 +2771,50 @@ term102:
 	VMOVUPS      Z3, 192(DX)(AX*1)
 	ADDQ         $0x00000100, AX
 	CMPQ         AX, BX
-	JLE          sweep101
+	JLE          sweep143
 
-swept100:
-ragged104:
+swept142:
+	MOVQ toByte+64(FP), BX
+	SUBQ $0x00000080, BX
+	CMPQ AX, BX
+	JG   swept145
+
+sweep146:
+	MOVQ         bias+40(FP), CX
+	VBROADCASTSD (CX), Z0
+	VBROADCASTSD (CX), Z1
+	MOVQ         src+16(FP), CX
+	MOVQ         terms+24(FP), SI
+	IMUL3Q       $0x00000008, SI, DI
+	MOVQ         weights+32(FP), R8
+
+term147:
+	MOVQ         (CX), DX
+	VMOVUPS      (DX)(AX*1), Z2
+	VMOVUPS      64(DX)(AX*1), Z3
+	VBROADCASTSD (R8), Z31
+	VFMADD231PD  Z2, Z31, Z0
+	VFMADD231PD  Z3, Z31, Z1
+	ADDQ         $0x08, R8
+	ADDQ         $0x18, CX
+	DECQ         SI
+	JNZ          term147
+	MOVQ         floor+48(FP), CX
+	VBROADCASTSD (CX), Z31
+	MOVQ         dst+8(FP), CX
+	MOVQ         (CX), DX
+	VMAXPD       Z0, Z31, Z0
+	VMOVUPS      Z0, (DX)(AX*1)
+	VMAXPD       Z1, Z31, Z1
+	VMOVUPS      Z1, 64(DX)(AX*1)
+	ADDQ         $0x00000080, AX
+	CMPQ         AX, BX
+	JLE          sweep146
+
+swept145:
+ragged149:
 	CMPQ         AX, toByte+64(FP)
-	JGE          done103
+	JGE          done148
 	LEAQ         table0<>+256(SB), BX
 	SUBQ         toByte+64(FP), BX
 	MOVQ         bias+40(FP), CX
@@ -1969,7 +2824,7 @@ ragged104:
 	IMUL3Q       $0x00000008, SI, DI
 	MOVQ         weights+32(FP), R8
 
-term105:
+term150:
 	MOVQ         (CX), DX
 	VMOVUPS      (BX)(AX*1), Z1
 	VPMOVD2M     Z1, K1
@@ -1979,7 +2834,7 @@ term105:
 	ADDQ         $0x08, R8
 	ADDQ         $0x18, CX
 	DECQ         SI
-	JNZ          term105
+	JNZ          term150
 	MOVQ         floor+48(FP), CX
 	VBROADCASTSD (CX), Z31
 	MOVQ         dst+8(FP), CX
@@ -1989,26 +2844,26 @@ term105:
 	VPMOVD2M     Z30, K1
 	VMOVUPS      Z0, K1, (DX)(AX*1)
 	ADDQ         $0x00000040, AX
-	JMP          ragged104
+	JMP          ragged149
 
-done103:
+done148:
 	VZEROUPPER
 	RET
 
-variants71:
+variants101:
 	CMPQ AX, $0x00002840
-	JGE  variants106
+	JGE  variants151
 	CMPQ AX, $0x00002830
-	JGE  variants107
+	JGE  variants152
 
 	// AVX512, float64, 2 by 0
 	MOVQ fromByte+56(FP), AX
 	MOVQ toByte+64(FP), BX
 	SUBQ $0x00000100, BX
 	CMPQ AX, BX
-	JG   swept108
+	JG   swept153
 
-sweep109:
+sweep154:
 	MOVQ         bias+40(FP), CX
 	VBROADCASTSD (CX), Z0
 	VBROADCASTSD (CX), Z1
@@ -2023,7 +2878,7 @@ sweep109:
 	IMUL3Q       $0x00000008, SI, DI
 	MOVQ         weights+32(FP), R8
 
-term110:
+term155:
 	MOVQ         (CX), DX
 	VMOVUPS      (DX)(AX*1), Z8
 	VMOVUPS      64(DX)(AX*1), Z9
@@ -2042,7 +2897,7 @@ term110:
 	ADDQ         $0x08, R8
 	ADDQ         $0x18, CX
 	DECQ         SI
-	JNZ          term110
+	JNZ          term155
 	MOVQ         floor+48(FP), CX
 	VBROADCASTSD (CX), Z31
 	MOVQ         dst+8(FP), CX
@@ -2066,12 +2921,60 @@ term110:
 	VMOVUPS      Z7, 192(DX)(AX*1)
 	ADDQ         $0x00000100, AX
 	CMPQ         AX, BX
-	JLE          sweep109
+	JLE          sweep154
 
-swept108:
-ragged112:
+swept153:
+	MOVQ toByte+64(FP), BX
+	SUBQ $0x00000080, BX
+	CMPQ AX, BX
+	JG   swept156
+
+sweep157:
+	MOVQ         bias+40(FP), CX
+	VBROADCASTSD (CX), Z0
+	VBROADCASTSD (CX), Z1
+	VBROADCASTSD 8(CX), Z2
+	VBROADCASTSD 8(CX), Z3
+	MOVQ         src+16(FP), CX
+	MOVQ         terms+24(FP), SI
+	IMUL3Q       $0x00000008, SI, DI
+	MOVQ         weights+32(FP), R8
+
+term158:
+	MOVQ         (CX), DX
+	VMOVUPS      (DX)(AX*1), Z4
+	VMOVUPS      64(DX)(AX*1), Z5
+	VBROADCASTSD (R8), Z31
+	VFMADD231PD  Z4, Z31, Z0
+	VFMADD231PD  Z5, Z31, Z1
+	VBROADCASTSD (R8)(DI*1), Z31
+	VFMADD231PD  Z4, Z31, Z2
+	VFMADD231PD  Z5, Z31, Z3
+	ADDQ         $0x08, R8
+	ADDQ         $0x18, CX
+	DECQ         SI
+	JNZ          term158
+	MOVQ         floor+48(FP), CX
+	VBROADCASTSD (CX), Z31
+	MOVQ         dst+8(FP), CX
+	MOVQ         (CX), DX
+	VMAXPD       Z0, Z31, Z0
+	VMOVUPS      Z0, (DX)(AX*1)
+	VMAXPD       Z1, Z31, Z1
+	VMOVUPS      Z1, 64(DX)(AX*1)
+	MOVQ         24(CX), DX
+	VMAXPD       Z2, Z31, Z2
+	VMOVUPS      Z2, (DX)(AX*1)
+	VMAXPD       Z3, Z31, Z3
+	VMOVUPS      Z3, 64(DX)(AX*1)
+	ADDQ         $0x00000080, AX
+	CMPQ         AX, BX
+	JLE          sweep157
+
+swept156:
+ragged160:
 	CMPQ         AX, toByte+64(FP)
-	JGE          done111
+	JGE          done159
 	LEAQ         table0<>+256(SB), BX
 	SUBQ         toByte+64(FP), BX
 	MOVQ         bias+40(FP), CX
@@ -2082,7 +2985,7 @@ ragged112:
 	IMUL3Q       $0x00000008, SI, DI
 	MOVQ         weights+32(FP), R8
 
-term113:
+term161:
 	MOVQ         (CX), DX
 	VMOVUPS      (BX)(AX*1), Z2
 	VPMOVD2M     Z2, K1
@@ -2094,7 +2997,7 @@ term113:
 	ADDQ         $0x08, R8
 	ADDQ         $0x18, CX
 	DECQ         SI
-	JNZ          term113
+	JNZ          term161
 	MOVQ         floor+48(FP), CX
 	VBROADCASTSD (CX), Z31
 	MOVQ         dst+8(FP), CX
@@ -2109,21 +3012,21 @@ term113:
 	VPMOVD2M     Z30, K1
 	VMOVUPS      Z1, K1, (DX)(AX*1)
 	ADDQ         $0x00000040, AX
-	JMP          ragged112
+	JMP          ragged160
 
-done111:
+done159:
 	VZEROUPPER
 	RET
 
-variants107:
+variants152:
 	// AVX512, float64, 3 by 0
 	MOVQ fromByte+56(FP), AX
 	MOVQ toByte+64(FP), BX
 	SUBQ $0x00000100, BX
 	CMPQ AX, BX
-	JG   swept114
+	JG   swept162
 
-sweep115:
+sweep163:
 	MOVQ         bias+40(FP), CX
 	VBROADCASTSD (CX), Z0
 	VBROADCASTSD (CX), Z1
@@ -2142,7 +3045,7 @@ sweep115:
 	IMUL3Q       $0x00000008, SI, DI
 	MOVQ         weights+32(FP), R8
 
-term116:
+term164:
 	MOVQ         (CX), DX
 	VMOVUPS      (DX)(AX*1), Z12
 	VMOVUPS      64(DX)(AX*1), Z13
@@ -2166,7 +3069,7 @@ term116:
 	ADDQ         $0x08, R8
 	ADDQ         $0x18, CX
 	DECQ         SI
-	JNZ          term116
+	JNZ          term164
 	MOVQ         floor+48(FP), CX
 	VBROADCASTSD (CX), Z31
 	MOVQ         dst+8(FP), CX
@@ -2199,12 +3102,70 @@ term116:
 	VMOVUPS      Z11, 192(DX)(AX*1)
 	ADDQ         $0x00000100, AX
 	CMPQ         AX, BX
-	JLE          sweep115
+	JLE          sweep163
 
-swept114:
-ragged118:
+swept162:
+	MOVQ toByte+64(FP), BX
+	SUBQ $0x00000080, BX
+	CMPQ AX, BX
+	JG   swept165
+
+sweep166:
+	MOVQ         bias+40(FP), CX
+	VBROADCASTSD (CX), Z0
+	VBROADCASTSD (CX), Z1
+	VBROADCASTSD 8(CX), Z2
+	VBROADCASTSD 8(CX), Z3
+	VBROADCASTSD 16(CX), Z4
+	VBROADCASTSD 16(CX), Z5
+	MOVQ         src+16(FP), CX
+	MOVQ         terms+24(FP), SI
+	IMUL3Q       $0x00000008, SI, DI
+	MOVQ         weights+32(FP), R8
+
+term167:
+	MOVQ         (CX), DX
+	VMOVUPS      (DX)(AX*1), Z6
+	VMOVUPS      64(DX)(AX*1), Z7
+	VBROADCASTSD (R8), Z31
+	VFMADD231PD  Z6, Z31, Z0
+	VFMADD231PD  Z7, Z31, Z1
+	VBROADCASTSD (R8)(DI*1), Z31
+	VFMADD231PD  Z6, Z31, Z2
+	VFMADD231PD  Z7, Z31, Z3
+	VBROADCASTSD (R8)(DI*2), Z31
+	VFMADD231PD  Z6, Z31, Z4
+	VFMADD231PD  Z7, Z31, Z5
+	ADDQ         $0x08, R8
+	ADDQ         $0x18, CX
+	DECQ         SI
+	JNZ          term167
+	MOVQ         floor+48(FP), CX
+	VBROADCASTSD (CX), Z31
+	MOVQ         dst+8(FP), CX
+	MOVQ         (CX), DX
+	VMAXPD       Z0, Z31, Z0
+	VMOVUPS      Z0, (DX)(AX*1)
+	VMAXPD       Z1, Z31, Z1
+	VMOVUPS      Z1, 64(DX)(AX*1)
+	MOVQ         24(CX), DX
+	VMAXPD       Z2, Z31, Z2
+	VMOVUPS      Z2, (DX)(AX*1)
+	VMAXPD       Z3, Z31, Z3
+	VMOVUPS      Z3, 64(DX)(AX*1)
+	MOVQ         48(CX), DX
+	VMAXPD       Z4, Z31, Z4
+	VMOVUPS      Z4, (DX)(AX*1)
+	VMAXPD       Z5, Z31, Z5
+	VMOVUPS      Z5, 64(DX)(AX*1)
+	ADDQ         $0x00000080, AX
+	CMPQ         AX, BX
+	JLE          sweep166
+
+swept165:
+ragged169:
 	CMPQ         AX, toByte+64(FP)
-	JGE          done117
+	JGE          done168
 	LEAQ         table0<>+256(SB), BX
 	SUBQ         toByte+64(FP), BX
 	MOVQ         bias+40(FP), CX
@@ -2216,7 +3177,7 @@ ragged118:
 	IMUL3Q       $0x00000008, SI, DI
 	MOVQ         weights+32(FP), R8
 
-term119:
+term170:
 	MOVQ         (CX), DX
 	VMOVUPS      (BX)(AX*1), Z3
 	VPMOVD2M     Z3, K1
@@ -2230,7 +3191,7 @@ term119:
 	ADDQ         $0x08, R8
 	ADDQ         $0x18, CX
 	DECQ         SI
-	JNZ          term119
+	JNZ          term170
 	MOVQ         floor+48(FP), CX
 	VBROADCASTSD (CX), Z31
 	MOVQ         dst+8(FP), CX
@@ -2250,24 +3211,24 @@ term119:
 	VPMOVD2M     Z30, K1
 	VMOVUPS      Z2, K1, (DX)(AX*1)
 	ADDQ         $0x00000040, AX
-	JMP          ragged118
+	JMP          ragged169
 
-done117:
+done168:
 	VZEROUPPER
 	RET
 
-variants106:
+variants151:
 	CMPQ AX, $0x00002850
-	JGE  variants120
+	JGE  variants171
 
 	// AVX512, float64, 4 by 0
 	MOVQ fromByte+56(FP), AX
 	MOVQ toByte+64(FP), BX
 	SUBQ $0x00000100, BX
 	CMPQ AX, BX
-	JG   swept121
+	JG   swept172
 
-sweep122:
+sweep173:
 	MOVQ         bias+40(FP), CX
 	VBROADCASTSD (CX), Z0
 	VBROADCASTSD (CX), Z1
@@ -2292,7 +3253,7 @@ sweep122:
 	LEAQ         (R8)(DI*2), R9
 	ADDQ         DI, R9
 
-term123:
+term174:
 	MOVQ         (CX), DX
 	VMOVUPS      (DX)(AX*1), Z16
 	VMOVUPS      64(DX)(AX*1), Z17
@@ -2322,7 +3283,7 @@ term123:
 	ADDQ         $0x08, R9
 	ADDQ         $0x18, CX
 	DECQ         SI
-	JNZ          term123
+	JNZ          term174
 	MOVQ         floor+48(FP), CX
 	VBROADCASTSD (CX), Z31
 	MOVQ         dst+8(FP), CX
@@ -2364,12 +3325,83 @@ term123:
 	VMOVUPS      Z15, 192(DX)(AX*1)
 	ADDQ         $0x00000100, AX
 	CMPQ         AX, BX
-	JLE          sweep122
+	JLE          sweep173
 
-swept121:
-ragged125:
+swept172:
+	MOVQ toByte+64(FP), BX
+	SUBQ $0x00000080, BX
+	CMPQ AX, BX
+	JG   swept175
+
+sweep176:
+	MOVQ         bias+40(FP), CX
+	VBROADCASTSD (CX), Z0
+	VBROADCASTSD (CX), Z1
+	VBROADCASTSD 8(CX), Z2
+	VBROADCASTSD 8(CX), Z3
+	VBROADCASTSD 16(CX), Z4
+	VBROADCASTSD 16(CX), Z5
+	VBROADCASTSD 24(CX), Z6
+	VBROADCASTSD 24(CX), Z7
+	MOVQ         src+16(FP), CX
+	MOVQ         terms+24(FP), SI
+	IMUL3Q       $0x00000008, SI, DI
+	MOVQ         weights+32(FP), R8
+	LEAQ         (R8)(DI*2), R9
+	ADDQ         DI, R9
+
+term177:
+	MOVQ         (CX), DX
+	VMOVUPS      (DX)(AX*1), Z8
+	VMOVUPS      64(DX)(AX*1), Z9
+	VBROADCASTSD (R8), Z31
+	VFMADD231PD  Z8, Z31, Z0
+	VFMADD231PD  Z9, Z31, Z1
+	VBROADCASTSD (R8)(DI*1), Z31
+	VFMADD231PD  Z8, Z31, Z2
+	VFMADD231PD  Z9, Z31, Z3
+	VBROADCASTSD (R8)(DI*2), Z31
+	VFMADD231PD  Z8, Z31, Z4
+	VFMADD231PD  Z9, Z31, Z5
+	VBROADCASTSD (R9), Z31
+	VFMADD231PD  Z8, Z31, Z6
+	VFMADD231PD  Z9, Z31, Z7
+	ADDQ         $0x08, R8
+	ADDQ         $0x08, R9
+	ADDQ         $0x18, CX
+	DECQ         SI
+	JNZ          term177
+	MOVQ         floor+48(FP), CX
+	VBROADCASTSD (CX), Z31
+	MOVQ         dst+8(FP), CX
+	MOVQ         (CX), DX
+	VMAXPD       Z0, Z31, Z0
+	VMOVUPS      Z0, (DX)(AX*1)
+	VMAXPD       Z1, Z31, Z1
+	VMOVUPS      Z1, 64(DX)(AX*1)
+	MOVQ         24(CX), DX
+	VMAXPD       Z2, Z31, Z2
+	VMOVUPS      Z2, (DX)(AX*1)
+	VMAXPD       Z3, Z31, Z3
+	VMOVUPS      Z3, 64(DX)(AX*1)
+	MOVQ         48(CX), DX
+	VMAXPD       Z4, Z31, Z4
+	VMOVUPS      Z4, (DX)(AX*1)
+	VMAXPD       Z5, Z31, Z5
+	VMOVUPS      Z5, 64(DX)(AX*1)
+	MOVQ         72(CX), DX
+	VMAXPD       Z6, Z31, Z6
+	VMOVUPS      Z6, (DX)(AX*1)
+	VMAXPD       Z7, Z31, Z7
+	VMOVUPS      Z7, 64(DX)(AX*1)
+	ADDQ         $0x00000080, AX
+	CMPQ         AX, BX
+	JLE          sweep176
+
+swept175:
+ragged179:
 	CMPQ         AX, toByte+64(FP)
-	JGE          done124
+	JGE          done178
 	LEAQ         table0<>+256(SB), BX
 	SUBQ         toByte+64(FP), BX
 	MOVQ         bias+40(FP), CX
@@ -2384,7 +3416,7 @@ ragged125:
 	LEAQ         (R8)(DI*2), R9
 	ADDQ         DI, R9
 
-term126:
+term180:
 	MOVQ         (CX), DX
 	VMOVUPS      (BX)(AX*1), Z4
 	VPMOVD2M     Z4, K1
@@ -2401,7 +3433,7 @@ term126:
 	ADDQ         $0x08, R9
 	ADDQ         $0x18, CX
 	DECQ         SI
-	JNZ          term126
+	JNZ          term180
 	MOVQ         floor+48(FP), CX
 	VBROADCASTSD (CX), Z31
 	MOVQ         dst+8(FP), CX
@@ -2426,24 +3458,24 @@ term126:
 	VPMOVD2M     Z30, K1
 	VMOVUPS      Z3, K1, (DX)(AX*1)
 	ADDQ         $0x00000040, AX
-	JMP          ragged125
+	JMP          ragged179
 
-done124:
+done178:
 	VZEROUPPER
 	RET
 
-variants120:
+variants171:
 	CMPQ AX, $0x00002860
-	JGE  variants127
+	JGE  variants181
 
 	// AVX512, float64, 5 by 0
 	MOVQ fromByte+56(FP), AX
 	MOVQ toByte+64(FP), BX
 	SUBQ $0x00000100, BX
 	CMPQ AX, BX
-	JG   swept128
+	JG   swept182
 
-sweep129:
+sweep183:
 	MOVQ         bias+40(FP), CX
 	VBROADCASTSD (CX), Z0
 	VBROADCASTSD (CX), Z1
@@ -2472,7 +3504,7 @@ sweep129:
 	LEAQ         (R8)(DI*2), R9
 	ADDQ         DI, R9
 
-term130:
+term184:
 	MOVQ         (CX), DX
 	VMOVUPS      (DX)(AX*1), Z20
 	VMOVUPS      64(DX)(AX*1), Z21
@@ -2507,7 +3539,7 @@ term130:
 	ADDQ         $0x08, R9
 	ADDQ         $0x18, CX
 	DECQ         SI
-	JNZ          term130
+	JNZ          term184
 	MOVQ         floor+48(FP), CX
 	VBROADCASTSD (CX), Z31
 	MOVQ         dst+8(FP), CX
@@ -2558,12 +3590,93 @@ term130:
 	VMOVUPS      Z19, 192(DX)(AX*1)
 	ADDQ         $0x00000100, AX
 	CMPQ         AX, BX
-	JLE          sweep129
+	JLE          sweep183
 
-swept128:
-ragged132:
+swept182:
+	MOVQ toByte+64(FP), BX
+	SUBQ $0x00000080, BX
+	CMPQ AX, BX
+	JG   swept185
+
+sweep186:
+	MOVQ         bias+40(FP), CX
+	VBROADCASTSD (CX), Z0
+	VBROADCASTSD (CX), Z1
+	VBROADCASTSD 8(CX), Z2
+	VBROADCASTSD 8(CX), Z3
+	VBROADCASTSD 16(CX), Z4
+	VBROADCASTSD 16(CX), Z5
+	VBROADCASTSD 24(CX), Z6
+	VBROADCASTSD 24(CX), Z7
+	VBROADCASTSD 32(CX), Z8
+	VBROADCASTSD 32(CX), Z9
+	MOVQ         src+16(FP), CX
+	MOVQ         terms+24(FP), SI
+	IMUL3Q       $0x00000008, SI, DI
+	MOVQ         weights+32(FP), R8
+	LEAQ         (R8)(DI*2), R9
+	ADDQ         DI, R9
+
+term187:
+	MOVQ         (CX), DX
+	VMOVUPS      (DX)(AX*1), Z10
+	VMOVUPS      64(DX)(AX*1), Z11
+	VBROADCASTSD (R8), Z31
+	VFMADD231PD  Z10, Z31, Z0
+	VFMADD231PD  Z11, Z31, Z1
+	VBROADCASTSD (R8)(DI*1), Z31
+	VFMADD231PD  Z10, Z31, Z2
+	VFMADD231PD  Z11, Z31, Z3
+	VBROADCASTSD (R8)(DI*2), Z31
+	VFMADD231PD  Z10, Z31, Z4
+	VFMADD231PD  Z11, Z31, Z5
+	VBROADCASTSD (R9), Z31
+	VFMADD231PD  Z10, Z31, Z6
+	VFMADD231PD  Z11, Z31, Z7
+	VBROADCASTSD (R9)(DI*1), Z31
+	VFMADD231PD  Z10, Z31, Z8
+	VFMADD231PD  Z11, Z31, Z9
+	ADDQ         $0x08, R8
+	ADDQ         $0x08, R9
+	ADDQ         $0x18, CX
+	DECQ         SI
+	JNZ          term187
+	MOVQ         floor+48(FP), CX
+	VBROADCASTSD (CX), Z31
+	MOVQ         dst+8(FP), CX
+	MOVQ         (CX), DX
+	VMAXPD       Z0, Z31, Z0
+	VMOVUPS      Z0, (DX)(AX*1)
+	VMAXPD       Z1, Z31, Z1
+	VMOVUPS      Z1, 64(DX)(AX*1)
+	MOVQ         24(CX), DX
+	VMAXPD       Z2, Z31, Z2
+	VMOVUPS      Z2, (DX)(AX*1)
+	VMAXPD       Z3, Z31, Z3
+	VMOVUPS      Z3, 64(DX)(AX*1)
+	MOVQ         48(CX), DX
+	VMAXPD       Z4, Z31, Z4
+	VMOVUPS      Z4, (DX)(AX*1)
+	VMAXPD       Z5, Z31, Z5
+	VMOVUPS      Z5, 64(DX)(AX*1)
+	MOVQ         72(CX), DX
+	VMAXPD       Z6, Z31, Z6
+	VMOVUPS      Z6, (DX)(AX*1)
+	VMAXPD       Z7, Z31, Z7
+	VMOVUPS      Z7, 64(DX)(AX*1)
+	MOVQ         96(CX), DX
+	VMAXPD       Z8, Z31, Z8
+	VMOVUPS      Z8, (DX)(AX*1)
+	VMAXPD       Z9, Z31, Z9
+	VMOVUPS      Z9, 64(DX)(AX*1)
+	ADDQ         $0x00000080, AX
+	CMPQ         AX, BX
+	JLE          sweep186
+
+swept185:
+ragged189:
 	CMPQ         AX, toByte+64(FP)
-	JGE          done131
+	JGE          done188
 	LEAQ         table0<>+256(SB), BX
 	SUBQ         toByte+64(FP), BX
 	MOVQ         bias+40(FP), CX
@@ -2579,7 +3692,7 @@ ragged132:
 	LEAQ         (R8)(DI*2), R9
 	ADDQ         DI, R9
 
-term133:
+term190:
 	MOVQ         (CX), DX
 	VMOVUPS      (BX)(AX*1), Z5
 	VPMOVD2M     Z5, K1
@@ -2598,7 +3711,7 @@ term133:
 	ADDQ         $0x08, R9
 	ADDQ         $0x18, CX
 	DECQ         SI
-	JNZ          term133
+	JNZ          term190
 	MOVQ         floor+48(FP), CX
 	VBROADCASTSD (CX), Z31
 	MOVQ         dst+8(FP), CX
@@ -2628,21 +3741,21 @@ term133:
 	VPMOVD2M     Z30, K1
 	VMOVUPS      Z4, K1, (DX)(AX*1)
 	ADDQ         $0x00000040, AX
-	JMP          ragged132
+	JMP          ragged189
 
-done131:
+done188:
 	VZEROUPPER
 	RET
 
-variants127:
+variants181:
 	// AVX512, float64, 6 by 0
 	MOVQ fromByte+56(FP), AX
 	MOVQ toByte+64(FP), BX
 	SUBQ $0x00000100, BX
 	CMPQ AX, BX
-	JG   swept134
+	JG   swept191
 
-sweep135:
+sweep192:
 	MOVQ         bias+40(FP), CX
 	VBROADCASTSD (CX), Z0
 	VBROADCASTSD (CX), Z1
@@ -2675,7 +3788,7 @@ sweep135:
 	LEAQ         (R8)(DI*2), R9
 	ADDQ         DI, R9
 
-term136:
+term193:
 	MOVQ         (CX), DX
 	VMOVUPS      (DX)(AX*1), Z24
 	VMOVUPS      64(DX)(AX*1), Z25
@@ -2715,7 +3828,7 @@ term136:
 	ADDQ         $0x08, R9
 	ADDQ         $0x18, CX
 	DECQ         SI
-	JNZ          term136
+	JNZ          term193
 	MOVQ         floor+48(FP), CX
 	VBROADCASTSD (CX), Z31
 	MOVQ         dst+8(FP), CX
@@ -2775,12 +3888,103 @@ term136:
 	VMOVUPS      Z23, 192(DX)(AX*1)
 	ADDQ         $0x00000100, AX
 	CMPQ         AX, BX
-	JLE          sweep135
+	JLE          sweep192
 
-swept134:
-ragged138:
+swept191:
+	MOVQ toByte+64(FP), BX
+	SUBQ $0x00000080, BX
+	CMPQ AX, BX
+	JG   swept194
+
+sweep195:
+	MOVQ         bias+40(FP), CX
+	VBROADCASTSD (CX), Z0
+	VBROADCASTSD (CX), Z1
+	VBROADCASTSD 8(CX), Z2
+	VBROADCASTSD 8(CX), Z3
+	VBROADCASTSD 16(CX), Z4
+	VBROADCASTSD 16(CX), Z5
+	VBROADCASTSD 24(CX), Z6
+	VBROADCASTSD 24(CX), Z7
+	VBROADCASTSD 32(CX), Z8
+	VBROADCASTSD 32(CX), Z9
+	VBROADCASTSD 40(CX), Z10
+	VBROADCASTSD 40(CX), Z11
+	MOVQ         src+16(FP), CX
+	MOVQ         terms+24(FP), SI
+	IMUL3Q       $0x00000008, SI, DI
+	MOVQ         weights+32(FP), R8
+	LEAQ         (R8)(DI*2), R9
+	ADDQ         DI, R9
+
+term196:
+	MOVQ         (CX), DX
+	VMOVUPS      (DX)(AX*1), Z12
+	VMOVUPS      64(DX)(AX*1), Z13
+	VBROADCASTSD (R8), Z31
+	VFMADD231PD  Z12, Z31, Z0
+	VFMADD231PD  Z13, Z31, Z1
+	VBROADCASTSD (R8)(DI*1), Z31
+	VFMADD231PD  Z12, Z31, Z2
+	VFMADD231PD  Z13, Z31, Z3
+	VBROADCASTSD (R8)(DI*2), Z31
+	VFMADD231PD  Z12, Z31, Z4
+	VFMADD231PD  Z13, Z31, Z5
+	VBROADCASTSD (R9), Z31
+	VFMADD231PD  Z12, Z31, Z6
+	VFMADD231PD  Z13, Z31, Z7
+	VBROADCASTSD (R9)(DI*1), Z31
+	VFMADD231PD  Z12, Z31, Z8
+	VFMADD231PD  Z13, Z31, Z9
+	VBROADCASTSD (R9)(DI*2), Z31
+	VFMADD231PD  Z12, Z31, Z10
+	VFMADD231PD  Z13, Z31, Z11
+	ADDQ         $0x08, R8
+	ADDQ         $0x08, R9
+	ADDQ         $0x18, CX
+	DECQ         SI
+	JNZ          term196
+	MOVQ         floor+48(FP), CX
+	VBROADCASTSD (CX), Z31
+	MOVQ         dst+8(FP), CX
+	MOVQ         (CX), DX
+	VMAXPD       Z0, Z31, Z0
+	VMOVUPS      Z0, (DX)(AX*1)
+	VMAXPD       Z1, Z31, Z1
+	VMOVUPS      Z1, 64(DX)(AX*1)
+	MOVQ         24(CX), DX
+	VMAXPD       Z2, Z31, Z2
+	VMOVUPS      Z2, (DX)(AX*1)
+	VMAXPD       Z3, Z31, Z3
+	VMOVUPS      Z3, 64(DX)(AX*1)
+	MOVQ         48(CX), DX
+	VMAXPD       Z4, Z31, Z4
+	VMOVUPS      Z4, (DX)(AX*1)
+	VMAXPD       Z5, Z31, Z5
+	VMOVUPS      Z5, 64(DX)(AX*1)
+	MOVQ         72(CX), DX
+	VMAXPD       Z6, Z31, Z6
+	VMOVUPS      Z6, (DX)(AX*1)
+	VMAXPD       Z7, Z31, Z7
+	VMOVUPS      Z7, 64(DX)(AX*1)
+	MOVQ         96(CX), DX
+	VMAXPD       Z8, Z31, Z8
+	VMOVUPS      Z8, (DX)(AX*1)
+	VMAXPD       Z9, Z31, Z9
+	VMOVUPS      Z9, 64(DX)(AX*1)
+	MOVQ         120(CX), DX
+	VMAXPD       Z10, Z31, Z10
+	VMOVUPS      Z10, (DX)(AX*1)
+	VMAXPD       Z11, Z31, Z11
+	VMOVUPS      Z11, 64(DX)(AX*1)
+	ADDQ         $0x00000080, AX
+	CMPQ         AX, BX
+	JLE          sweep195
+
+swept194:
+ragged198:
 	CMPQ         AX, toByte+64(FP)
-	JGE          done137
+	JGE          done197
 	LEAQ         table0<>+256(SB), BX
 	SUBQ         toByte+64(FP), BX
 	MOVQ         bias+40(FP), CX
@@ -2797,7 +4001,7 @@ ragged138:
 	LEAQ         (R8)(DI*2), R9
 	ADDQ         DI, R9
 
-term139:
+term199:
 	MOVQ         (CX), DX
 	VMOVUPS      (BX)(AX*1), Z6
 	VPMOVD2M     Z6, K1
@@ -2818,7 +4022,7 @@ term139:
 	ADDQ         $0x08, R9
 	ADDQ         $0x18, CX
 	DECQ         SI
-	JNZ          term139
+	JNZ          term199
 	MOVQ         floor+48(FP), CX
 	VBROADCASTSD (CX), Z31
 	MOVQ         dst+8(FP), CX
@@ -2853,9 +4057,9 @@ term139:
 	VPMOVD2M     Z30, K1
 	VMOVUPS      Z5, K1, (DX)(AX*1)
 	ADDQ         $0x00000040, AX
-	JMP          ragged138
+	JMP          ragged198
 
-done137:
+done197:
 	VZEROUPPER
 	RET
 

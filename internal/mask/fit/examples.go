@@ -84,14 +84,14 @@ func bare(renderer *samples.Renderer, grid *picture.Grid) (pictures []*picture.P
 }
 
 func newExample(frame, back *picture.Picture, noise background.Noise, truth []uint8) (e example) {
-	row := slices.Collect(slices.Chunk(make([]float32, mask.FeatureCount*width), width))
+	row := make([]float32, mask.FeatureCount*width)
 	for _, box := range new(mask.Screen).Boxes(frame, back, noise) {
 		p, rows := part{width: box.Dx(), height: box.Dy()}, mask.Features(frame, back, noise, box)
 		p.features = make([]uint8, mask.FeatureCount*p.width*p.height)
 		for y := range p.height {
-			rows(row, y)
-			for f, values := range row {
-				pack(p.feature(f, y), values)
+			rows(row, width, y)
+			for f := range mask.FeatureCount {
+				pack(p.feature(f, y), row[f*width:])
 			}
 			p.truth = append(p.truth, truth[(box.Min.Y+y)*width:][box.Min.X:box.Max.X]...)
 		}
@@ -105,9 +105,9 @@ func (p part) feature(f, y int) []uint8 {
 	return p.features[(y*mask.FeatureCount+f)*p.width:][:p.width]
 }
 
-func (p part) rows(dst [][]float32, y int) {
-	for f := range dst {
-		unpack(dst[f][:p.width], p.feature(f, y))
+func (p part) rows(dst []float32, pitch, y int) {
+	for f := range mask.FeatureCount {
+		unpack(dst[f*pitch:][:p.width], p.feature(f, y))
 	}
 }
 

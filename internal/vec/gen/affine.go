@@ -8,9 +8,11 @@ import (
 // affine emits vec.Affine for t.rows rows of dst.
 func (t tile) affine() {
 	x, limit := reg.RAX, reg.RBX
-	vectors := tiles[t.isa].affineVectors
 	t.MOVQ(t.argument("fromByte"), x)
-	t.sweep(x, limit, t.argument("toByte"), vectors*t.bytes, func() { t.affineStep(x, vectors, nil) })
+	// One vector has too few sums to hide their latency, so it comes last.
+	for _, vectors := range []int{tiles[t.isa].affineVectors, 2} {
+		t.sweep(x, limit, t.argument("toByte"), vectors*t.bytes, func() { t.affineStep(x, vectors, nil) })
+	}
 	t.ragged(x, limit, func(mask operand.Mem) { t.affineStep(x, 1, &mask) })
 }
 
