@@ -1,7 +1,5 @@
 package pipeline
 
-import "bytes"
-
 // The overlay's colours, in blue, green, red order.
 var (
 	tint    = [3]int{40, 40, 255}
@@ -21,9 +19,8 @@ func newCanvas(width, height int) *canvas {
 func drawBackground(c *canvas, it *item) { it.result.Background(c.pix) }
 
 func drawForeground(c *canvas, it *item) {
-	it.result.Mask(c.mask)
 	clear(c.pix)
-	for start, end := range c.marked {
+	for start, end := range it.result.Spans {
 		copy(c.pix[3*start:3*end], it.frame.Pix[3*start:])
 	}
 }
@@ -32,7 +29,7 @@ func drawOverlay(c *canvas, it *item) {
 	it.result.Mask(c.mask)
 	copy(c.pix, it.frame.Pix)
 	thickness := 1 + min(c.width, c.height)/500
-	for start, end := range c.marked {
+	for start, end := range it.result.Spans {
 		for i := start; i < end; i++ {
 			pixel := c.pix[3*i:][:3]
 			if i-start < thickness || end-i <= thickness || c.unmarked(i-thickness*c.width) || c.unmarked(i+thickness*c.width) {
@@ -42,24 +39,6 @@ func drawOverlay(c *canvas, it *item) {
 			for k, colour := range tint {
 				pixel[k] = byte((5*int(pixel[k]) + 3*colour) / 8)
 			}
-		}
-	}
-}
-
-// marked yields the mask's runs of foreground, each within a row.
-func (c *canvas) marked(yield func(start, end int) bool) {
-	for end := 0; ; {
-		gap := bytes.IndexByte(c.mask[end:], 255)
-		if gap < 0 {
-			return
-		}
-		start := end + gap
-		end = (start/c.width + 1) * c.width
-		if length := bytes.IndexByte(c.mask[start:end], 0); length >= 0 {
-			end = start + length
-		}
-		if !yield(start, end) {
-			return
 		}
 	}
 }

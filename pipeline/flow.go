@@ -63,7 +63,7 @@ type flow struct {
 // Only a failure is an error.
 func (r *run) flow(ctx context.Context, sinks []*sink) (finished bool, err error) {
 	info := r.source.Info()
-	pool := separate.BatchSize + min(max(aheadBytes/(3*info.Width*info.Height), 1), 2*separate.BatchSize)
+	pool := separate.BatchSize + min(max(aheadBytes/(3*info.Width*info.Height), 1), separate.BatchSize)
 	f := &flow{
 		run: r, sinks: sinks, sent: r.summary.Frames, saved: r.summary.Frames,
 		free: make(chan *frames.Frame, pool), decoded: make(chan arrival, pool), retired: make(chan struct{}, 1),

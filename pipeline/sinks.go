@@ -103,10 +103,9 @@ func numberedPath(pattern string, number int) string {
 func openMasks(r *run, pattern string, _ json.RawMessage) (*sink, error) {
 	info, s := r.source.Info(), new(sink)
 	for range r.pictureWriters() {
-		mask, encoder := make([]byte, info.Width*info.Height), bilevel.NewEncoder(info.Width, info.Height)
+		encoder := bilevel.NewEncoder(info.Width, info.Height)
 		s.writers = append(s.writers, func(it *item) error {
-			it.result.Mask(mask)
-			return output.WriteFile(numberedPath(pattern, it.number), encoder.Encode(mask))
+			return output.WriteFile(numberedPath(pattern, it.number), encoder.Encode(it.result.Spans))
 		})
 	}
 	return s, nil

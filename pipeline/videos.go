@@ -108,11 +108,10 @@ func openMaskVideo(r *run, path string, saved json.RawMessage) (*sink, error) {
 	const seekEvery = 100 // any frame could be a key, but each costs a place in the index
 	info := r.source.Info()
 	video := newReel(path, libav.Video{Width: info.Width, Height: info.Height, FPS: info.FPS, Lossless: true})
-	mask, encoder := make([]byte, info.Width*info.Height), bilevel.NewEncoder(info.Width, info.Height)
+	encoder := bilevel.NewEncoder(info.Width, info.Height)
 	video.write = func(it *item) error {
-		it.result.Mask(mask)
 		key := video.span.Frames%seekEvery == 0
-		return appendPacket(video.Journal, libav.Packet{Data: encoder.Encode(mask), Time: video.place(it), Key: key})
+		return appendPacket(video.Journal, libav.Packet{Data: encoder.Encode(it.result.Spans), Time: video.place(it), Key: key})
 	}
 	return video.open(path, saved)
 }

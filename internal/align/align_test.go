@@ -1,6 +1,7 @@
 package align
 
 import (
+	"math"
 	"math/rand/v2"
 	"testing"
 
@@ -30,9 +31,7 @@ func TestLocateRecoversAPlantedPose(t *testing.T) {
 				frame.Planes[0][i] = float32(random.IntN(256)) // an object in the way
 			}
 		}
-		var pyramid Pyramid
-		pyramid.Build(frame)
-		found := NewTemplate(back).Locate(pyramid, Rest, false)
+		found := new(Search).Locate(NewTemplate(back), frame, Rest, false)
 		if miss := found.After(planted.Inverse()).Reach(width, height); miss > 1 {
 			t.Errorf("scene %d: a corner is out by %.2f pixels", seed, miss)
 		}
@@ -41,10 +40,27 @@ func TestLocateRecoversAPlantedPose(t *testing.T) {
 
 func TestAnotherSceneMovesNothing(t *testing.T) {
 	for seed := range uint64(12) {
-		var pyramid Pyramid
-		pyramid.Build(scenery(seed + 100))
-		if found := NewTemplate(scenery(seed)).Locate(pyramid, Rest, false); found != Rest {
+		if found := new(Search).Locate(NewTemplate(scenery(seed)), scenery(seed+100), Rest, false); found != Rest {
 			t.Errorf("scene %d is found in another, at %v", seed, found)
+		}
+	}
+}
+
+// Interpolation is exact on a ramp, whether a row's places are steady or not.
+func TestWarpOfARampIsThePosesOwnMap(t *testing.T) {
+	ramps, warped, outside := picture.New(width, height), picture.New(width, height), make([]uint8, width*height)
+	for i := range outside {
+		ramps.Planes[0][i], ramps.Planes[1][i] = float32(i%width), float32(i/width)
+	}
+	for _, pose := range []Pose{Rest, zoom(1, 7.3, -2.6), zoom(0.6, 9, 9), zoom(1.5, -20, 4), {1.01, 0.03, -9, -0.04, 0.98, 5, 1e-4, -1e-4, 1}} {
+		pose.Warp(warped.Planes[:], ramps.Planes[:], outside, width)
+		for i, mark := range outside {
+			u, v := pose.Apply(float64(i%width), float64(i/width))
+			beyond := max(-u, -v, u-(width-1), v-(height-1)) - 0.5
+			miss := math.Hypot(float64(warped.Planes[0][i])-min(max(u, 0), width-1), float64(warped.Planes[1][i])-min(max(v, 0), height-1))
+			if miss > 0.02 || math.Abs(beyond) > 0.01 && (mark == picture.Marked) != (beyond > 0) {
+				t.Fatalf("%v: pixel %d, %d is out by %.3f and marked %d", pose, i%width, i/width, miss, mark)
+			}
 		}
 	}
 }

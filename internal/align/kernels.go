@@ -7,20 +7,18 @@ import "github.com/bgsplit/bgsplit/internal/vec"
 // MostPixels is the largest plane whose places a float32 can count.
 const MostPixels = 1 << 24
 
-func blend(a, b, share float32) float32 { return a + (b-a)*share }
-
 func within(x, size float32) float32 { return vec.If(x > 0, min(x, size-1.01), 0) }
 
-// locateGo maps one row's columns to the place of a pixel in a plane, and the
-// shares of the way to the pixels right of it and below it.
+// placeGo maps points by a homography to the place of a pixel in a plane, and
+// the shares of the way to the pixels right of it and below it.
 //
 //vec:kernel
-func locateGo(places, across, down []float32, outside []uint8, columns []float32, ux, u0, vx, v0, wx, w0, width, height float32) {
+func placeGo(places, across, down, outside, xs, ys []float32, ux, uy, u0, vx, vy, v0, wx, wy, w0, width, height float32) {
 	for i := range places {
-		x := columns[i]
-		scale := 1 / (wx*x + w0)
-		u, v := (ux*x+u0)*scale, (vx*x+v0)*scale
-		outside[i] = vec.Byte(vec.If(u > -0.5 && v > -0.5 && u < width-0.5 && v < height-0.5, float32(0), 255))
+		x, y := xs[i], ys[i]
+		scale := 1 / (wx*x + wy*y + w0)
+		u, v := (ux*x+uy*y+u0)*scale, (vx*x+vy*y+v0)*scale
+		outside[i] = vec.If(u > -0.5 && v > -0.5 && u < width-0.5 && v < height-0.5, float32(0), 1)
 		u, v = within(u, width), within(v, height)
 		left, top := vec.Floor(u), vec.Floor(v)
 		places[i] = top*width + left
@@ -29,17 +27,44 @@ func locateGo(places, across, down []float32, outside []uint8, columns []float32
 	}
 }
 
+// markSteadyGo marks the places that the next one follows directly.
+//
 //vec:kernel
-func interpolateGo(dst, upper, lower, places, across, down []float32) {
-	for i := range dst {
-		at, share := places[i], across[i]
-		dst[i] = blend(blend(upper[int(at)], upper[int(at+1)], share), blend(lower[int(at)], lower[int(at+1)], share), down[i])
+func markSteadyGo(marks []uint8, places []float32) {
+	for i := range marks {
+		marks[i] = vec.Byte(vec.If(places[i+1]-places[i] == 1, float32(255), 0))
 	}
 }
 
 //vec:kernel
-func multiplyGo(dst, a, b []float32) {
+func interpolateGo(dst, upper, lower, places, across, down []float32) {
 	for i := range dst {
-		dst[i] = a[i] * b[i]
+		at, share := places[i], across[i]
+		dst[i] = vec.Blend(vec.Blend(upper[int(at)], upper[int(at+1)], share), vec.Blend(lower[int(at)], lower[int(at+1)], share), down[i])
 	}
+}
+
+// interpolateSteadyGo is interpolateGo for places that count up from 0.
+//
+//vec:kernel
+func interpolateSteadyGo(dst, upper, lower, across, down []float32) {
+	for i := range dst {
+		dst[i] = vec.Blend(vec.Blend(upper[i], upper[i+1], across[i]), vec.Blend(lower[i], lower[i+1], across[i]), down[i])
+	}
+}
+
+// weighGo turns what a frame shows at the landmarks into residuals, gives them
+// robust weights, and counts those found to within about half a pixel.
+//
+//vec:kernel
+func weighGo(residuals, weights, outside, luma, edge []float32, contrast, offset float32) (found, seen float64) {
+	for i := range residuals {
+		inside, r, tolerance := 1-outside[i], (residuals[i]-offset)/contrast-luma[i], 16+edge[i]
+		residuals[i] = r
+		weights[i] = inside * tolerance / ((tolerance + r*r) * (tolerance + r*r))
+		miss := r * r / (16 + edge[i]/4)
+		found += float64(inside / (1 + miss*miss))
+		seen += float64(inside)
+	}
+	return found, seen
 }

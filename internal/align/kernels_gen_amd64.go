@@ -6,15 +6,27 @@ import (
 	"github.com/bgsplit/bgsplit/internal/vec"
 )
 
-// locate is locateGo on the chosen path.
-func locate(places, across, down []float32, outside []uint8, columns []float32, ux, u0, vx, v0, wx, w0, width, height float32) {
+// place is placeGo on the chosen path.
+func place(places, across, down, outside, xs, ys []float32, ux, uy, u0, vx, vy, v0, wx, wy, w0, width, height float32) {
 	switch {
 	case len(places) <= 0 || vec.Path() == vec.Go:
-		locateGo(places, across, down, outside, columns, ux, u0, vx, v0, wx, w0, width, height)
+		placeGo(places, across, down, outside, xs, ys, ux, uy, u0, vx, vy, v0, wx, wy, w0, width, height)
 	case vec.Path() == vec.AVX2:
-		locateAVX2Float32(len(places), vec.Address(places, len(places)), vec.Address(across, len(places)), vec.Address(down, len(places)), vec.Address(outside, len(places)), vec.Address(columns, len(places)), float32(ux), float32(u0), float32(vx), float32(v0), float32(wx), float32(w0), float32(width), float32(height))
+		placeAVX2Float32(len(places), vec.Address(places, len(places)), vec.Address(across, len(places)), vec.Address(down, len(places)), vec.Address(outside, len(places)), vec.Address(xs, len(places)), vec.Address(ys, len(places)), float32(ux), float32(uy), float32(u0), float32(vx), float32(vy), float32(v0), float32(wx), float32(wy), float32(w0), float32(width), float32(height))
 	default:
-		locateAVX512Float32(len(places), vec.Address(places, len(places)), vec.Address(across, len(places)), vec.Address(down, len(places)), vec.Address(outside, len(places)), vec.Address(columns, len(places)), float32(ux), float32(u0), float32(vx), float32(v0), float32(wx), float32(w0), float32(width), float32(height))
+		placeAVX512Float32(len(places), vec.Address(places, len(places)), vec.Address(across, len(places)), vec.Address(down, len(places)), vec.Address(outside, len(places)), vec.Address(xs, len(places)), vec.Address(ys, len(places)), float32(ux), float32(uy), float32(u0), float32(vx), float32(vy), float32(v0), float32(wx), float32(wy), float32(w0), float32(width), float32(height))
+	}
+}
+
+// markSteady is markSteadyGo on the chosen path.
+func markSteady(marks []uint8, places []float32) {
+	switch {
+	case len(marks) <= 0 || vec.Path() == vec.Go:
+		markSteadyGo(marks, places)
+	case vec.Path() == vec.AVX2:
+		markSteadyAVX2Float32(len(marks), vec.Address(marks, len(marks)), vec.Address(places, len(marks)+1))
+	default:
+		markSteadyAVX512Float32(len(marks), vec.Address(marks, len(marks)), vec.Address(places, len(marks)+1))
 	}
 }
 
@@ -30,23 +42,41 @@ func interpolate(dst, upper, lower, places, across, down []float32) {
 	}
 }
 
-// multiply is multiplyGo on the chosen path.
-func multiply(dst, a, b []float32) {
+// interpolateSteady is interpolateSteadyGo on the chosen path.
+func interpolateSteady(dst, upper, lower, across, down []float32) {
 	switch {
 	case len(dst) <= 0 || vec.Path() == vec.Go:
-		multiplyGo(dst, a, b)
+		interpolateSteadyGo(dst, upper, lower, across, down)
 	case vec.Path() == vec.AVX2:
-		multiplyAVX2Float32(len(dst), vec.Address(dst, len(dst)), vec.Address(a, len(dst)), vec.Address(b, len(dst)))
+		interpolateSteadyAVX2Float32(len(dst), vec.Address(dst, len(dst)), vec.Address(upper, len(dst)+1), vec.Address(lower, len(dst)+1), vec.Address(across, len(dst)), vec.Address(down, len(dst)))
 	default:
-		multiplyAVX512Float32(len(dst), vec.Address(dst, len(dst)), vec.Address(a, len(dst)), vec.Address(b, len(dst)))
+		interpolateSteadyAVX512Float32(len(dst), vec.Address(dst, len(dst)), vec.Address(upper, len(dst)+1), vec.Address(lower, len(dst)+1), vec.Address(across, len(dst)), vec.Address(down, len(dst)))
+	}
+}
+
+// weigh is weighGo on the chosen path.
+func weigh(residuals, weights, outside, luma, edge []float32, contrast, offset float32) (found, seen float64) {
+	switch {
+	case len(residuals) <= 0 || vec.Path() == vec.Go:
+		return weighGo(residuals, weights, outside, luma, edge, contrast, offset)
+	case vec.Path() == vec.AVX2:
+		return weighAVX2Float32(len(residuals), vec.Address(residuals, len(residuals)), vec.Address(weights, len(residuals)), vec.Address(outside, len(residuals)), vec.Address(luma, len(residuals)), vec.Address(edge, len(residuals)), float32(contrast), float32(offset))
+	default:
+		return weighAVX512Float32(len(residuals), vec.Address(residuals, len(residuals)), vec.Address(weights, len(residuals)), vec.Address(outside, len(residuals)), vec.Address(luma, len(residuals)), vec.Address(edge, len(residuals)), float32(contrast), float32(offset))
 	}
 }
 
 //go:noescape
-func locateAVX2Float32(n int, placesArg *byte, acrossArg *byte, downArg *byte, outsideArg *byte, columnsArg *byte, uxArg float32, u0Arg float32, vxArg float32, v0Arg float32, wxArg float32, w0Arg float32, widthArg float32, heightArg float32)
+func placeAVX2Float32(n int, placesArg *byte, acrossArg *byte, downArg *byte, outsideArg *byte, xsArg *byte, ysArg *byte, uxArg float32, uyArg float32, u0Arg float32, vxArg float32, vyArg float32, v0Arg float32, wxArg float32, wyArg float32, w0Arg float32, widthArg float32, heightArg float32)
 
 //go:noescape
-func locateAVX512Float32(n int, placesArg *byte, acrossArg *byte, downArg *byte, outsideArg *byte, columnsArg *byte, uxArg float32, u0Arg float32, vxArg float32, v0Arg float32, wxArg float32, w0Arg float32, widthArg float32, heightArg float32)
+func placeAVX512Float32(n int, placesArg *byte, acrossArg *byte, downArg *byte, outsideArg *byte, xsArg *byte, ysArg *byte, uxArg float32, uyArg float32, u0Arg float32, vxArg float32, vyArg float32, v0Arg float32, wxArg float32, wyArg float32, w0Arg float32, widthArg float32, heightArg float32)
+
+//go:noescape
+func markSteadyAVX2Float32(n int, marksArg *byte, placesArg *byte)
+
+//go:noescape
+func markSteadyAVX512Float32(n int, marksArg *byte, placesArg *byte)
 
 //go:noescape
 func interpolateAVX2Float32(n int, dstArg *byte, upperArg *byte, upperLast int32, lowerArg *byte, lowerLast int32, placesArg *byte, acrossArg *byte, downArg *byte)
@@ -55,7 +85,13 @@ func interpolateAVX2Float32(n int, dstArg *byte, upperArg *byte, upperLast int32
 func interpolateAVX512Float32(n int, dstArg *byte, upperArg *byte, upperLast int32, lowerArg *byte, lowerLast int32, placesArg *byte, acrossArg *byte, downArg *byte)
 
 //go:noescape
-func multiplyAVX2Float32(n int, dstArg *byte, aArg *byte, bArg *byte)
+func interpolateSteadyAVX2Float32(n int, dstArg *byte, upperArg *byte, lowerArg *byte, acrossArg *byte, downArg *byte)
 
 //go:noescape
-func multiplyAVX512Float32(n int, dstArg *byte, aArg *byte, bArg *byte)
+func interpolateSteadyAVX512Float32(n int, dstArg *byte, upperArg *byte, lowerArg *byte, acrossArg *byte, downArg *byte)
+
+//go:noescape
+func weighAVX2Float32(n int, residualsArg *byte, weightsArg *byte, outsideArg *byte, lumaArg *byte, edgeArg *byte, contrastArg float32, offsetArg float32) (foundArg float64, seenArg float64)
+
+//go:noescape
+func weighAVX512Float32(n int, residualsArg *byte, weightsArg *byte, outsideArg *byte, lumaArg *byte, edgeArg *byte, contrastArg float32, offsetArg float32) (foundArg float64, seenArg float64)

@@ -2,20 +2,21 @@
 
 #include "textflag.h"
 
-// func locateAVX2Float32(n int, placesArg *byte, acrossArg *byte, downArg *byte, outsideArg *byte, columnsArg *byte, uxArg float32, u0Arg float32, vxArg float32, v0Arg float32, wxArg float32, w0Arg float32, widthArg float32, heightArg float32)
-// Requires: AVX, AVX2
-TEXT ·locateAVX2Float32(SB), $24-80
+// func placeAVX2Float32(n int, placesArg *byte, acrossArg *byte, downArg *byte, outsideArg *byte, xsArg *byte, ysArg *byte, uxArg float32, uyArg float32, u0Arg float32, vxArg float32, vyArg float32, v0Arg float32, wxArg float32, wyArg float32, w0Arg float32, widthArg float32, heightArg float32)
+// Requires: AVX
+TEXT ·placeAVX2Float32(SB), $0-100
 	MOVQ         placesArg+8(FP), SI
 	MOVQ         acrossArg+16(FP), DI
 	MOVQ         downArg+24(FP), R8
 	MOVQ         outsideArg+32(FP), R9
-	MOVQ         columnsArg+40(FP), R10
-	VBROADCASTSS wxArg+64(FP), Y3
-	VBROADCASTSS w0Arg+68(FP), Y4
-	VBROADCASTSS table0<>+0(SB), Y5
-	VBROADCASTSS uxArg+48(FP), Y6
-	VBROADCASTSS u0Arg+52(FP), Y7
-	VBROADCASTSS vxArg+56(FP), Y8
+	MOVQ         xsArg+40(FP), R10
+	MOVQ         ysArg+48(FP), R11
+	VBROADCASTSS wxArg+80(FP), Y3
+	VBROADCASTSS wyArg+84(FP), Y4
+	VBROADCASTSS w0Arg+88(FP), Y5
+	VBROADCASTSS table0<>+0(SB), Y6
+	VBROADCASTSS uxArg+56(FP), Y7
+	VBROADCASTSS uyArg+60(FP), Y8
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000008, BX
@@ -24,57 +25,57 @@ TEXT ·locateAVX2Float32(SB), $24-80
 
 sweep2:
 	VMOVUPS      (R10)(AX*4), Y9
-	VMULPS       Y9, Y3, Y10
-	VADDPS       Y4, Y10, Y10
-	VDIVPS       Y10, Y5, Y10
-	VMULPS       Y9, Y6, Y11
-	VADDPS       Y7, Y11, Y11
-	VMULPS       Y10, Y11, Y11
-	VMULPS       Y9, Y8, Y9
-	VBROADCASTSS v0Arg+60(FP), Y12
-	VADDPS       Y12, Y9, Y9
-	VMULPS       Y10, Y9, Y9
-	VBROADCASTSS widthArg+72(FP), Y10
-	VBROADCASTSS table1<>+0(SB), Y12
-	VSUBPS       Y12, Y10, Y13
-	VBROADCASTSS heightArg+76(FP), Y14
-	VSUBPS       Y12, Y14, Y15
-	VBROADCASTSS table2<>+0(SB), Y14
-	VBROADCASTSS table3<>+0(SB), Y10
-	VCMPPS       $0x11, Y15, Y9, Y0
-	VBLENDVPS    Y0, Y14, Y10, Y15
-	VCMPPS       $0x11, Y13, Y11, Y0
-	VBLENDVPS    Y0, Y15, Y10, Y13
-	VBROADCASTSS table4<>+0(SB), Y15
+	VMOVUPS      (R11)(AX*4), Y10
+	VMULPS       Y9, Y3, Y11
+	VMULPS       Y10, Y4, Y12
+	VADDPS       Y12, Y11, Y11
+	VADDPS       Y5, Y11, Y11
+	VDIVPS       Y11, Y6, Y11
+	VMULPS       Y9, Y7, Y12
+	VMULPS       Y10, Y8, Y13
+	VADDPS       Y13, Y12, Y12
+	VBROADCASTSS u0Arg+64(FP), Y13
+	VADDPS       Y13, Y12, Y12
+	VMULPS       Y11, Y12, Y12
+	VBROADCASTSS vxArg+68(FP), Y13
+	VMULPS       Y9, Y13, Y9
+	VBROADCASTSS vyArg+72(FP), Y13
+	VMULPS       Y10, Y13, Y10
+	VADDPS       Y10, Y9, Y9
+	VBROADCASTSS v0Arg+76(FP), Y10
+	VADDPS       Y10, Y9, Y9
+	VMULPS       Y11, Y9, Y9
+	VBROADCASTSS widthArg+92(FP), Y10
+	VBROADCASTSS table1<>+0(SB), Y11
+	VSUBPS       Y11, Y10, Y13
+	VBROADCASTSS heightArg+96(FP), Y14
+	VSUBPS       Y11, Y14, Y11
+	VBROADCASTSS table2<>+0(SB), Y15
+	VCMPPS       $0x11, Y11, Y9, Y0
+	VBLENDVPS    Y0, Y15, Y6, Y11
+	VCMPPS       $0x11, Y13, Y12, Y0
+	VBLENDVPS    Y0, Y11, Y6, Y11
+	VBROADCASTSS table3<>+0(SB), Y13
+	VCMPPS       $0x1e, Y13, Y9, Y0
+	VBLENDVPS    Y0, Y11, Y6, Y11
+	VCMPPS       $0x1e, Y13, Y12, Y0
+	VBLENDVPS    Y0, Y11, Y6, Y11
+	VMOVUPS      Y11, (R9)(AX*4)
+	VBROADCASTSS table4<>+0(SB), Y11
+	VSUBPS       Y11, Y10, Y13
+	VMINPS       Y12, Y13, Y13
+	VCMPPS       $0x1e, Y15, Y12, Y0
+	VBLENDVPS    Y0, Y13, Y15, Y12
+	VSUBPS       Y11, Y14, Y11
+	VMINPS       Y9, Y11, Y11
 	VCMPPS       $0x1e, Y15, Y9, Y0
-	VBLENDVPS    Y0, Y13, Y10, Y13
-	VCMPPS       $0x1e, Y15, Y11, Y0
-	VBLENDVPS    Y0, Y13, Y10, Y13
-	VADDPS       Y12, Y13, Y12
-	VMAXPS       Y14, Y12, Y12
-	VMINPS       Y10, Y12, Y10
-	VCVTTPS2DQ   Y10, Y0
-	VEXTRACTI128 $0x01, Y0, X1
-	VPACKUSDW    X1, X0, X0
-	VPACKUSWB    X0, X0, X0
-	VMOVQ        X0, (R9)(AX*1)
-	VBROADCASTSS widthArg+72(FP), Y10
-	VBROADCASTSS table5<>+0(SB), Y12
-	VSUBPS       Y12, Y10, Y13
-	VMINPS       Y11, Y13, Y13
-	VCMPPS       $0x1e, Y14, Y11, Y0
-	VBLENDVPS    Y0, Y13, Y14, Y11
-	VBROADCASTSS heightArg+76(FP), Y13
-	VSUBPS       Y12, Y13, Y12
-	VMINPS       Y9, Y12, Y12
-	VCMPPS       $0x1e, Y14, Y9, Y0
-	VBLENDVPS    Y0, Y12, Y14, Y9
-	VROUNDPS     $0x09, Y11, Y12
+	VBLENDVPS    Y0, Y11, Y15, Y9
+	VROUNDPS     $0x09, Y12, Y11
 	VROUNDPS     $0x09, Y9, Y13
 	VMULPS       Y10, Y13, Y10
-	VADDPS       Y12, Y10, Y10
+	VADDPS       Y11, Y10, Y10
 	VMOVUPS      Y10, (SI)(AX*4)
-	VSUBPS       Y12, Y11, Y10
+	VSUBPS       Y11, Y12, Y10
 	VMOVUPS      Y10, (DI)(AX*4)
 	VSUBPS       Y13, Y9, Y9
 	VMOVUPS      Y9, (R8)(AX*4)
@@ -86,69 +87,63 @@ swept1:
 	MOVQ         AX, BX
 	SUBQ         n+0(FP), BX
 	JZ           done3
-	LEAQ         table6<>+256(SB), CX
+	LEAQ         table5<>+256(SB), CX
 	VMOVUPS      (CX)(BX*4), Y9
 	VMASKMOVPS   (R10)(AX*4), Y9, Y9
-	VMULPS       Y9, Y3, Y10
-	VADDPS       Y4, Y10, Y10
-	VDIVPS       Y10, Y5, Y10
-	VMULPS       Y9, Y6, Y11
-	VADDPS       Y7, Y11, Y11
-	VMULPS       Y10, Y11, Y11
-	VMULPS       Y9, Y8, Y9
-	VBROADCASTSS v0Arg+60(FP), Y12
-	VADDPS       Y12, Y9, Y9
-	VMULPS       Y10, Y9, Y9
-	VBROADCASTSS widthArg+72(FP), Y10
-	VBROADCASTSS table1<>+0(SB), Y12
-	VSUBPS       Y12, Y10, Y13
-	VBROADCASTSS heightArg+76(FP), Y14
-	VSUBPS       Y12, Y14, Y15
-	VBROADCASTSS table2<>+0(SB), Y14
-	VBROADCASTSS table3<>+0(SB), Y10
-	VCMPPS       $0x11, Y15, Y9, Y0
-	VBLENDVPS    Y0, Y14, Y10, Y15
-	VCMPPS       $0x11, Y13, Y11, Y0
-	VBLENDVPS    Y0, Y15, Y10, Y13
-	VBROADCASTSS table4<>+0(SB), Y15
+	VMOVUPS      (CX)(BX*4), Y10
+	VMASKMOVPS   (R11)(AX*4), Y10, Y10
+	VMULPS       Y9, Y3, Y11
+	VMULPS       Y10, Y4, Y12
+	VADDPS       Y12, Y11, Y11
+	VADDPS       Y5, Y11, Y11
+	VDIVPS       Y11, Y6, Y11
+	VMULPS       Y9, Y7, Y12
+	VMULPS       Y10, Y8, Y13
+	VADDPS       Y13, Y12, Y12
+	VBROADCASTSS u0Arg+64(FP), Y13
+	VADDPS       Y13, Y12, Y12
+	VMULPS       Y11, Y12, Y12
+	VBROADCASTSS vxArg+68(FP), Y13
+	VMULPS       Y9, Y13, Y9
+	VBROADCASTSS vyArg+72(FP), Y13
+	VMULPS       Y10, Y13, Y10
+	VADDPS       Y10, Y9, Y9
+	VBROADCASTSS v0Arg+76(FP), Y10
+	VADDPS       Y10, Y9, Y9
+	VMULPS       Y11, Y9, Y9
+	VBROADCASTSS widthArg+92(FP), Y10
+	VBROADCASTSS table1<>+0(SB), Y11
+	VSUBPS       Y11, Y10, Y13
+	VBROADCASTSS heightArg+96(FP), Y14
+	VSUBPS       Y11, Y14, Y11
+	VBROADCASTSS table2<>+0(SB), Y15
+	VCMPPS       $0x11, Y11, Y9, Y0
+	VBLENDVPS    Y0, Y15, Y6, Y11
+	VCMPPS       $0x11, Y13, Y12, Y0
+	VBLENDVPS    Y0, Y11, Y6, Y11
+	VBROADCASTSS table3<>+0(SB), Y13
+	VCMPPS       $0x1e, Y13, Y9, Y0
+	VBLENDVPS    Y0, Y11, Y6, Y11
+	VCMPPS       $0x1e, Y13, Y12, Y0
+	VBLENDVPS    Y0, Y11, Y6, Y11
+	VMOVUPS      (CX)(BX*4), Y0
+	VMASKMOVPS   Y11, Y0, (R9)(AX*4)
+	VBROADCASTSS table4<>+0(SB), Y11
+	VSUBPS       Y11, Y10, Y13
+	VMINPS       Y12, Y13, Y13
+	VCMPPS       $0x1e, Y15, Y12, Y0
+	VBLENDVPS    Y0, Y13, Y15, Y12
+	VSUBPS       Y11, Y14, Y11
+	VMINPS       Y9, Y11, Y11
 	VCMPPS       $0x1e, Y15, Y9, Y0
-	VBLENDVPS    Y0, Y13, Y10, Y13
-	VCMPPS       $0x1e, Y15, Y11, Y0
-	VBLENDVPS    Y0, Y13, Y10, Y13
-	VADDPS       Y12, Y13, Y12
-	VMAXPS       Y14, Y12, Y12
-	VMINPS       Y10, Y12, Y10
-	LEAQ         (R9)(AX*1), DX
-	VCVTTPS2DQ   Y10, Y0
-	VEXTRACTI128 $0x01, Y0, X1
-	VPACKUSDW    X1, X0, X0
-	VPACKUSWB    X0, X0, X0
-	VMOVQ        X0, (SP)
-	IMUL3Q       $-1, BX, R14
-
-copy4:
-	MOVB         -1(SP)(R14*1), R15
-	MOVB         R15, -1(DX)(R14*1)
-	SUBQ         $0x01, R14
-	JNZ          copy4
-	VBROADCASTSS widthArg+72(FP), Y10
-	VBROADCASTSS table5<>+0(SB), Y12
-	VSUBPS       Y12, Y10, Y13
-	VMINPS       Y11, Y13, Y13
-	VCMPPS       $0x1e, Y14, Y11, Y0
-	VBLENDVPS    Y0, Y13, Y14, Y11
-	VBROADCASTSS heightArg+76(FP), Y13
-	VSUBPS       Y12, Y13, Y12
-	VMINPS       Y9, Y12, Y12
-	VCMPPS       $0x1e, Y14, Y9, Y0
-	VBLENDVPS    Y0, Y12, Y14, Y9
-	VROUNDPS     $0x09, Y11, Y12
+	VBLENDVPS    Y0, Y11, Y15, Y9
+	VROUNDPS     $0x09, Y12, Y11
 	VROUNDPS     $0x09, Y9, Y13
 	VMULPS       Y10, Y13, Y10
-	VADDPS       Y12, Y10, Y10
+	VADDPS       Y11, Y10, Y10
 	VMOVUPS      (CX)(BX*4), Y0
 	VMASKMOVPS   Y10, Y0, (SI)(AX*4)
-	VSUBPS       Y12, Y11, Y10
+	VSUBPS       Y11, Y12, Y10
 	VMOVUPS      (CX)(BX*4), Y0
 	VMASKMOVPS   Y10, Y0, (DI)(AX*4)
 	VSUBPS       Y13, Y9, Y9
@@ -168,167 +163,167 @@ GLOBL table1<>(SB), RODATA|NOPTR, $4
 DATA table2<>+0(SB)/4, $0x00000000
 GLOBL table2<>(SB), RODATA|NOPTR, $4
 
-DATA table3<>+0(SB)/4, $0x437f0000
+DATA table3<>+0(SB)/4, $0xbf000000
 GLOBL table3<>(SB), RODATA|NOPTR, $4
 
-DATA table4<>+0(SB)/4, $0xbf000000
+DATA table4<>+0(SB)/4, $0x3f8147ae
 GLOBL table4<>(SB), RODATA|NOPTR, $4
 
-DATA table5<>+0(SB)/4, $0x3f8147ae
-GLOBL table5<>(SB), RODATA|NOPTR, $4
+DATA table5<>+0(SB)/4, $0xffffffff
+DATA table5<>+4(SB)/4, $0xffffffff
+DATA table5<>+8(SB)/4, $0xffffffff
+DATA table5<>+12(SB)/4, $0xffffffff
+DATA table5<>+16(SB)/4, $0xffffffff
+DATA table5<>+20(SB)/4, $0xffffffff
+DATA table5<>+24(SB)/4, $0xffffffff
+DATA table5<>+28(SB)/4, $0xffffffff
+DATA table5<>+32(SB)/4, $0xffffffff
+DATA table5<>+36(SB)/4, $0xffffffff
+DATA table5<>+40(SB)/4, $0xffffffff
+DATA table5<>+44(SB)/4, $0xffffffff
+DATA table5<>+48(SB)/4, $0xffffffff
+DATA table5<>+52(SB)/4, $0xffffffff
+DATA table5<>+56(SB)/4, $0xffffffff
+DATA table5<>+60(SB)/4, $0xffffffff
+DATA table5<>+64(SB)/4, $0xffffffff
+DATA table5<>+68(SB)/4, $0xffffffff
+DATA table5<>+72(SB)/4, $0xffffffff
+DATA table5<>+76(SB)/4, $0xffffffff
+DATA table5<>+80(SB)/4, $0xffffffff
+DATA table5<>+84(SB)/4, $0xffffffff
+DATA table5<>+88(SB)/4, $0xffffffff
+DATA table5<>+92(SB)/4, $0xffffffff
+DATA table5<>+96(SB)/4, $0xffffffff
+DATA table5<>+100(SB)/4, $0xffffffff
+DATA table5<>+104(SB)/4, $0xffffffff
+DATA table5<>+108(SB)/4, $0xffffffff
+DATA table5<>+112(SB)/4, $0xffffffff
+DATA table5<>+116(SB)/4, $0xffffffff
+DATA table5<>+120(SB)/4, $0xffffffff
+DATA table5<>+124(SB)/4, $0xffffffff
+DATA table5<>+128(SB)/4, $0xffffffff
+DATA table5<>+132(SB)/4, $0xffffffff
+DATA table5<>+136(SB)/4, $0xffffffff
+DATA table5<>+140(SB)/4, $0xffffffff
+DATA table5<>+144(SB)/4, $0xffffffff
+DATA table5<>+148(SB)/4, $0xffffffff
+DATA table5<>+152(SB)/4, $0xffffffff
+DATA table5<>+156(SB)/4, $0xffffffff
+DATA table5<>+160(SB)/4, $0xffffffff
+DATA table5<>+164(SB)/4, $0xffffffff
+DATA table5<>+168(SB)/4, $0xffffffff
+DATA table5<>+172(SB)/4, $0xffffffff
+DATA table5<>+176(SB)/4, $0xffffffff
+DATA table5<>+180(SB)/4, $0xffffffff
+DATA table5<>+184(SB)/4, $0xffffffff
+DATA table5<>+188(SB)/4, $0xffffffff
+DATA table5<>+192(SB)/4, $0xffffffff
+DATA table5<>+196(SB)/4, $0xffffffff
+DATA table5<>+200(SB)/4, $0xffffffff
+DATA table5<>+204(SB)/4, $0xffffffff
+DATA table5<>+208(SB)/4, $0xffffffff
+DATA table5<>+212(SB)/4, $0xffffffff
+DATA table5<>+216(SB)/4, $0xffffffff
+DATA table5<>+220(SB)/4, $0xffffffff
+DATA table5<>+224(SB)/4, $0xffffffff
+DATA table5<>+228(SB)/4, $0xffffffff
+DATA table5<>+232(SB)/4, $0xffffffff
+DATA table5<>+236(SB)/4, $0xffffffff
+DATA table5<>+240(SB)/4, $0xffffffff
+DATA table5<>+244(SB)/4, $0xffffffff
+DATA table5<>+248(SB)/4, $0xffffffff
+DATA table5<>+252(SB)/4, $0xffffffff
+DATA table5<>+256(SB)/4, $0x00000000
+DATA table5<>+260(SB)/4, $0x00000000
+DATA table5<>+264(SB)/4, $0x00000000
+DATA table5<>+268(SB)/4, $0x00000000
+DATA table5<>+272(SB)/4, $0x00000000
+DATA table5<>+276(SB)/4, $0x00000000
+DATA table5<>+280(SB)/4, $0x00000000
+DATA table5<>+284(SB)/4, $0x00000000
+DATA table5<>+288(SB)/4, $0x00000000
+DATA table5<>+292(SB)/4, $0x00000000
+DATA table5<>+296(SB)/4, $0x00000000
+DATA table5<>+300(SB)/4, $0x00000000
+DATA table5<>+304(SB)/4, $0x00000000
+DATA table5<>+308(SB)/4, $0x00000000
+DATA table5<>+312(SB)/4, $0x00000000
+DATA table5<>+316(SB)/4, $0x00000000
+DATA table5<>+320(SB)/4, $0x00000000
+DATA table5<>+324(SB)/4, $0x00000000
+DATA table5<>+328(SB)/4, $0x00000000
+DATA table5<>+332(SB)/4, $0x00000000
+DATA table5<>+336(SB)/4, $0x00000000
+DATA table5<>+340(SB)/4, $0x00000000
+DATA table5<>+344(SB)/4, $0x00000000
+DATA table5<>+348(SB)/4, $0x00000000
+DATA table5<>+352(SB)/4, $0x00000000
+DATA table5<>+356(SB)/4, $0x00000000
+DATA table5<>+360(SB)/4, $0x00000000
+DATA table5<>+364(SB)/4, $0x00000000
+DATA table5<>+368(SB)/4, $0x00000000
+DATA table5<>+372(SB)/4, $0x00000000
+DATA table5<>+376(SB)/4, $0x00000000
+DATA table5<>+380(SB)/4, $0x00000000
+DATA table5<>+384(SB)/4, $0x00000000
+DATA table5<>+388(SB)/4, $0x00000000
+DATA table5<>+392(SB)/4, $0x00000000
+DATA table5<>+396(SB)/4, $0x00000000
+DATA table5<>+400(SB)/4, $0x00000000
+DATA table5<>+404(SB)/4, $0x00000000
+DATA table5<>+408(SB)/4, $0x00000000
+DATA table5<>+412(SB)/4, $0x00000000
+DATA table5<>+416(SB)/4, $0x00000000
+DATA table5<>+420(SB)/4, $0x00000000
+DATA table5<>+424(SB)/4, $0x00000000
+DATA table5<>+428(SB)/4, $0x00000000
+DATA table5<>+432(SB)/4, $0x00000000
+DATA table5<>+436(SB)/4, $0x00000000
+DATA table5<>+440(SB)/4, $0x00000000
+DATA table5<>+444(SB)/4, $0x00000000
+DATA table5<>+448(SB)/4, $0x00000000
+DATA table5<>+452(SB)/4, $0x00000000
+DATA table5<>+456(SB)/4, $0x00000000
+DATA table5<>+460(SB)/4, $0x00000000
+DATA table5<>+464(SB)/4, $0x00000000
+DATA table5<>+468(SB)/4, $0x00000000
+DATA table5<>+472(SB)/4, $0x00000000
+DATA table5<>+476(SB)/4, $0x00000000
+DATA table5<>+480(SB)/4, $0x00000000
+DATA table5<>+484(SB)/4, $0x00000000
+DATA table5<>+488(SB)/4, $0x00000000
+DATA table5<>+492(SB)/4, $0x00000000
+DATA table5<>+496(SB)/4, $0x00000000
+DATA table5<>+500(SB)/4, $0x00000000
+DATA table5<>+504(SB)/4, $0x00000000
+DATA table5<>+508(SB)/4, $0x00000000
+GLOBL table5<>(SB), RODATA|NOPTR, $512
 
-DATA table6<>+0(SB)/4, $0xffffffff
-DATA table6<>+4(SB)/4, $0xffffffff
-DATA table6<>+8(SB)/4, $0xffffffff
-DATA table6<>+12(SB)/4, $0xffffffff
-DATA table6<>+16(SB)/4, $0xffffffff
-DATA table6<>+20(SB)/4, $0xffffffff
-DATA table6<>+24(SB)/4, $0xffffffff
-DATA table6<>+28(SB)/4, $0xffffffff
-DATA table6<>+32(SB)/4, $0xffffffff
-DATA table6<>+36(SB)/4, $0xffffffff
-DATA table6<>+40(SB)/4, $0xffffffff
-DATA table6<>+44(SB)/4, $0xffffffff
-DATA table6<>+48(SB)/4, $0xffffffff
-DATA table6<>+52(SB)/4, $0xffffffff
-DATA table6<>+56(SB)/4, $0xffffffff
-DATA table6<>+60(SB)/4, $0xffffffff
-DATA table6<>+64(SB)/4, $0xffffffff
-DATA table6<>+68(SB)/4, $0xffffffff
-DATA table6<>+72(SB)/4, $0xffffffff
-DATA table6<>+76(SB)/4, $0xffffffff
-DATA table6<>+80(SB)/4, $0xffffffff
-DATA table6<>+84(SB)/4, $0xffffffff
-DATA table6<>+88(SB)/4, $0xffffffff
-DATA table6<>+92(SB)/4, $0xffffffff
-DATA table6<>+96(SB)/4, $0xffffffff
-DATA table6<>+100(SB)/4, $0xffffffff
-DATA table6<>+104(SB)/4, $0xffffffff
-DATA table6<>+108(SB)/4, $0xffffffff
-DATA table6<>+112(SB)/4, $0xffffffff
-DATA table6<>+116(SB)/4, $0xffffffff
-DATA table6<>+120(SB)/4, $0xffffffff
-DATA table6<>+124(SB)/4, $0xffffffff
-DATA table6<>+128(SB)/4, $0xffffffff
-DATA table6<>+132(SB)/4, $0xffffffff
-DATA table6<>+136(SB)/4, $0xffffffff
-DATA table6<>+140(SB)/4, $0xffffffff
-DATA table6<>+144(SB)/4, $0xffffffff
-DATA table6<>+148(SB)/4, $0xffffffff
-DATA table6<>+152(SB)/4, $0xffffffff
-DATA table6<>+156(SB)/4, $0xffffffff
-DATA table6<>+160(SB)/4, $0xffffffff
-DATA table6<>+164(SB)/4, $0xffffffff
-DATA table6<>+168(SB)/4, $0xffffffff
-DATA table6<>+172(SB)/4, $0xffffffff
-DATA table6<>+176(SB)/4, $0xffffffff
-DATA table6<>+180(SB)/4, $0xffffffff
-DATA table6<>+184(SB)/4, $0xffffffff
-DATA table6<>+188(SB)/4, $0xffffffff
-DATA table6<>+192(SB)/4, $0xffffffff
-DATA table6<>+196(SB)/4, $0xffffffff
-DATA table6<>+200(SB)/4, $0xffffffff
-DATA table6<>+204(SB)/4, $0xffffffff
-DATA table6<>+208(SB)/4, $0xffffffff
-DATA table6<>+212(SB)/4, $0xffffffff
-DATA table6<>+216(SB)/4, $0xffffffff
-DATA table6<>+220(SB)/4, $0xffffffff
-DATA table6<>+224(SB)/4, $0xffffffff
-DATA table6<>+228(SB)/4, $0xffffffff
-DATA table6<>+232(SB)/4, $0xffffffff
-DATA table6<>+236(SB)/4, $0xffffffff
-DATA table6<>+240(SB)/4, $0xffffffff
-DATA table6<>+244(SB)/4, $0xffffffff
-DATA table6<>+248(SB)/4, $0xffffffff
-DATA table6<>+252(SB)/4, $0xffffffff
-DATA table6<>+256(SB)/4, $0x00000000
-DATA table6<>+260(SB)/4, $0x00000000
-DATA table6<>+264(SB)/4, $0x00000000
-DATA table6<>+268(SB)/4, $0x00000000
-DATA table6<>+272(SB)/4, $0x00000000
-DATA table6<>+276(SB)/4, $0x00000000
-DATA table6<>+280(SB)/4, $0x00000000
-DATA table6<>+284(SB)/4, $0x00000000
-DATA table6<>+288(SB)/4, $0x00000000
-DATA table6<>+292(SB)/4, $0x00000000
-DATA table6<>+296(SB)/4, $0x00000000
-DATA table6<>+300(SB)/4, $0x00000000
-DATA table6<>+304(SB)/4, $0x00000000
-DATA table6<>+308(SB)/4, $0x00000000
-DATA table6<>+312(SB)/4, $0x00000000
-DATA table6<>+316(SB)/4, $0x00000000
-DATA table6<>+320(SB)/4, $0x00000000
-DATA table6<>+324(SB)/4, $0x00000000
-DATA table6<>+328(SB)/4, $0x00000000
-DATA table6<>+332(SB)/4, $0x00000000
-DATA table6<>+336(SB)/4, $0x00000000
-DATA table6<>+340(SB)/4, $0x00000000
-DATA table6<>+344(SB)/4, $0x00000000
-DATA table6<>+348(SB)/4, $0x00000000
-DATA table6<>+352(SB)/4, $0x00000000
-DATA table6<>+356(SB)/4, $0x00000000
-DATA table6<>+360(SB)/4, $0x00000000
-DATA table6<>+364(SB)/4, $0x00000000
-DATA table6<>+368(SB)/4, $0x00000000
-DATA table6<>+372(SB)/4, $0x00000000
-DATA table6<>+376(SB)/4, $0x00000000
-DATA table6<>+380(SB)/4, $0x00000000
-DATA table6<>+384(SB)/4, $0x00000000
-DATA table6<>+388(SB)/4, $0x00000000
-DATA table6<>+392(SB)/4, $0x00000000
-DATA table6<>+396(SB)/4, $0x00000000
-DATA table6<>+400(SB)/4, $0x00000000
-DATA table6<>+404(SB)/4, $0x00000000
-DATA table6<>+408(SB)/4, $0x00000000
-DATA table6<>+412(SB)/4, $0x00000000
-DATA table6<>+416(SB)/4, $0x00000000
-DATA table6<>+420(SB)/4, $0x00000000
-DATA table6<>+424(SB)/4, $0x00000000
-DATA table6<>+428(SB)/4, $0x00000000
-DATA table6<>+432(SB)/4, $0x00000000
-DATA table6<>+436(SB)/4, $0x00000000
-DATA table6<>+440(SB)/4, $0x00000000
-DATA table6<>+444(SB)/4, $0x00000000
-DATA table6<>+448(SB)/4, $0x00000000
-DATA table6<>+452(SB)/4, $0x00000000
-DATA table6<>+456(SB)/4, $0x00000000
-DATA table6<>+460(SB)/4, $0x00000000
-DATA table6<>+464(SB)/4, $0x00000000
-DATA table6<>+468(SB)/4, $0x00000000
-DATA table6<>+472(SB)/4, $0x00000000
-DATA table6<>+476(SB)/4, $0x00000000
-DATA table6<>+480(SB)/4, $0x00000000
-DATA table6<>+484(SB)/4, $0x00000000
-DATA table6<>+488(SB)/4, $0x00000000
-DATA table6<>+492(SB)/4, $0x00000000
-DATA table6<>+496(SB)/4, $0x00000000
-DATA table6<>+500(SB)/4, $0x00000000
-DATA table6<>+504(SB)/4, $0x00000000
-DATA table6<>+508(SB)/4, $0x00000000
-GLOBL table6<>(SB), RODATA|NOPTR, $512
-
-// func locateAVX512Float32(n int, placesArg *byte, acrossArg *byte, downArg *byte, outsideArg *byte, columnsArg *byte, uxArg float32, u0Arg float32, vxArg float32, v0Arg float32, wxArg float32, w0Arg float32, widthArg float32, heightArg float32)
+// func placeAVX512Float32(n int, placesArg *byte, acrossArg *byte, downArg *byte, outsideArg *byte, xsArg *byte, ysArg *byte, uxArg float32, uyArg float32, u0Arg float32, vxArg float32, vyArg float32, v0Arg float32, wxArg float32, wyArg float32, w0Arg float32, widthArg float32, heightArg float32)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·locateAVX512Float32(SB), $48-80
+TEXT ·placeAVX512Float32(SB), $0-100
 	MOVQ         placesArg+8(FP), SI
 	MOVQ         acrossArg+16(FP), DI
 	MOVQ         downArg+24(FP), R8
 	MOVQ         outsideArg+32(FP), R9
-	MOVQ         columnsArg+40(FP), R10
-	VBROADCASTSS wxArg+64(FP), Z3
-	VBROADCASTSS w0Arg+68(FP), Z4
-	VBROADCASTSS table0<>+0(SB), Z5
-	VBROADCASTSS uxArg+48(FP), Z6
-	VBROADCASTSS u0Arg+52(FP), Z7
-	VBROADCASTSS vxArg+56(FP), Z8
-	VBROADCASTSS v0Arg+60(FP), Z9
-	VBROADCASTSS widthArg+72(FP), Z10
-	VBROADCASTSS table1<>+0(SB), Z11
-	VBROADCASTSS heightArg+76(FP), Z12
-	VBROADCASTSS table2<>+0(SB), Z13
-	VBROADCASTSS table3<>+0(SB), Z14
-	VBROADCASTSS table4<>+0(SB), Z15
-	VBROADCASTSS table5<>+0(SB), Z16
+	MOVQ         xsArg+40(FP), R10
+	MOVQ         ysArg+48(FP), R11
+	VBROADCASTSS wxArg+80(FP), Z3
+	VBROADCASTSS wyArg+84(FP), Z4
+	VBROADCASTSS w0Arg+88(FP), Z5
+	VBROADCASTSS table0<>+0(SB), Z6
+	VBROADCASTSS uxArg+56(FP), Z7
+	VBROADCASTSS uyArg+60(FP), Z8
+	VBROADCASTSS u0Arg+64(FP), Z9
+	VBROADCASTSS vxArg+68(FP), Z10
+	VBROADCASTSS vyArg+72(FP), Z11
+	VBROADCASTSS v0Arg+76(FP), Z12
+	VBROADCASTSS widthArg+92(FP), Z13
+	VBROADCASTSS table1<>+0(SB), Z14
+	VBROADCASTSS heightArg+96(FP), Z15
+	VBROADCASTSS table2<>+0(SB), Z16
+	VBROADCASTSS table3<>+0(SB), Z17
+	VBROADCASTSS table4<>+0(SB), Z18
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000010, BX
@@ -336,115 +331,248 @@ TEXT ·locateAVX512Float32(SB), $48-80
 	JG           swept1
 
 sweep2:
-	VMOVUPS     (R10)(AX*4), Z17
-	VMULPS      Z17, Z3, Z18
-	VADDPS      Z4, Z18, Z18
-	VDIVPS      Z18, Z5, Z18
-	VMULPS      Z17, Z6, Z19
-	VADDPS      Z7, Z19, Z19
-	VMULPS      Z18, Z19, Z19
-	VMULPS      Z17, Z8, Z17
-	VADDPS      Z9, Z17, Z17
-	VMULPS      Z18, Z17, Z17
-	VSUBPS      Z11, Z10, Z18
-	VSUBPS      Z11, Z12, Z20
-	VCMPPS      $0x11, Z20, Z17, K1
-	VBLENDMPS   Z13, Z14, K1, Z20
-	VCMPPS      $0x11, Z18, Z19, K1
-	VBLENDMPS   Z20, Z14, K1, Z18
-	VCMPPS      $0x1e, Z15, Z17, K1
-	VBLENDMPS   Z18, Z14, K1, Z18
-	VCMPPS      $0x1e, Z15, Z19, K1
-	VBLENDMPS   Z18, Z14, K1, Z18
-	VADDPS      Z11, Z18, Z18
-	VMAXPS      Z13, Z18, Z18
-	VMINPS      Z14, Z18, Z18
-	VCVTTPS2DQ  Z18, Z0
-	VPMOVDB     Z0, (R9)(AX*1)
-	VSUBPS      Z16, Z10, Z18
-	VMINPS      Z19, Z18, Z18
-	VCMPPS      $0x1e, Z13, Z19, K1
-	VBLENDMPS   Z18, Z13, K1, Z18
-	VSUBPS      Z16, Z12, Z19
-	VMINPS      Z17, Z19, Z19
-	VCMPPS      $0x1e, Z13, Z17, K1
-	VBLENDMPS   Z19, Z13, K1, Z17
-	VRNDSCALEPS $0x09, Z18, Z19
-	VRNDSCALEPS $0x09, Z17, Z20
-	VMULPS      Z10, Z20, Z21
-	VADDPS      Z19, Z21, Z21
-	VMOVUPS     Z21, (SI)(AX*4)
-	VSUBPS      Z19, Z18, Z18
-	VMOVUPS     Z18, (DI)(AX*4)
-	VSUBPS      Z20, Z17, Z17
-	VMOVUPS     Z17, (R8)(AX*4)
+	VMOVUPS     (R10)(AX*4), Z19
+	VMOVUPS     (R11)(AX*4), Z20
+	VMULPS      Z19, Z3, Z21
+	VMULPS      Z20, Z4, Z22
+	VADDPS      Z22, Z21, Z21
+	VADDPS      Z5, Z21, Z21
+	VDIVPS      Z21, Z6, Z21
+	VMULPS      Z19, Z7, Z22
+	VMULPS      Z20, Z8, Z23
+	VADDPS      Z23, Z22, Z22
+	VADDPS      Z9, Z22, Z22
+	VMULPS      Z21, Z22, Z22
+	VMULPS      Z19, Z10, Z19
+	VMULPS      Z20, Z11, Z20
+	VADDPS      Z20, Z19, Z19
+	VADDPS      Z12, Z19, Z19
+	VMULPS      Z21, Z19, Z19
+	VSUBPS      Z14, Z13, Z20
+	VSUBPS      Z14, Z15, Z21
+	VCMPPS      $0x11, Z21, Z19, K1
+	VBLENDMPS   Z16, Z6, K1, Z21
+	VCMPPS      $0x11, Z20, Z22, K1
+	VBLENDMPS   Z21, Z6, K1, Z20
+	VCMPPS      $0x1e, Z17, Z19, K1
+	VBLENDMPS   Z20, Z6, K1, Z20
+	VCMPPS      $0x1e, Z17, Z22, K1
+	VBLENDMPS   Z20, Z6, K1, Z20
+	VMOVUPS     Z20, (R9)(AX*4)
+	VSUBPS      Z18, Z13, Z20
+	VMINPS      Z22, Z20, Z20
+	VCMPPS      $0x1e, Z16, Z22, K1
+	VBLENDMPS   Z20, Z16, K1, Z20
+	VSUBPS      Z18, Z15, Z21
+	VMINPS      Z19, Z21, Z21
+	VCMPPS      $0x1e, Z16, Z19, K1
+	VBLENDMPS   Z21, Z16, K1, Z19
+	VRNDSCALEPS $0x09, Z20, Z21
+	VRNDSCALEPS $0x09, Z19, Z22
+	VMULPS      Z13, Z22, Z23
+	VADDPS      Z21, Z23, Z23
+	VMOVUPS     Z23, (SI)(AX*4)
+	VSUBPS      Z21, Z20, Z20
+	VMOVUPS     Z20, (DI)(AX*4)
+	VSUBPS      Z22, Z19, Z19
+	VMOVUPS     Z19, (R8)(AX*4)
 	ADDQ        $0x00000010, AX
 	CMPQ        AX, BX
 	JLE         sweep2
 
 swept1:
+	MOVQ        AX, BX
+	SUBQ        n+0(FP), BX
+	JZ          done3
+	LEAQ        table5<>+256(SB), CX
+	VMOVUPS     (CX)(BX*4), Z19
+	VPMOVD2M    Z19, K1
+	VMOVUPS.Z   (R10)(AX*4), K1, Z19
+	VMOVUPS     (CX)(BX*4), Z20
+	VPMOVD2M    Z20, K1
+	VMOVUPS.Z   (R11)(AX*4), K1, Z20
+	VMULPS      Z19, Z3, Z21
+	VMULPS      Z20, Z4, Z22
+	VADDPS      Z22, Z21, Z21
+	VADDPS      Z5, Z21, Z21
+	VDIVPS      Z21, Z6, Z21
+	VMULPS      Z19, Z7, Z22
+	VMULPS      Z20, Z8, Z23
+	VADDPS      Z23, Z22, Z22
+	VADDPS      Z9, Z22, Z22
+	VMULPS      Z21, Z22, Z22
+	VMULPS      Z19, Z10, Z19
+	VMULPS      Z20, Z11, Z20
+	VADDPS      Z20, Z19, Z19
+	VADDPS      Z12, Z19, Z19
+	VMULPS      Z21, Z19, Z19
+	VSUBPS      Z14, Z13, Z20
+	VSUBPS      Z14, Z15, Z21
+	VCMPPS      $0x11, Z21, Z19, K1
+	VBLENDMPS   Z16, Z6, K1, Z21
+	VCMPPS      $0x11, Z20, Z22, K1
+	VBLENDMPS   Z21, Z6, K1, Z20
+	VCMPPS      $0x1e, Z17, Z19, K1
+	VBLENDMPS   Z20, Z6, K1, Z20
+	VCMPPS      $0x1e, Z17, Z22, K1
+	VBLENDMPS   Z20, Z6, K1, Z20
+	VMOVUPS     (CX)(BX*4), Z0
+	VPMOVD2M    Z0, K1
+	VMOVUPS     Z20, K1, (R9)(AX*4)
+	VSUBPS      Z18, Z13, Z20
+	VMINPS      Z22, Z20, Z20
+	VCMPPS      $0x1e, Z16, Z22, K1
+	VBLENDMPS   Z20, Z16, K1, Z20
+	VSUBPS      Z18, Z15, Z21
+	VMINPS      Z19, Z21, Z21
+	VCMPPS      $0x1e, Z16, Z19, K1
+	VBLENDMPS   Z21, Z16, K1, Z19
+	VRNDSCALEPS $0x09, Z20, Z21
+	VRNDSCALEPS $0x09, Z19, Z22
+	VMULPS      Z13, Z22, Z23
+	VADDPS      Z21, Z23, Z23
+	VMOVUPS     (CX)(BX*4), Z0
+	VPMOVD2M    Z0, K1
+	VMOVUPS     Z23, K1, (SI)(AX*4)
+	VSUBPS      Z21, Z20, Z20
+	VMOVUPS     (CX)(BX*4), Z0
+	VPMOVD2M    Z0, K1
+	VMOVUPS     Z20, K1, (DI)(AX*4)
+	VSUBPS      Z22, Z19, Z19
+	VMOVUPS     (CX)(BX*4), Z0
+	VPMOVD2M    Z0, K1
+	VMOVUPS     Z19, K1, (R8)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func markSteadyAVX2Float32(n int, marksArg *byte, placesArg *byte)
+// Requires: AVX, AVX2
+TEXT ·markSteadyAVX2Float32(SB), $24-24
+	MOVQ         marksArg+8(FP), SI
+	MOVQ         placesArg+16(FP), DI
+	VBROADCASTSS table0<>+0(SB), Y3
+	VBROADCASTSS table6<>+0(SB), Y4
+	VBROADCASTSS table2<>+0(SB), Y5
+	VBROADCASTSS table1<>+0(SB), Y6
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000008, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS      4(DI)(AX*4), Y7
+	VMOVUPS      (DI)(AX*4), Y8
+	VSUBPS       Y8, Y7, Y7
+	VCMPPS       $0x00, Y3, Y7, Y0
+	VBLENDVPS    Y0, Y4, Y5, Y7
+	VADDPS       Y6, Y7, Y7
+	VMAXPS       Y5, Y7, Y7
+	VMINPS       Y4, Y7, Y7
+	VCVTTPS2DQ   Y7, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPACKUSDW    X1, X0, X0
+	VPACKUSWB    X0, X0, X0
+	VMOVQ        X0, (SI)(AX*1)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, BX
+	JLE          sweep2
+
+swept1:
+	MOVQ         AX, BX
+	SUBQ         n+0(FP), BX
+	JZ           done3
+	LEAQ         table5<>+256(SB), CX
+	VMOVUPS      (CX)(BX*4), Y7
+	VMASKMOVPS   4(DI)(AX*4), Y7, Y7
+	VMOVUPS      (CX)(BX*4), Y8
+	VMASKMOVPS   (DI)(AX*4), Y8, Y8
+	VSUBPS       Y8, Y7, Y7
+	VCMPPS       $0x00, Y3, Y7, Y0
+	VBLENDVPS    Y0, Y4, Y5, Y7
+	VADDPS       Y6, Y7, Y7
+	VMAXPS       Y5, Y7, Y7
+	VMINPS       Y4, Y7, Y7
+	LEAQ         (SI)(AX*1), DX
+	VCVTTPS2DQ   Y7, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPACKUSDW    X1, X0, X0
+	VPACKUSWB    X0, X0, X0
+	VMOVQ        X0, (SP)
+	IMUL3Q       $-1, BX, R14
+
+copy4:
+	MOVB -1(SP)(R14*1), R15
+	MOVB R15, -1(DX)(R14*1)
+	SUBQ $0x01, R14
+	JNZ  copy4
+
+done3:
+	VZEROUPPER
+	RET
+
+DATA table6<>+0(SB)/4, $0x437f0000
+GLOBL table6<>(SB), RODATA|NOPTR, $4
+
+// func markSteadyAVX512Float32(n int, marksArg *byte, placesArg *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·markSteadyAVX512Float32(SB), $48-24
+	MOVQ         marksArg+8(FP), SI
+	MOVQ         placesArg+16(FP), DI
+	VBROADCASTSS table0<>+0(SB), Z3
+	VBROADCASTSS table6<>+0(SB), Z4
+	VBROADCASTSS table2<>+0(SB), Z5
+	VBROADCASTSS table1<>+0(SB), Z6
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000010, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS    4(DI)(AX*4), Z7
+	VMOVUPS    (DI)(AX*4), Z8
+	VSUBPS     Z8, Z7, Z7
+	VCMPPS     $0x00, Z3, Z7, K1
+	VBLENDMPS  Z4, Z5, K1, Z7
+	VADDPS     Z6, Z7, Z7
+	VMAXPS     Z5, Z7, Z7
+	VMINPS     Z4, Z7, Z7
+	VCVTTPS2DQ Z7, Z0
+	VPMOVDB    Z0, (SI)(AX*1)
+	ADDQ       $0x00000010, AX
+	CMPQ       AX, BX
+	JLE        sweep2
+
+swept1:
 	MOVQ       AX, BX
 	SUBQ       n+0(FP), BX
 	JZ         done3
-	LEAQ       table6<>+256(SB), CX
-	VMOVUPS    (CX)(BX*4), Z17
-	VPMOVD2M   Z17, K1
-	VMOVUPS.Z  (R10)(AX*4), K1, Z17
-	VMULPS     Z17, Z3, Z18
-	VADDPS     Z4, Z18, Z18
-	VDIVPS     Z18, Z5, Z18
-	VMULPS     Z17, Z6, Z19
-	VADDPS     Z7, Z19, Z19
-	VMULPS     Z18, Z19, Z19
-	VMULPS     Z17, Z8, Z17
-	VADDPS     Z9, Z17, Z17
-	VMULPS     Z18, Z17, Z17
-	VSUBPS     Z11, Z10, Z18
-	VSUBPS     Z11, Z12, Z20
-	VCMPPS     $0x11, Z20, Z17, K1
-	VBLENDMPS  Z13, Z14, K1, Z20
-	VCMPPS     $0x11, Z18, Z19, K1
-	VBLENDMPS  Z20, Z14, K1, Z18
-	VCMPPS     $0x1e, Z15, Z17, K1
-	VBLENDMPS  Z18, Z14, K1, Z18
-	VCMPPS     $0x1e, Z15, Z19, K1
-	VBLENDMPS  Z18, Z14, K1, Z18
-	VADDPS     Z11, Z18, Z18
-	VMAXPS     Z13, Z18, Z18
-	VMINPS     Z14, Z18, Z18
-	LEAQ       (R9)(AX*1), DX
-	VCVTTPS2DQ Z18, Z0
+	LEAQ       table5<>+256(SB), CX
+	VMOVUPS    (CX)(BX*4), Z7
+	VPMOVD2M   Z7, K1
+	VMOVUPS.Z  4(DI)(AX*4), K1, Z7
+	VMOVUPS    (CX)(BX*4), Z8
+	VPMOVD2M   Z8, K1
+	VMOVUPS.Z  (DI)(AX*4), K1, Z8
+	VSUBPS     Z8, Z7, Z7
+	VCMPPS     $0x00, Z3, Z7, K1
+	VBLENDMPS  Z4, Z5, K1, Z7
+	VADDPS     Z6, Z7, Z7
+	VMAXPS     Z5, Z7, Z7
+	VMINPS     Z4, Z7, Z7
+	LEAQ       (SI)(AX*1), DX
+	VCVTTPS2DQ Z7, Z0
 	VPMOVDB    Z0, (SP)
 	IMUL3Q     $-1, BX, R14
 
 copy4:
-	MOVB        -1(SP)(R14*1), R15
-	MOVB        R15, -1(DX)(R14*1)
-	SUBQ        $0x01, R14
-	JNZ         copy4
-	VSUBPS      Z16, Z10, Z18
-	VMINPS      Z19, Z18, Z18
-	VCMPPS      $0x1e, Z13, Z19, K1
-	VBLENDMPS   Z18, Z13, K1, Z18
-	VSUBPS      Z16, Z12, Z19
-	VMINPS      Z17, Z19, Z19
-	VCMPPS      $0x1e, Z13, Z17, K1
-	VBLENDMPS   Z19, Z13, K1, Z17
-	VRNDSCALEPS $0x09, Z18, Z19
-	VRNDSCALEPS $0x09, Z17, Z20
-	VMULPS      Z10, Z20, Z21
-	VADDPS      Z19, Z21, Z21
-	VMOVUPS     (CX)(BX*4), Z0
-	VPMOVD2M    Z0, K1
-	VMOVUPS     Z21, K1, (SI)(AX*4)
-	VSUBPS      Z19, Z18, Z18
-	VMOVUPS     (CX)(BX*4), Z0
-	VPMOVD2M    Z0, K1
-	VMOVUPS     Z18, K1, (DI)(AX*4)
-	VSUBPS      Z20, Z17, Z17
-	VMOVUPS     (CX)(BX*4), Z0
-	VPMOVD2M    Z0, K1
-	VMOVUPS     Z17, K1, (R8)(AX*4)
+	MOVB -1(SP)(R14*1), R15
+	MOVB R15, -1(DX)(R14*1)
+	SUBQ $0x01, R14
+	JNZ  copy4
 
 done3:
 	VZEROUPPER
@@ -503,8 +631,8 @@ sweep2:
 	VSUBPS       Y7, Y5, Y5
 	VMULPS       Y6, Y5, Y5
 	VADDPS       Y5, Y7, Y5
-	VMOVUPS      (R11)(AX*4), Y6
 	VSUBPS       Y8, Y5, Y5
+	VMOVUPS      (R11)(AX*4), Y6
 	VMULPS       Y6, Y5, Y5
 	VADDPS       Y5, Y8, Y5
 	VMOVUPS      Y5, (SI)(AX*4)
@@ -516,7 +644,7 @@ swept1:
 	MOVQ         AX, BX
 	SUBQ         n+0(FP), BX
 	JZ           done3
-	LEAQ         table6<>+256(SB), CX
+	LEAQ         table5<>+256(SB), CX
 	VMOVUPS      (CX)(BX*4), Y5
 	VMASKMOVPS   (R9)(AX*4), Y5, Y5
 	VMOVUPS      (CX)(BX*4), Y6
@@ -554,9 +682,9 @@ swept1:
 	VSUBPS       Y7, Y5, Y5
 	VMULPS       Y6, Y5, Y5
 	VADDPS       Y5, Y7, Y5
+	VSUBPS       Y8, Y5, Y5
 	VMOVUPS      (CX)(BX*4), Y6
 	VMASKMOVPS   (R11)(AX*4), Y6, Y6
-	VSUBPS       Y8, Y5, Y5
 	VMULPS       Y6, Y5, Y5
 	VADDPS       Y5, Y8, Y5
 	VMOVUPS      (CX)(BX*4), Y0
@@ -619,8 +747,8 @@ sweep2:
 	VSUBPS       Z7, Z5, Z5
 	VMULPS       Z6, Z5, Z5
 	VADDPS       Z5, Z7, Z5
-	VMOVUPS      (R11)(AX*4), Z6
 	VSUBPS       Z8, Z5, Z5
+	VMOVUPS      (R11)(AX*4), Z6
 	VMULPS       Z6, Z5, Z5
 	VADDPS       Z5, Z8, Z5
 	VMOVUPS      Z5, (SI)(AX*4)
@@ -632,7 +760,7 @@ swept1:
 	MOVQ         AX, BX
 	SUBQ         n+0(FP), BX
 	JZ           done3
-	LEAQ         table6<>+256(SB), CX
+	LEAQ         table5<>+256(SB), CX
 	VMOVUPS      (CX)(BX*4), Z5
 	VPMOVD2M     Z5, K1
 	VMOVUPS.Z    (R9)(AX*4), K1, Z5
@@ -672,10 +800,10 @@ swept1:
 	VSUBPS       Z7, Z5, Z5
 	VMULPS       Z6, Z5, Z5
 	VADDPS       Z5, Z7, Z5
+	VSUBPS       Z8, Z5, Z5
 	VMOVUPS      (CX)(BX*4), Z6
 	VPMOVD2M     Z6, K1
 	VMOVUPS.Z    (R11)(AX*4), K1, Z6
-	VSUBPS       Z8, Z5, Z5
 	VMULPS       Z6, Z5, Z5
 	VADDPS       Z5, Z8, Z5
 	VMOVUPS      (CX)(BX*4), Z0
@@ -686,12 +814,14 @@ done3:
 	VZEROUPPER
 	RET
 
-// func multiplyAVX2Float32(n int, dstArg *byte, aArg *byte, bArg *byte)
+// func interpolateSteadyAVX2Float32(n int, dstArg *byte, upperArg *byte, lowerArg *byte, acrossArg *byte, downArg *byte)
 // Requires: AVX
-TEXT ·multiplyAVX2Float32(SB), $0-32
+TEXT ·interpolateSteadyAVX2Float32(SB), $0-48
 	MOVQ dstArg+8(FP), SI
-	MOVQ aArg+16(FP), DI
-	MOVQ bArg+24(FP), R8
+	MOVQ upperArg+16(FP), DI
+	MOVQ lowerArg+24(FP), R8
+	MOVQ acrossArg+32(FP), R9
+	MOVQ downArg+40(FP), R10
 	XORL AX, AX
 	MOVQ n+0(FP), BX
 	SUBQ $0x00000008, BX
@@ -700,8 +830,20 @@ TEXT ·multiplyAVX2Float32(SB), $0-32
 
 sweep2:
 	VMOVUPS (DI)(AX*4), Y3
+	VMOVUPS 4(DI)(AX*4), Y4
+	VSUBPS  Y3, Y4, Y4
+	VMOVUPS (R9)(AX*4), Y5
+	VMULPS  Y5, Y4, Y4
+	VADDPS  Y4, Y3, Y3
 	VMOVUPS (R8)(AX*4), Y4
-	VMULPS  Y4, Y3, Y3
+	VMOVUPS 4(R8)(AX*4), Y6
+	VSUBPS  Y4, Y6, Y6
+	VMULPS  Y5, Y6, Y5
+	VADDPS  Y5, Y4, Y4
+	VSUBPS  Y3, Y4, Y4
+	VMOVUPS (R10)(AX*4), Y5
+	VMULPS  Y5, Y4, Y4
+	VADDPS  Y4, Y3, Y3
 	VMOVUPS Y3, (SI)(AX*4)
 	ADDQ    $0x00000008, AX
 	CMPQ    AX, BX
@@ -711,12 +853,28 @@ swept1:
 	MOVQ       AX, BX
 	SUBQ       n+0(FP), BX
 	JZ         done3
-	LEAQ       table6<>+256(SB), CX
+	LEAQ       table5<>+256(SB), CX
 	VMOVUPS    (CX)(BX*4), Y3
 	VMASKMOVPS (DI)(AX*4), Y3, Y3
 	VMOVUPS    (CX)(BX*4), Y4
+	VMASKMOVPS 4(DI)(AX*4), Y4, Y4
+	VSUBPS     Y3, Y4, Y4
+	VMOVUPS    (CX)(BX*4), Y5
+	VMASKMOVPS (R9)(AX*4), Y5, Y5
+	VMULPS     Y5, Y4, Y4
+	VADDPS     Y4, Y3, Y3
+	VMOVUPS    (CX)(BX*4), Y4
 	VMASKMOVPS (R8)(AX*4), Y4, Y4
-	VMULPS     Y4, Y3, Y3
+	VMOVUPS    (CX)(BX*4), Y6
+	VMASKMOVPS 4(R8)(AX*4), Y6, Y6
+	VSUBPS     Y4, Y6, Y6
+	VMULPS     Y5, Y6, Y5
+	VADDPS     Y5, Y4, Y4
+	VSUBPS     Y3, Y4, Y4
+	VMOVUPS    (CX)(BX*4), Y5
+	VMASKMOVPS (R10)(AX*4), Y5, Y5
+	VMULPS     Y5, Y4, Y4
+	VADDPS     Y4, Y3, Y3
 	VMOVUPS    (CX)(BX*4), Y0
 	VMASKMOVPS Y3, Y0, (SI)(AX*4)
 
@@ -724,12 +882,14 @@ done3:
 	VZEROUPPER
 	RET
 
-// func multiplyAVX512Float32(n int, dstArg *byte, aArg *byte, bArg *byte)
+// func interpolateSteadyAVX512Float32(n int, dstArg *byte, upperArg *byte, lowerArg *byte, acrossArg *byte, downArg *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·multiplyAVX512Float32(SB), $0-32
+TEXT ·interpolateSteadyAVX512Float32(SB), $0-48
 	MOVQ dstArg+8(FP), SI
-	MOVQ aArg+16(FP), DI
-	MOVQ bArg+24(FP), R8
+	MOVQ upperArg+16(FP), DI
+	MOVQ lowerArg+24(FP), R8
+	MOVQ acrossArg+32(FP), R9
+	MOVQ downArg+40(FP), R10
 	XORL AX, AX
 	MOVQ n+0(FP), BX
 	SUBQ $0x00000010, BX
@@ -738,8 +898,20 @@ TEXT ·multiplyAVX512Float32(SB), $0-32
 
 sweep2:
 	VMOVUPS (DI)(AX*4), Z3
+	VMOVUPS 4(DI)(AX*4), Z4
+	VSUBPS  Z3, Z4, Z4
+	VMOVUPS (R9)(AX*4), Z5
+	VMULPS  Z5, Z4, Z4
+	VADDPS  Z4, Z3, Z3
 	VMOVUPS (R8)(AX*4), Z4
-	VMULPS  Z4, Z3, Z3
+	VMOVUPS 4(R8)(AX*4), Z6
+	VSUBPS  Z4, Z6, Z6
+	VMULPS  Z5, Z6, Z5
+	VADDPS  Z5, Z4, Z4
+	VSUBPS  Z3, Z4, Z4
+	VMOVUPS (R10)(AX*4), Z5
+	VMULPS  Z5, Z4, Z4
+	VADDPS  Z4, Z3, Z3
 	VMOVUPS Z3, (SI)(AX*4)
 	ADDQ    $0x00000010, AX
 	CMPQ    AX, BX
@@ -749,18 +921,297 @@ swept1:
 	MOVQ      AX, BX
 	SUBQ      n+0(FP), BX
 	JZ        done3
-	LEAQ      table6<>+256(SB), CX
+	LEAQ      table5<>+256(SB), CX
 	VMOVUPS   (CX)(BX*4), Z3
 	VPMOVD2M  Z3, K1
 	VMOVUPS.Z (DI)(AX*4), K1, Z3
 	VMOVUPS   (CX)(BX*4), Z4
 	VPMOVD2M  Z4, K1
+	VMOVUPS.Z 4(DI)(AX*4), K1, Z4
+	VSUBPS    Z3, Z4, Z4
+	VMOVUPS   (CX)(BX*4), Z5
+	VPMOVD2M  Z5, K1
+	VMOVUPS.Z (R9)(AX*4), K1, Z5
+	VMULPS    Z5, Z4, Z4
+	VADDPS    Z4, Z3, Z3
+	VMOVUPS   (CX)(BX*4), Z4
+	VPMOVD2M  Z4, K1
 	VMOVUPS.Z (R8)(AX*4), K1, Z4
-	VMULPS    Z4, Z3, Z3
+	VMOVUPS   (CX)(BX*4), Z6
+	VPMOVD2M  Z6, K1
+	VMOVUPS.Z 4(R8)(AX*4), K1, Z6
+	VSUBPS    Z4, Z6, Z6
+	VMULPS    Z5, Z6, Z5
+	VADDPS    Z5, Z4, Z4
+	VSUBPS    Z3, Z4, Z4
+	VMOVUPS   (CX)(BX*4), Z5
+	VPMOVD2M  Z5, K1
+	VMOVUPS.Z (R10)(AX*4), K1, Z5
+	VMULPS    Z5, Z4, Z4
+	VADDPS    Z4, Z3, Z3
 	VMOVUPS   (CX)(BX*4), Z0
 	VPMOVD2M  Z0, K1
 	VMOVUPS   Z3, K1, (SI)(AX*4)
 
 done3:
+	VZEROUPPER
+	RET
+
+// func weighAVX2Float32(n int, residualsArg *byte, weightsArg *byte, outsideArg *byte, lumaArg *byte, edgeArg *byte, contrastArg float32, offsetArg float32) (foundArg float64, seenArg float64)
+// Requires: AVX
+TEXT ·weighAVX2Float32(SB), $0-72
+	MOVQ         residualsArg+8(FP), SI
+	MOVQ         weightsArg+16(FP), DI
+	MOVQ         outsideArg+24(FP), R8
+	MOVQ         lumaArg+32(FP), R9
+	MOVQ         edgeArg+40(FP), R10
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VBROADCASTSS table0<>+0(SB), Y5
+	VBROADCASTSS offsetArg+52(FP), Y6
+	VBROADCASTSS contrastArg+48(FP), Y7
+	VBROADCASTSS table7<>+0(SB), Y8
+	VBROADCASTSS table8<>+0(SB), Y9
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000008, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS      (R8)(AX*4), Y10
+	VSUBPS       Y10, Y5, Y10
+	VMOVUPS      (SI)(AX*4), Y11
+	VSUBPS       Y6, Y11, Y11
+	VDIVPS       Y7, Y11, Y11
+	VMOVUPS      (R9)(AX*4), Y12
+	VSUBPS       Y12, Y11, Y11
+	VMOVUPS      (R10)(AX*4), Y12
+	VADDPS       Y12, Y8, Y12
+	VMOVUPS      Y11, (SI)(AX*4)
+	VMULPS       Y12, Y10, Y13
+	VMULPS       Y11, Y11, Y11
+	VADDPS       Y11, Y12, Y12
+	VMULPS       Y12, Y12, Y12
+	VDIVPS       Y12, Y13, Y12
+	VMOVUPS      Y12, (DI)(AX*4)
+	VMOVUPS      (R10)(AX*4), Y12
+	VDIVPS       Y9, Y12, Y12
+	VADDPS       Y12, Y8, Y12
+	VDIVPS       Y12, Y11, Y11
+	VMULPS       Y11, Y11, Y11
+	VADDPS       Y11, Y5, Y11
+	VDIVPS       Y11, Y10, Y11
+	VEXTRACTF128 $0x01, Y11, X1
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X11, Y0
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y0, Y3, Y3
+	VEXTRACTF128 $0x01, Y10, X1
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X10, Y0
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y0, Y4, Y4
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, BX
+	JLE          sweep2
+
+swept1:
+	MOVQ         AX, BX
+	SUBQ         n+0(FP), BX
+	JZ           done3
+	LEAQ         table5<>+256(SB), CX
+	VMOVUPS      (CX)(BX*4), Y10
+	VMASKMOVPS   (R8)(AX*4), Y10, Y10
+	VSUBPS       Y10, Y5, Y10
+	VMOVUPS      (CX)(BX*4), Y11
+	VMASKMOVPS   (SI)(AX*4), Y11, Y11
+	VSUBPS       Y6, Y11, Y11
+	VDIVPS       Y7, Y11, Y11
+	VMOVUPS      (CX)(BX*4), Y12
+	VMASKMOVPS   (R9)(AX*4), Y12, Y12
+	VSUBPS       Y12, Y11, Y11
+	VMOVUPS      (CX)(BX*4), Y12
+	VMASKMOVPS   (R10)(AX*4), Y12, Y12
+	VADDPS       Y12, Y8, Y12
+	VMOVUPS      (CX)(BX*4), Y0
+	VMASKMOVPS   Y11, Y0, (SI)(AX*4)
+	VMULPS       Y12, Y10, Y13
+	VMULPS       Y11, Y11, Y11
+	VADDPS       Y11, Y12, Y12
+	VMULPS       Y12, Y12, Y12
+	VDIVPS       Y12, Y13, Y12
+	VMOVUPS      (CX)(BX*4), Y0
+	VMASKMOVPS   Y12, Y0, (DI)(AX*4)
+	VMOVUPS      (CX)(BX*4), Y12
+	VMASKMOVPS   (R10)(AX*4), Y12, Y12
+	VDIVPS       Y9, Y12, Y12
+	VADDPS       Y12, Y8, Y12
+	VDIVPS       Y12, Y11, Y11
+	VMULPS       Y11, Y11, Y11
+	VADDPS       Y11, Y5, Y11
+	VDIVPS       Y11, Y10, Y11
+	VANDPS       (CX)(BX*4), Y11, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X0, Y0
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y0, Y3, Y3
+	VANDPS       (CX)(BX*4), Y10, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X0, Y0
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y0, Y4, Y4
+
+done3:
+	VEXTRACTF128 $0x01, Y3, X0
+	VADDPD       X0, X3, X3
+	VUNPCKHPD    X3, X3, X0
+	VADDPD       X0, X3, X3
+	VMOVSD       X3, foundArg+56(FP)
+	VEXTRACTF128 $0x01, Y4, X0
+	VADDPD       X0, X4, X4
+	VUNPCKHPD    X4, X4, X0
+	VADDPD       X0, X4, X4
+	VMOVSD       X4, seenArg+64(FP)
+	VZEROUPPER
+	RET
+
+DATA table7<>+0(SB)/4, $0x41800000
+GLOBL table7<>(SB), RODATA|NOPTR, $4
+
+DATA table8<>+0(SB)/4, $0x40800000
+GLOBL table8<>(SB), RODATA|NOPTR, $4
+
+// func weighAVX512Float32(n int, residualsArg *byte, weightsArg *byte, outsideArg *byte, lumaArg *byte, edgeArg *byte, contrastArg float32, offsetArg float32) (foundArg float64, seenArg float64)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL
+TEXT ·weighAVX512Float32(SB), $0-72
+	MOVQ         residualsArg+8(FP), SI
+	MOVQ         weightsArg+16(FP), DI
+	MOVQ         outsideArg+24(FP), R8
+	MOVQ         lumaArg+32(FP), R9
+	MOVQ         edgeArg+40(FP), R10
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VBROADCASTSS table0<>+0(SB), Z5
+	VBROADCASTSS offsetArg+52(FP), Z6
+	VBROADCASTSS contrastArg+48(FP), Z7
+	VBROADCASTSS table7<>+0(SB), Z8
+	VBROADCASTSS table8<>+0(SB), Z9
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000010, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS       (R8)(AX*4), Z10
+	VSUBPS        Z10, Z5, Z10
+	VMOVUPS       (SI)(AX*4), Z11
+	VSUBPS        Z6, Z11, Z11
+	VDIVPS        Z7, Z11, Z11
+	VMOVUPS       (R9)(AX*4), Z12
+	VSUBPS        Z12, Z11, Z11
+	VMOVUPS       (R10)(AX*4), Z12
+	VADDPS        Z12, Z8, Z12
+	VMOVUPS       Z11, (SI)(AX*4)
+	VMULPS        Z12, Z10, Z13
+	VMULPS        Z11, Z11, Z11
+	VADDPS        Z11, Z12, Z12
+	VMULPS        Z12, Z12, Z12
+	VDIVPS        Z12, Z13, Z12
+	VMOVUPS       Z12, (DI)(AX*4)
+	VMOVUPS       (R10)(AX*4), Z12
+	VDIVPS        Z9, Z12, Z12
+	VADDPS        Z12, Z8, Z12
+	VDIVPS        Z12, Z11, Z11
+	VMULPS        Z11, Z11, Z11
+	VADDPS        Z11, Z5, Z11
+	VDIVPS        Z11, Z10, Z11
+	VEXTRACTF64X4 $0x01, Z11, Y1
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y11, Z0
+	VADDPD        Z1, Z0, Z0
+	VADDPD        Z0, Z3, Z3
+	VEXTRACTF64X4 $0x01, Z10, Y1
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y10, Z0
+	VADDPD        Z1, Z0, Z0
+	VADDPD        Z0, Z4, Z4
+	ADDQ          $0x00000010, AX
+	CMPQ          AX, BX
+	JLE           sweep2
+
+swept1:
+	MOVQ          AX, BX
+	SUBQ          n+0(FP), BX
+	JZ            done3
+	LEAQ          table5<>+256(SB), CX
+	VMOVUPS       (CX)(BX*4), Z10
+	VPMOVD2M      Z10, K1
+	VMOVUPS.Z     (R8)(AX*4), K1, Z10
+	VSUBPS        Z10, Z5, Z10
+	VMOVUPS       (CX)(BX*4), Z11
+	VPMOVD2M      Z11, K1
+	VMOVUPS.Z     (SI)(AX*4), K1, Z11
+	VSUBPS        Z6, Z11, Z11
+	VDIVPS        Z7, Z11, Z11
+	VMOVUPS       (CX)(BX*4), Z12
+	VPMOVD2M      Z12, K1
+	VMOVUPS.Z     (R9)(AX*4), K1, Z12
+	VSUBPS        Z12, Z11, Z11
+	VMOVUPS       (CX)(BX*4), Z12
+	VPMOVD2M      Z12, K1
+	VMOVUPS.Z     (R10)(AX*4), K1, Z12
+	VADDPS        Z12, Z8, Z12
+	VMOVUPS       (CX)(BX*4), Z0
+	VPMOVD2M      Z0, K1
+	VMOVUPS       Z11, K1, (SI)(AX*4)
+	VMULPS        Z12, Z10, Z13
+	VMULPS        Z11, Z11, Z11
+	VADDPS        Z11, Z12, Z12
+	VMULPS        Z12, Z12, Z12
+	VDIVPS        Z12, Z13, Z12
+	VMOVUPS       (CX)(BX*4), Z0
+	VPMOVD2M      Z0, K1
+	VMOVUPS       Z12, K1, (DI)(AX*4)
+	VMOVUPS       (CX)(BX*4), Z12
+	VPMOVD2M      Z12, K1
+	VMOVUPS.Z     (R10)(AX*4), K1, Z12
+	VDIVPS        Z9, Z12, Z12
+	VADDPS        Z12, Z8, Z12
+	VDIVPS        Z12, Z11, Z11
+	VMULPS        Z11, Z11, Z11
+	VADDPS        Z11, Z5, Z11
+	VDIVPS        Z11, Z10, Z11
+	VANDPS        (CX)(BX*4), Z11, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y0, Z0
+	VADDPD        Z1, Z0, Z0
+	VADDPD        Z0, Z3, Z3
+	VANDPS        (CX)(BX*4), Z10, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y0, Z0
+	VADDPD        Z1, Z0, Z0
+	VADDPD        Z0, Z4, Z4
+
+done3:
+	VEXTRACTF64X4 $0x01, Z3, Y0
+	VADDPD        Y0, Y3, Y3
+	VEXTRACTF32X4 $0x01, Y3, X0
+	VADDPD        X0, X3, X3
+	VUNPCKHPD     X3, X3, X0
+	VADDPD        X0, X3, X3
+	VMOVSD        X3, foundArg+56(FP)
+	VEXTRACTF64X4 $0x01, Z4, Y0
+	VADDPD        Y0, Y4, Y4
+	VEXTRACTF32X4 $0x01, Y4, X0
+	VADDPD        X0, X4, X4
+	VUNPCKHPD     X4, X4, X0
+	VADDPD        X0, X4, X4
+	VMOVSD        X4, seenArg+64(FP)
 	VZEROUPPER
 	RET

@@ -5,17 +5,28 @@
 package align
 
 import (
+	"github.com/bgsplit/bgsplit/internal/vec"
 	"github.com/bgsplit/bgsplit/internal/vec/vectest"
 	"testing"
 )
 
-func TestKernelLocate(t *testing.T) {
+func TestKernelPlace(t *testing.T) {
 	vectest.Compare(t, vectest.Kernel{
-		Fast:    locate,
-		Twin:    locateGo,
+		Fast:    place,
+		Twin:    placeGo,
 		NaN:     true,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n, n, n, n, n, n, n, n, n, n, n, n} },
+		Lengths: func(n int) []int { return []int{n, n, n, n, n, n, n, n, n, n, n, n, n, n, n, n, n} },
+	})
+}
+
+func TestKernelMarkSteady(t *testing.T) {
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    markSteady,
+		Twin:    markSteadyGo,
+		NaN:     true,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{n, n + 1} },
 	})
 }
 
@@ -29,23 +40,29 @@ func TestKernelInterpolate(t *testing.T) {
 	})
 }
 
-func TestKernelMultiply(t *testing.T) {
+func TestKernelInterpolateSteady(t *testing.T) {
 	vectest.Compare(t, vectest.Kernel{
-		Fast:    multiply,
-		Twin:    multiplyGo,
+		Fast:    interpolateSteady,
+		Twin:    interpolateSteadyGo,
 		NaN:     true,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n, n} },
+		Lengths: func(n int) []int { return []int{n, n + 1, n + 1, n, n} },
+	})
+}
+
+func TestKernelWeigh(t *testing.T) {
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    weigh,
+		Twin:    weighGo,
+		NaN:     true,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{n, n, n, n, n, n, n} },
 	})
 }
 
 func interpolateGoClamped(dst, upper, lower, places, across, down []float32) {
 	for i := range dst {
 		at, share := places[i], across[i]
-		dst[i] = blendClamped(blendClamped(upper[vectest.Clamp(at, upper)], upper[vectest.Clamp(at+1, upper)], share), blendClamped(lower[vectest.Clamp(at, lower)], lower[vectest.Clamp(at+1, lower)], share), down[i])
+		dst[i] = vec.Blend(vec.Blend(upper[vectest.Clamp(at, upper)], upper[vectest.Clamp(at+1, upper)], share), vec.Blend(lower[vectest.Clamp(at, lower)], lower[vectest.Clamp(at+1, lower)], share), down[i])
 	}
-}
-
-func blendClamped(a, b, share float32) float32 {
-	return a + (b-a)*share
 }

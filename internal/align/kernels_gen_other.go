@@ -4,9 +4,14 @@
 
 package align
 
-// locate is locateGo on the chosen path.
-func locate(places, across, down []float32, outside []uint8, columns []float32, ux, u0, vx, v0, wx, w0, width, height float32) {
-	locateGo(places, across, down, outside, columns, ux, u0, vx, v0, wx, w0, width, height)
+// place is placeGo on the chosen path.
+func place(places, across, down, outside, xs, ys []float32, ux, uy, u0, vx, vy, v0, wx, wy, w0, width, height float32) {
+	placeGo(places, across, down, outside, xs, ys, ux, uy, u0, vx, vy, v0, wx, wy, w0, width, height)
+}
+
+// markSteady is markSteadyGo on the chosen path.
+func markSteady(marks []uint8, places []float32) {
+	markSteadyGo(marks, places)
 }
 
 // interpolate is interpolateGo on the chosen path.
@@ -14,7 +19,12 @@ func interpolate(dst, upper, lower, places, across, down []float32) {
 	interpolateGo(dst, upper, lower, places, across, down)
 }
 
-// multiply is multiplyGo on the chosen path.
-func multiply(dst, a, b []float32) {
-	multiplyGo(dst, a, b)
+// interpolateSteady is interpolateSteadyGo on the chosen path.
+func interpolateSteady(dst, upper, lower, across, down []float32) {
+	interpolateSteadyGo(dst, upper, lower, across, down)
+}
+
+// weigh is weighGo on the chosen path.
+func weigh(residuals, weights, outside, luma, edge []float32, contrast, offset float32) (found, seen float64) {
+	return weighGo(residuals, weights, outside, luma, edge, contrast, offset)
 }

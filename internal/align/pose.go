@@ -2,11 +2,7 @@
 // the low-rank background over each frame.
 package align
 
-import (
-	"math"
-
-	"github.com/bgsplit/bgsplit/internal/picture"
-)
+import "math"
 
 // A Pose is a homography, row by row, from the background's pixel coordinates
 // to a frame's.
@@ -52,26 +48,4 @@ func (p Pose) Reach(width, height int) (reach float64) {
 		reach = max(reach, math.Hypot(u-x, v-y))
 	}
 	return reach
-}
-
-// Warp sets each pixel of the planes in dst to the value of the planes in src
-// at the point to which the pose maps it. Where that is outside, it takes the
-// nearest value, and marks the pixel in outside, which may be nil.
-func (p Pose) Warp(dst, src [][]float32, outside []uint8, width int) {
-	height, row := len(src[0])/width, picture.New(width, 1).Planes
-	columns, marks := make([]float32, width), make([]uint8, width)
-	for x := range columns {
-		columns[x] = float32(x)
-	}
-	for y := range height {
-		if outside != nil {
-			marks = outside[y*width:]
-		}
-		start := func(i int) float32 { return float32(p[i+1]*float64(y) + p[i+2]) }
-		locate(row[0], row[1], row[2], marks, columns,
-			float32(p[0]), start(0), float32(p[3]), start(3), float32(p[6]), start(6), float32(width), float32(height))
-		for c, plane := range src {
-			interpolate(dst[c][y*width:][:width], plane, plane[width:], row[0], row[1], row[2])
-		}
-	}
 }

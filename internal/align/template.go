@@ -6,25 +6,24 @@ import (
 	"github.com/bgsplit/bgsplit/internal/picture"
 )
 
-// A Pyramid is a plane of luma at ever smaller sizes. Its zero value is ready
-// for Build, which reuses its storage.
-type Pyramid []level
+// A pyramid is a plane of luma at ever smaller sizes.
+type pyramid []level
 
 type level struct {
 	width, height int
 	luma          []float32
 }
 
-// Build sets the pyramid from a picture.
-func (p *Pyramid) Build(from *picture.Picture) {
+// build sets the pyramid from its first level, and reuses its storage.
+func (p *pyramid) build(finest level) {
 	const smallest = 24
 	if len(*p) == 0 {
-		*p = Pyramid{{width: from.Width, height: from.Height}}
-		for w, h := from.Width/2, from.Height/2; min(w, h) >= smallest; w, h = w/2, h/2 {
+		*p = pyramid{finest}
+		for w, h := finest.width/2, finest.height/2; min(w, h) >= smallest; w, h = w/2, h/2 {
 			*p = append(*p, level{w, h, make([]float32, w*h)})
 		}
 	}
-	(*p)[0].luma = from.Planes[0]
+	(*p)[0] = finest
 	for i, coarse := range (*p)[1:] {
 		fine := (*p)[i]
 		for y := range coarse.height {
@@ -32,6 +31,8 @@ func (p *Pyramid) Build(from *picture.Picture) {
 		}
 	}
 }
+
+func lumaOf(p *picture.Picture) level { return level{p.Width, p.Height, p.Planes[0]} }
 
 // A step changes a homography's eight terms, the contrast and the brightness.
 const unknowns = 10
@@ -54,10 +55,10 @@ type Template struct {
 
 // NewTemplate picks a background's landmarks.
 func NewTemplate(background *picture.Picture) *Template {
-	var pyramid Pyramid
-	pyramid.Build(background)
+	var levels pyramid
+	levels.build(lumaOf(background))
 	t := &Template{width: background.Width, height: background.Height}
-	for i, l := range pyramid {
+	for i, l := range levels {
 		scale, unit := 1/float64(int(1)<<i), 2/float64(max(l.width, l.height))
 		marks := landmarks{
 			slopes:  make([][]float32, unknowns),

@@ -37,7 +37,8 @@ func Guess(pictures []*picture.Picture, options Options) *Model {
 		x, y := i%across, i/across
 		blocks = append(blocks, block{Rectangle: image.Rect(x*width/across, y*height/down, (x+1)*width/across, (y+1)*height/down)})
 	}
-	parallel.For(m.threads(), len(blocks), func(_, i int) { blocks[i].compare(pictures) })
+	scratch := make([][][]float32, len(m.scratch))
+	parallel.For(m.threads(), len(blocks), func(worker, i int) { blocks[i].compare(pictures, &scratch[worker]) })
 	choose(blocks, len(pictures))
 	m.setRank(1)
 	parallel.For(m.threads(), len(blocks), func(_, i int) { m.average(blocks[i], pictures) })
@@ -45,11 +46,14 @@ func Guess(pictures []*picture.Picture, options Options) *Model {
 	return m
 }
 
-func (b *block) compare(pictures []*picture.Picture) {
+func (b *block) compare(pictures []*picture.Picture, scratch *[][]float32) {
 	// Frames this alike, in squared levels a pixel, count as the same.
 	const alike = 25
 	n, area := len(pictures), b.Dx()*b.Dy()
-	rows := slices.Collect(slices.Chunk(make([]float32, n*3*area), 3*area))
+	for len(*scratch) < n {
+		*scratch = append(*scratch, make([]float32, 3*4*blockSide*blockSide+16)) // a block's sides are under twice blockSide
+	}
+	rows := *scratch
 	for j, p := range pictures {
 		rest := rows[j]
 		for _, plane := range p.Planes {
@@ -60,14 +64,19 @@ func (b *block) compare(pictures []*picture.Picture) {
 	}
 	gram := make([]float64, n*n)
 	vec.Dots(gram, rows, rows, 0, 3*area)
-	distances, closest := make([]float64, n*n), math.Inf(1)
+	distances, closest, rank := make([]float64, n*n), math.Inf(1), min(1+n/24, n-1)
 	for i := range n {
-		for j := range n {
+		row, closer := distances[i*n:][:n], 0
+		for j := range row {
 			// A difference of brightness alone is mostly forgiven, as shade or exposure.
 			brighter := math.Sqrt(gram[i*n+i]) - math.Sqrt(gram[j*n+j])
-			distances[i*n+j] = (gram[i*n+i] + gram[j*n+j] - 2*gram[i*n+j] - 0.9*brighter*brighter) / float64(area)
+			if row[j] = (gram[i*n+i] + gram[j*n+j] - 2*gram[i*n+j] - 0.9*brighter*brighter) / float64(area); row[j] < closest {
+				closer++
+			}
 		}
-		closest = min(closest, slices.Sorted(slices.Values(distances[i*n:][:n]))[min(1+n/24, n-1)])
+		if closer > rank {
+			closest = slices.Sorted(slices.Values(row))[rank]
+		}
 	}
 	for i, distance := range distances {
 		ratio := distance / max(4*closest, alike)

@@ -68,25 +68,19 @@ func divideGo(dst, a, pivots []float32) {
 	}
 }
 
-//vec:kernel
-func multiplyGo(dst, a, b []float32) {
-	for i := range dst {
-		dst[i] = a[i] * b[i]
-	}
-}
-
 // weighProbesGo gives Geman and McClure's weights for residuals measured in
-// noise levels, and a soft count of the probes that fit.
+// noise levels, a soft count of the probes that fit, and the weights' sum.
 //
 //vec:kernel
-func weighProbesGo(weights, y, cb, cr, lumaPrecision, chromaPrecision []float32, strictness float32) (fitting float64) {
+func weighProbesGo(weights, y, cb, cr, lumaPrecision, chromaPrecision []float32, strictness float32) (fitting, weight float64) {
 	for i := range weights {
 		surprise := y[i]*y[i]*lumaPrecision[i] + (cb[i]*cb[i]+cr[i]*cr[i])*chromaPrecision[i]
 		root := 1 / (1 + surprise*strictness)
 		weights[i] = root * root * lumaPrecision[i]
 		fitting += float64(1 / (1 + surprise*surprise*(1.0/81)))
+		weight += float64(weights[i])
 	}
-	return fitting
+	return fitting, weight
 }
 
 //vec:kernel

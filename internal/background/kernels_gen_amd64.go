@@ -78,20 +78,8 @@ func divide(dst, a, pivots []float32) {
 	}
 }
 
-// multiply is multiplyGo on the chosen path.
-func multiply(dst, a, b []float32) {
-	switch {
-	case len(dst) <= 0 || vec.Path() == vec.Go:
-		multiplyGo(dst, a, b)
-	case vec.Path() == vec.AVX2:
-		multiplyAVX2Float32(len(dst), vec.Address(dst, len(dst)), vec.Address(a, len(dst)), vec.Address(b, len(dst)))
-	default:
-		multiplyAVX512Float32(len(dst), vec.Address(dst, len(dst)), vec.Address(a, len(dst)), vec.Address(b, len(dst)))
-	}
-}
-
 // weighProbes is weighProbesGo on the chosen path.
-func weighProbes(weights, y, cb, cr, lumaPrecision, chromaPrecision []float32, strictness float32) (fitting float64) {
+func weighProbes(weights, y, cb, cr, lumaPrecision, chromaPrecision []float32, strictness float32) (fitting, weight float64) {
 	switch {
 	case len(weights) <= 0 || vec.Path() == vec.Go:
 		return weighProbesGo(weights, y, cb, cr, lumaPrecision, chromaPrecision, strictness)
@@ -175,16 +163,10 @@ func divideAVX2Float32(n int, dstArg *byte, aArg *byte, pivotsArg *byte)
 func divideAVX512Float32(n int, dstArg *byte, aArg *byte, pivotsArg *byte)
 
 //go:noescape
-func multiplyAVX2Float32(n int, dstArg *byte, aArg *byte, bArg *byte)
+func weighProbesAVX2Float32(n int, weightsArg *byte, yArg *byte, cbArg *byte, crArg *byte, lumaPrecisionArg *byte, chromaPrecisionArg *byte, strictnessArg float32) (fittingArg float64, weightArg float64)
 
 //go:noescape
-func multiplyAVX512Float32(n int, dstArg *byte, aArg *byte, bArg *byte)
-
-//go:noescape
-func weighProbesAVX2Float32(n int, weightsArg *byte, yArg *byte, cbArg *byte, crArg *byte, lumaPrecisionArg *byte, chromaPrecisionArg *byte, strictnessArg float32) (fittingArg float64)
-
-//go:noescape
-func weighProbesAVX512Float32(n int, weightsArg *byte, yArg *byte, cbArg *byte, crArg *byte, lumaPrecisionArg *byte, chromaPrecisionArg *byte, strictnessArg float32) (fittingArg float64)
+func weighProbesAVX512Float32(n int, weightsArg *byte, yArg *byte, cbArg *byte, crArg *byte, lumaPrecisionArg *byte, chromaPrecisionArg *byte, strictnessArg float32) (fittingArg float64, weightArg float64)
 
 //go:noescape
 func toFloatsAVX2Float32(n int, dstArg *byte, srcArg *byte)

@@ -1256,88 +1256,9 @@ done3:
 	VZEROUPPER
 	RET
 
-// func multiplyAVX2Float32(n int, dstArg *byte, aArg *byte, bArg *byte)
+// func weighProbesAVX2Float32(n int, weightsArg *byte, yArg *byte, cbArg *byte, crArg *byte, lumaPrecisionArg *byte, chromaPrecisionArg *byte, strictnessArg float32) (fittingArg float64, weightArg float64)
 // Requires: AVX
-TEXT ·multiplyAVX2Float32(SB), $0-32
-	MOVQ dstArg+8(FP), SI
-	MOVQ aArg+16(FP), DI
-	MOVQ bArg+24(FP), R8
-	XORL AX, AX
-	MOVQ n+0(FP), BX
-	SUBQ $0x00000008, BX
-	CMPQ AX, BX
-	JG   swept1
-
-sweep2:
-	VMOVUPS (DI)(AX*4), Y3
-	VMOVUPS (R8)(AX*4), Y4
-	VMULPS  Y4, Y3, Y3
-	VMOVUPS Y3, (SI)(AX*4)
-	ADDQ    $0x00000008, AX
-	CMPQ    AX, BX
-	JLE     sweep2
-
-swept1:
-	MOVQ       AX, BX
-	SUBQ       n+0(FP), BX
-	JZ         done3
-	LEAQ       table3<>+256(SB), CX
-	VMOVUPS    (CX)(BX*4), Y3
-	VMASKMOVPS (DI)(AX*4), Y3, Y3
-	VMOVUPS    (CX)(BX*4), Y4
-	VMASKMOVPS (R8)(AX*4), Y4, Y4
-	VMULPS     Y4, Y3, Y3
-	VMOVUPS    (CX)(BX*4), Y0
-	VMASKMOVPS Y3, Y0, (SI)(AX*4)
-
-done3:
-	VZEROUPPER
-	RET
-
-// func multiplyAVX512Float32(n int, dstArg *byte, aArg *byte, bArg *byte)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·multiplyAVX512Float32(SB), $0-32
-	MOVQ dstArg+8(FP), SI
-	MOVQ aArg+16(FP), DI
-	MOVQ bArg+24(FP), R8
-	XORL AX, AX
-	MOVQ n+0(FP), BX
-	SUBQ $0x00000010, BX
-	CMPQ AX, BX
-	JG   swept1
-
-sweep2:
-	VMOVUPS (DI)(AX*4), Z3
-	VMOVUPS (R8)(AX*4), Z4
-	VMULPS  Z4, Z3, Z3
-	VMOVUPS Z3, (SI)(AX*4)
-	ADDQ    $0x00000010, AX
-	CMPQ    AX, BX
-	JLE     sweep2
-
-swept1:
-	MOVQ      AX, BX
-	SUBQ      n+0(FP), BX
-	JZ        done3
-	LEAQ      table3<>+256(SB), CX
-	VMOVUPS   (CX)(BX*4), Z3
-	VPMOVD2M  Z3, K1
-	VMOVUPS.Z (DI)(AX*4), K1, Z3
-	VMOVUPS   (CX)(BX*4), Z4
-	VPMOVD2M  Z4, K1
-	VMOVUPS.Z (R8)(AX*4), K1, Z4
-	VMULPS    Z4, Z3, Z3
-	VMOVUPS   (CX)(BX*4), Z0
-	VPMOVD2M  Z0, K1
-	VMOVUPS   Z3, K1, (SI)(AX*4)
-
-done3:
-	VZEROUPPER
-	RET
-
-// func weighProbesAVX2Float32(n int, weightsArg *byte, yArg *byte, cbArg *byte, crArg *byte, lumaPrecisionArg *byte, chromaPrecisionArg *byte, strictnessArg float32) (fittingArg float64)
-// Requires: AVX
-TEXT ·weighProbesAVX2Float32(SB), $0-72
+TEXT ·weighProbesAVX2Float32(SB), $0-80
 	MOVQ         weightsArg+8(FP), SI
 	MOVQ         yArg+16(FP), DI
 	MOVQ         cbArg+24(FP), R8
@@ -1345,9 +1266,10 @@ TEXT ·weighProbesAVX2Float32(SB), $0-72
 	MOVQ         lumaPrecisionArg+40(FP), R10
 	MOVQ         chromaPrecisionArg+48(FP), R11
 	VXORPS       X3, X3, X3
-	VBROADCASTSS strictnessArg+56(FP), Y4
-	VBROADCASTSS table4<>+0(SB), Y5
-	VBROADCASTSS table14<>+0(SB), Y6
+	VXORPS       X4, X4, X4
+	VBROADCASTSS strictnessArg+56(FP), Y5
+	VBROADCASTSS table4<>+0(SB), Y6
+	VBROADCASTSS table14<>+0(SB), Y7
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000008, BX
@@ -1355,33 +1277,39 @@ TEXT ·weighProbesAVX2Float32(SB), $0-72
 	JG           swept1
 
 sweep2:
-	VMOVUPS      (DI)(AX*4), Y7
-	VMULPS       Y7, Y7, Y7
-	VMOVUPS      (R10)(AX*4), Y8
-	VMULPS       Y8, Y7, Y7
-	VMOVUPS      (R8)(AX*4), Y9
-	VMULPS       Y9, Y9, Y9
-	VMOVUPS      (R9)(AX*4), Y10
+	VMOVUPS      (DI)(AX*4), Y8
+	VMULPS       Y8, Y8, Y8
+	VMOVUPS      (R10)(AX*4), Y9
+	VMULPS       Y9, Y8, Y8
+	VMOVUPS      (R8)(AX*4), Y10
 	VMULPS       Y10, Y10, Y10
-	VADDPS       Y10, Y9, Y9
-	VMOVUPS      (R11)(AX*4), Y10
-	VMULPS       Y10, Y9, Y9
-	VADDPS       Y9, Y7, Y7
-	VMULPS       Y4, Y7, Y9
-	VADDPS       Y9, Y5, Y9
-	VDIVPS       Y9, Y5, Y9
-	VMULPS       Y9, Y9, Y9
-	VMULPS       Y8, Y9, Y8
-	VMOVUPS      Y8, (SI)(AX*4)
-	VMULPS       Y7, Y7, Y7
-	VMULPS       Y6, Y7, Y7
-	VADDPS       Y7, Y5, Y7
-	VDIVPS       Y7, Y5, Y7
-	VEXTRACTF128 $0x01, Y7, X1
+	VMOVUPS      (R9)(AX*4), Y11
+	VMULPS       Y11, Y11, Y11
+	VADDPS       Y11, Y10, Y10
+	VMOVUPS      (R11)(AX*4), Y11
+	VMULPS       Y11, Y10, Y10
+	VADDPS       Y10, Y8, Y8
+	VMULPS       Y5, Y8, Y10
+	VADDPS       Y10, Y6, Y10
+	VDIVPS       Y10, Y6, Y10
+	VMULPS       Y10, Y10, Y10
+	VMULPS       Y9, Y10, Y9
+	VMOVUPS      Y9, (SI)(AX*4)
+	VMULPS       Y8, Y8, Y8
+	VMULPS       Y7, Y8, Y8
+	VADDPS       Y8, Y6, Y8
+	VDIVPS       Y8, Y6, Y8
+	VEXTRACTF128 $0x01, Y8, X1
 	VCVTPS2PD    X1, Y1
-	VCVTPS2PD    X7, Y0
+	VCVTPS2PD    X8, Y0
 	VADDPD       Y1, Y0, Y0
 	VADDPD       Y0, Y3, Y3
+	VMOVUPS      (SI)(AX*4), Y8
+	VEXTRACTF128 $0x01, Y8, X1
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X8, Y0
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y0, Y4, Y4
 	ADDQ         $0x00000008, AX
 	CMPQ         AX, BX
 	JLE          sweep2
@@ -1391,40 +1319,48 @@ swept1:
 	SUBQ         n+0(FP), BX
 	JZ           done3
 	LEAQ         table3<>+256(SB), CX
-	VMOVUPS      (CX)(BX*4), Y7
-	VMASKMOVPS   (DI)(AX*4), Y7, Y7
-	VMULPS       Y7, Y7, Y7
 	VMOVUPS      (CX)(BX*4), Y8
-	VMASKMOVPS   (R10)(AX*4), Y8, Y8
-	VMULPS       Y8, Y7, Y7
+	VMASKMOVPS   (DI)(AX*4), Y8, Y8
+	VMULPS       Y8, Y8, Y8
 	VMOVUPS      (CX)(BX*4), Y9
-	VMASKMOVPS   (R8)(AX*4), Y9, Y9
-	VMULPS       Y9, Y9, Y9
+	VMASKMOVPS   (R10)(AX*4), Y9, Y9
+	VMULPS       Y9, Y8, Y8
 	VMOVUPS      (CX)(BX*4), Y10
-	VMASKMOVPS   (R9)(AX*4), Y10, Y10
+	VMASKMOVPS   (R8)(AX*4), Y10, Y10
 	VMULPS       Y10, Y10, Y10
-	VADDPS       Y10, Y9, Y9
-	VMOVUPS      (CX)(BX*4), Y10
-	VMASKMOVPS   (R11)(AX*4), Y10, Y10
-	VMULPS       Y10, Y9, Y9
-	VADDPS       Y9, Y7, Y7
-	VMULPS       Y4, Y7, Y9
-	VADDPS       Y9, Y5, Y9
-	VDIVPS       Y9, Y5, Y9
-	VMULPS       Y9, Y9, Y9
-	VMULPS       Y8, Y9, Y8
+	VMOVUPS      (CX)(BX*4), Y11
+	VMASKMOVPS   (R9)(AX*4), Y11, Y11
+	VMULPS       Y11, Y11, Y11
+	VADDPS       Y11, Y10, Y10
+	VMOVUPS      (CX)(BX*4), Y11
+	VMASKMOVPS   (R11)(AX*4), Y11, Y11
+	VMULPS       Y11, Y10, Y10
+	VADDPS       Y10, Y8, Y8
+	VMULPS       Y5, Y8, Y10
+	VADDPS       Y10, Y6, Y10
+	VDIVPS       Y10, Y6, Y10
+	VMULPS       Y10, Y10, Y10
+	VMULPS       Y9, Y10, Y9
 	VMOVUPS      (CX)(BX*4), Y0
-	VMASKMOVPS   Y8, Y0, (SI)(AX*4)
-	VMULPS       Y7, Y7, Y7
-	VMULPS       Y6, Y7, Y7
-	VADDPS       Y7, Y5, Y7
-	VDIVPS       Y7, Y5, Y7
-	VANDPS       (CX)(BX*4), Y7, Y0
+	VMASKMOVPS   Y9, Y0, (SI)(AX*4)
+	VMULPS       Y8, Y8, Y8
+	VMULPS       Y7, Y8, Y8
+	VADDPS       Y8, Y6, Y8
+	VDIVPS       Y8, Y6, Y8
+	VANDPS       (CX)(BX*4), Y8, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X1, Y1
 	VCVTPS2PD    X0, Y0
 	VADDPD       Y1, Y0, Y0
 	VADDPD       Y0, Y3, Y3
+	VMOVUPS      (CX)(BX*4), Y8
+	VMASKMOVPS   (SI)(AX*4), Y8, Y8
+	VANDPS       (CX)(BX*4), Y8, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X0, Y0
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y0, Y4, Y4
 
 done3:
 	VEXTRACTF128 $0x01, Y3, X0
@@ -1432,15 +1368,20 @@ done3:
 	VUNPCKHPD    X3, X3, X0
 	VADDPD       X0, X3, X3
 	VMOVSD       X3, fittingArg+64(FP)
+	VEXTRACTF128 $0x01, Y4, X0
+	VADDPD       X0, X4, X4
+	VUNPCKHPD    X4, X4, X0
+	VADDPD       X0, X4, X4
+	VMOVSD       X4, weightArg+72(FP)
 	VZEROUPPER
 	RET
 
 DATA table14<>+0(SB)/4, $0x3c4a4588
 GLOBL table14<>(SB), RODATA|NOPTR, $4
 
-// func weighProbesAVX512Float32(n int, weightsArg *byte, yArg *byte, cbArg *byte, crArg *byte, lumaPrecisionArg *byte, chromaPrecisionArg *byte, strictnessArg float32) (fittingArg float64)
+// func weighProbesAVX512Float32(n int, weightsArg *byte, yArg *byte, cbArg *byte, crArg *byte, lumaPrecisionArg *byte, chromaPrecisionArg *byte, strictnessArg float32) (fittingArg float64, weightArg float64)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL
-TEXT ·weighProbesAVX512Float32(SB), $0-72
+TEXT ·weighProbesAVX512Float32(SB), $0-80
 	MOVQ         weightsArg+8(FP), SI
 	MOVQ         yArg+16(FP), DI
 	MOVQ         cbArg+24(FP), R8
@@ -1448,9 +1389,10 @@ TEXT ·weighProbesAVX512Float32(SB), $0-72
 	MOVQ         lumaPrecisionArg+40(FP), R10
 	MOVQ         chromaPrecisionArg+48(FP), R11
 	VXORPS       X3, X3, X3
-	VBROADCASTSS strictnessArg+56(FP), Z4
-	VBROADCASTSS table4<>+0(SB), Z5
-	VBROADCASTSS table14<>+0(SB), Z6
+	VXORPS       X4, X4, X4
+	VBROADCASTSS strictnessArg+56(FP), Z5
+	VBROADCASTSS table4<>+0(SB), Z6
+	VBROADCASTSS table14<>+0(SB), Z7
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000010, BX
@@ -1458,33 +1400,39 @@ TEXT ·weighProbesAVX512Float32(SB), $0-72
 	JG           swept1
 
 sweep2:
-	VMOVUPS       (DI)(AX*4), Z7
-	VMULPS        Z7, Z7, Z7
-	VMOVUPS       (R10)(AX*4), Z8
-	VMULPS        Z8, Z7, Z7
-	VMOVUPS       (R8)(AX*4), Z9
-	VMULPS        Z9, Z9, Z9
-	VMOVUPS       (R9)(AX*4), Z10
+	VMOVUPS       (DI)(AX*4), Z8
+	VMULPS        Z8, Z8, Z8
+	VMOVUPS       (R10)(AX*4), Z9
+	VMULPS        Z9, Z8, Z8
+	VMOVUPS       (R8)(AX*4), Z10
 	VMULPS        Z10, Z10, Z10
-	VADDPS        Z10, Z9, Z9
-	VMOVUPS       (R11)(AX*4), Z10
-	VMULPS        Z10, Z9, Z9
-	VADDPS        Z9, Z7, Z7
-	VMULPS        Z4, Z7, Z9
-	VADDPS        Z9, Z5, Z9
-	VDIVPS        Z9, Z5, Z9
-	VMULPS        Z9, Z9, Z9
-	VMULPS        Z8, Z9, Z8
-	VMOVUPS       Z8, (SI)(AX*4)
-	VMULPS        Z7, Z7, Z7
-	VMULPS        Z6, Z7, Z7
-	VADDPS        Z7, Z5, Z7
-	VDIVPS        Z7, Z5, Z7
-	VEXTRACTF64X4 $0x01, Z7, Y1
+	VMOVUPS       (R9)(AX*4), Z11
+	VMULPS        Z11, Z11, Z11
+	VADDPS        Z11, Z10, Z10
+	VMOVUPS       (R11)(AX*4), Z11
+	VMULPS        Z11, Z10, Z10
+	VADDPS        Z10, Z8, Z8
+	VMULPS        Z5, Z8, Z10
+	VADDPS        Z10, Z6, Z10
+	VDIVPS        Z10, Z6, Z10
+	VMULPS        Z10, Z10, Z10
+	VMULPS        Z9, Z10, Z9
+	VMOVUPS       Z9, (SI)(AX*4)
+	VMULPS        Z8, Z8, Z8
+	VMULPS        Z7, Z8, Z8
+	VADDPS        Z8, Z6, Z8
+	VDIVPS        Z8, Z6, Z8
+	VEXTRACTF64X4 $0x01, Z8, Y1
 	VCVTPS2PD     Y1, Z1
-	VCVTPS2PD     Y7, Z0
+	VCVTPS2PD     Y8, Z0
 	VADDPD        Z1, Z0, Z0
 	VADDPD        Z0, Z3, Z3
+	VMOVUPS       (SI)(AX*4), Z8
+	VEXTRACTF64X4 $0x01, Z8, Y1
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y8, Z0
+	VADDPD        Z1, Z0, Z0
+	VADDPD        Z0, Z4, Z4
 	ADDQ          $0x00000010, AX
 	CMPQ          AX, BX
 	JLE           sweep2
@@ -1494,46 +1442,55 @@ swept1:
 	SUBQ          n+0(FP), BX
 	JZ            done3
 	LEAQ          table3<>+256(SB), CX
-	VMOVUPS       (CX)(BX*4), Z7
-	VPMOVD2M      Z7, K1
-	VMOVUPS.Z     (DI)(AX*4), K1, Z7
-	VMULPS        Z7, Z7, Z7
 	VMOVUPS       (CX)(BX*4), Z8
 	VPMOVD2M      Z8, K1
-	VMOVUPS.Z     (R10)(AX*4), K1, Z8
-	VMULPS        Z8, Z7, Z7
+	VMOVUPS.Z     (DI)(AX*4), K1, Z8
+	VMULPS        Z8, Z8, Z8
 	VMOVUPS       (CX)(BX*4), Z9
 	VPMOVD2M      Z9, K1
-	VMOVUPS.Z     (R8)(AX*4), K1, Z9
-	VMULPS        Z9, Z9, Z9
+	VMOVUPS.Z     (R10)(AX*4), K1, Z9
+	VMULPS        Z9, Z8, Z8
 	VMOVUPS       (CX)(BX*4), Z10
 	VPMOVD2M      Z10, K1
-	VMOVUPS.Z     (R9)(AX*4), K1, Z10
+	VMOVUPS.Z     (R8)(AX*4), K1, Z10
 	VMULPS        Z10, Z10, Z10
-	VADDPS        Z10, Z9, Z9
-	VMOVUPS       (CX)(BX*4), Z10
-	VPMOVD2M      Z10, K1
-	VMOVUPS.Z     (R11)(AX*4), K1, Z10
-	VMULPS        Z10, Z9, Z9
-	VADDPS        Z9, Z7, Z7
-	VMULPS        Z4, Z7, Z9
-	VADDPS        Z9, Z5, Z9
-	VDIVPS        Z9, Z5, Z9
-	VMULPS        Z9, Z9, Z9
-	VMULPS        Z8, Z9, Z8
+	VMOVUPS       (CX)(BX*4), Z11
+	VPMOVD2M      Z11, K1
+	VMOVUPS.Z     (R9)(AX*4), K1, Z11
+	VMULPS        Z11, Z11, Z11
+	VADDPS        Z11, Z10, Z10
+	VMOVUPS       (CX)(BX*4), Z11
+	VPMOVD2M      Z11, K1
+	VMOVUPS.Z     (R11)(AX*4), K1, Z11
+	VMULPS        Z11, Z10, Z10
+	VADDPS        Z10, Z8, Z8
+	VMULPS        Z5, Z8, Z10
+	VADDPS        Z10, Z6, Z10
+	VDIVPS        Z10, Z6, Z10
+	VMULPS        Z10, Z10, Z10
+	VMULPS        Z9, Z10, Z9
 	VMOVUPS       (CX)(BX*4), Z0
 	VPMOVD2M      Z0, K1
-	VMOVUPS       Z8, K1, (SI)(AX*4)
-	VMULPS        Z7, Z7, Z7
-	VMULPS        Z6, Z7, Z7
-	VADDPS        Z7, Z5, Z7
-	VDIVPS        Z7, Z5, Z7
-	VANDPS        (CX)(BX*4), Z7, Z0
+	VMOVUPS       Z9, K1, (SI)(AX*4)
+	VMULPS        Z8, Z8, Z8
+	VMULPS        Z7, Z8, Z8
+	VADDPS        Z8, Z6, Z8
+	VDIVPS        Z8, Z6, Z8
+	VANDPS        (CX)(BX*4), Z8, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y1, Z1
 	VCVTPS2PD     Y0, Z0
 	VADDPD        Z1, Z0, Z0
 	VADDPD        Z0, Z3, Z3
+	VMOVUPS       (CX)(BX*4), Z8
+	VPMOVD2M      Z8, K1
+	VMOVUPS.Z     (SI)(AX*4), K1, Z8
+	VANDPS        (CX)(BX*4), Z8, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y0, Z0
+	VADDPD        Z1, Z0, Z0
+	VADDPD        Z0, Z4, Z4
 
 done3:
 	VEXTRACTF64X4 $0x01, Z3, Y0
@@ -1543,6 +1500,13 @@ done3:
 	VUNPCKHPD     X3, X3, X0
 	VADDPD        X0, X3, X3
 	VMOVSD        X3, fittingArg+64(FP)
+	VEXTRACTF64X4 $0x01, Z4, Y0
+	VADDPD        Y0, Y4, Y4
+	VEXTRACTF32X4 $0x01, Y4, X0
+	VADDPD        X0, X4, X4
+	VUNPCKHPD     X4, X4, X0
+	VADDPD        X0, X4, X4
+	VMOVSD        X4, weightArg+72(FP)
 	VZEROUPPER
 	RET
 

@@ -69,16 +69,6 @@ func TestKernelDivide(t *testing.T) {
 	})
 }
 
-func TestKernelMultiply(t *testing.T) {
-	vectest.Compare(t, vectest.Kernel{
-		Fast:    multiply,
-		Twin:    multiplyGo,
-		NaN:     true,
-		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n, n} },
-	})
-}
-
 func TestKernelWeighProbes(t *testing.T) {
 	vectest.Compare(t, vectest.Kernel{
 		Fast:    weighProbes,

@@ -34,13 +34,8 @@ func divide(dst, a, pivots []float32) {
 	divideGo(dst, a, pivots)
 }
 
-// multiply is multiplyGo on the chosen path.
-func multiply(dst, a, b []float32) {
-	multiplyGo(dst, a, b)
-}
-
 // weighProbes is weighProbesGo on the chosen path.
-func weighProbes(weights, y, cb, cr, lumaPrecision, chromaPrecision []float32, strictness float32) (fitting float64) {
+func weighProbes(weights, y, cb, cr, lumaPrecision, chromaPrecision []float32, strictness float32) (fitting, weight float64) {
 	return weighProbesGo(weights, y, cb, cr, lumaPrecision, chromaPrecision, strictness)
 }
 

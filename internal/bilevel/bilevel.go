@@ -6,8 +6,11 @@ import (
 	"bytes"
 	"encoding/binary"
 	"hash/crc32"
+	"iter"
 
 	"github.com/klauspost/compress/zlib"
+
+	"github.com/bgsplit/bgsplit/internal/picture"
 )
 
 // An Encoder encodes masks of one size, and reuses its storage.
@@ -26,13 +29,14 @@ func NewEncoder(width, height int) *Encoder {
 	return e
 }
 
-// Encode returns the PNG file of a mask whose bytes are 0 or 255. The result
-// lasts until the next call.
-func (e *Encoder) Encode(mask []byte) []byte {
+// Encode returns the PNG file of the mask that has the given spans of pixels,
+// each within a row. The result lasts until the next call.
+func (e *Encoder) Encode(spans iter.Seq2[int, int]) []byte {
 	stride := len(e.rows) / e.height
 	clear(e.rows)
-	for y := range e.height {
-		pack(e.rows[y*stride+1:(y+1)*stride], mask[y*e.width:(y+1)*e.width])
+	for from, to := range spans {
+		y := from / e.width
+		setBits(e.rows[y*stride+1:], from-y*e.width, to-y*e.width)
 	}
 	e.deflated.Reset()
 	e.deflater.Reset(&e.deflated)
@@ -49,20 +53,17 @@ func (e *Encoder) Encode(mask []byte) []byte {
 	return e.file
 }
 
-// pack sets the bits of a row's marked pixels, leftmost highest.
-func pack(bits, row []byte) {
-	first := bytes.IndexByte(row, 255) // a vector scan, and most rows are empty
-	if first < 0 {
+// setBits counts bits from the highest of the first byte.
+func setBits(bits []byte, from, to int) {
+	first, last := from/8, (to-1)/8
+	head, tail := byte(0xff)>>(from%8), byte(0xff)<<(7-(to-1)%8)
+	if first == last {
+		bits[first] |= head & tail
 		return
 	}
-	x := first &^ 7
-	for ; x+8 <= len(row); x += 8 {
-		// Byte k keeps bit 7-k, and the product sums all eight in its top byte.
-		bits[x/8] = byte((binary.LittleEndian.Uint64(row[x:]) & 0x0102040810204080) * 0x0101010101010101 >> 56)
-	}
-	for ; x < len(row); x++ {
-		bits[x/8] |= row[x] & (0x80 >> (x % 8))
-	}
+	bits[first] |= head
+	picture.Mark(bits[first+1 : last])
+	bits[last] |= tail
 }
 
 func (e *Encoder) appendChunk(kind string, data []byte) {

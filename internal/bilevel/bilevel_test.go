@@ -4,8 +4,11 @@ import (
 	"bytes"
 	"image"
 	"image/png"
+	"iter"
 	"math/rand/v2"
 	"testing"
+
+	"github.com/bgsplit/bgsplit/internal/picture"
 )
 
 func TestStandardDecoderReadsEveryWidth(t *testing.T) {
@@ -13,14 +16,14 @@ func TestStandardDecoderReadsEveryWidth(t *testing.T) {
 	const height = 9
 	for width := 1; width < 70; width++ {
 		encoder := NewEncoder(width, height)
-		for _, share := range []float64{1, 0.5, 0.02, 0} {
+		for _, share := range []float64{1, 0.95, 0.5, 0.02, 0} {
 			mask := make([]byte, width*height)
 			for i := range mask {
 				if random.Float64() < share {
 					mask[i] = 255
 				}
 			}
-			got, err := png.Decode(bytes.NewReader(encoder.Encode(mask)))
+			got, err := png.Decode(bytes.NewReader(encoder.Encode(spansOf(mask, width))))
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -31,17 +34,12 @@ func TestStandardDecoderReadsEveryWidth(t *testing.T) {
 	}
 }
 
-func BenchmarkEncode(b *testing.B) {
-	const width, height, radius = 768, 576, 60
-	mask := make([]byte, width*height)
-	for i := range mask {
-		if x, y := i%width%300-150, i/width-height/2; x*x+y*y < radius*radius {
-			mask[i] = 255
+func spansOf(mask []byte, width int) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		for start := 0; start < len(mask); start += width {
+			for from, to := range picture.Spans(mask[start:][:width]) {
+				yield(start+from, start+to)
+			}
 		}
 	}
-	encoder := NewEncoder(width, height)
-	for b.Loop() {
-		encoder.Encode(mask)
-	}
-	b.ReportMetric(float64(b.Elapsed())/float64(b.N*len(mask)), "ns/pixel")
 }

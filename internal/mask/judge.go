@@ -99,7 +99,7 @@ func (j *Judge) sort(v *View, noise background.Noise, earlier *picture.Picture) 
 		v.set(b, 0, -1)
 	}
 	for _, b := range v.objects {
-		v.objects = append(v.objects, j.fillHoles(v, b)...)
+		v.objects = append(v.objects, v.fillHoles(b)...)
 	}
 }
 
@@ -121,20 +121,12 @@ func (v *View) set(b blob, mark uint8, score float32) {
 
 // fillHoles marks what a blob encloses, unless that is both large and surely
 // background, like the gap between an arm and a body.
-func (j *Judge) fillHoles(v *View, b blob) (filled []blob) {
+func (v *View) fillHoles(b blob) (filled []blob) {
 	box := b.box()
 	if len(b) == box.Dy() {
 		return nil
 	}
-	gaps := j.still[:box.Dx()*box.Dy()]
-	picture.Mark(gaps)
-	for _, r := range b {
-		clear(gaps[(r.y-box.Min.Y)*box.Dx():][r.from-box.Min.X : r.to-box.Min.X])
-	}
-	for _, gap := range blobsOf(gaps, box.Dx()) {
-		for i, r := range gap {
-			gap[i] = run{r.y + box.Min.Y, r.from + box.Min.X, r.to + box.Min.X}
-		}
+	for _, gap := range connect(b.gaps(box)) {
 		if !gap.box().In(box.Inset(1)) {
 			continue
 		}

@@ -1,6 +1,8 @@
 package picture
 
 import (
+	"bytes"
+	"iter"
 	"math"
 	"slices"
 
@@ -50,16 +52,20 @@ func (g *Grid) Reduce(dst *Picture, bgr []uint8) {
 		return
 	}
 	length := 3 * g.Factor * g.Width
-	down, both := make([]float32, length), [][]float32{make([]float32, length)}
+	down, both, zeros := make([]float32, length), [][]float32{make([]float32, length)}, make([]float32, length)
+	black := make([]uint8, length)
 	var shifted [][]float32
 	for x := range g.Factor {
 		shifted = append(shifted, down[3*x:])
 	}
 	weights := slices.Repeat([]float32{1 / float32(g.Factor*g.Factor)}, g.Factor)
 	for y := range g.Height {
-		clear(down)
-		for row := y * g.Factor; row < (y+1)*g.Factor; row++ {
-			addBytes(down, bgr[3*row*g.FrameWidth:])
+		for base, k := zeros, 0; k < g.Factor; base, k = down, k+2 {
+			upper, lower := bgr[3*(y*g.Factor+k)*g.FrameWidth:], black
+			if k+1 < g.Factor {
+				lower = upper[3*g.FrameWidth:]
+			}
+			addBytes(down, base, upper, lower)
 		}
 		vec.Combine(both, shifted, weights, 0, length-3*(g.Factor-1))
 		at := y * g.Width
@@ -90,31 +96,39 @@ func (g *Grid) Enlarge(dst, base []uint8, p *Picture) {
 	}
 }
 
-// Outline marks the pixels of a frame at which the interpolated scores are
+// Outline yields the spans of a frame in which the interpolated scores are
 // positive, so that outlines run between the squares' centres and not round
-// their corners.
-func (g *Grid) Outline(marks []uint8, scores []float32) {
-	if g.Factor == 1 {
-		markPositive(marks[:len(scores)], scores)
-		return
-	}
-	clear(marks)
-	row, coarse := make([]float32, g.Width), make([]uint8, g.Width)
-	// crossing is the first column of the frame past the change of sign before x.
-	crossing := func(x int) int {
-		switch x {
-		case 0:
-			return 0
-		case g.Width:
-			return g.FrameWidth
-		}
-		return int(math.Ceil(float64((float32(x)-0.5+row[x-1]/(row[x-1]-row[x]))*float32(g.Factor) - 0.5)))
-	}
-	for y := range g.FrameHeight {
-		g.blendRows(row, scores, y)
-		markPositive(coarse, row)
-		for from, to := range Spans(coarse) {
-			Mark(marks[y*g.FrameWidth:][crossing(from):crossing(to)])
+// their corners. Marks has the squares whose own scores are. No span is longer
+// than its row.
+func (g *Grid) Outline(scores []float32, marks []uint8) iter.Seq2[int, int] {
+	return func(yield func(from, to int) bool) {
+		row, blended := make([]float32, g.Width), make([]uint8, g.Width)
+		for y := range g.FrameHeight {
+			coarse := marks[min(y, g.Height-1)*g.Width:][:g.Width]
+			if g.Factor > 1 {
+				if above, _ := g.between(y, g.Height); bytes.IndexByte(marks[above*g.Width:][:2*g.Width], Marked) < 0 {
+					continue
+				}
+				g.blendRows(row, scores, y)
+				markPositive(blended, row)
+				coarse = blended
+			}
+			for from, to := range Spans(coarse) {
+				if from, to = g.crossing(row, from), g.crossing(row, to); from < to && !yield(y*g.FrameWidth+from, y*g.FrameWidth+to) {
+					return
+				}
+			}
 		}
 	}
+}
+
+// crossing is the first column of the frame past the change of sign before square x.
+func (g *Grid) crossing(scores []float32, x int) int {
+	switch {
+	case x == 0 || g.Factor == 1:
+		return x
+	case x == g.Width:
+		return g.FrameWidth
+	}
+	return int(math.Ceil(float64((float32(x)-0.5+scores[x-1]/(scores[x-1]-scores[x]))*float32(g.Factor) - 0.5)))
 }

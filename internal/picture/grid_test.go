@@ -45,7 +45,11 @@ func TestOutlineFollowsACircleBetweenTheSquares(t *testing.T) {
 	for i := range scores {
 		scores[i] = float32(inside(float64(i%g.Width*factor)+1.5, float64(i/g.Width*factor)+1.5))
 	}
-	g.Outline(marks, scores)
+	coarse := make([]uint8, len(scores))
+	MarkPositive(coarse, scores)
+	for from, to := range g.Outline(scores, coarse) {
+		Mark(marks[from:to])
+	}
 	for i, mark := range marks {
 		if depth := inside(float64(i%size), float64(i/size)); math.Abs(depth) > 0.1 && (mark == Marked) != (depth > 0) {
 			t.Fatalf("pixel %d, %d is %d, %.2f inside the circle", i%size, i/size, mark, depth)

@@ -12,8 +12,6 @@ const (
 
 func luma(b, g, r float32) float32 { return blueShare*b + greenShare*g + redShare*r }
 
-func blend(a, b, share float32) float32 { return a + (b-a)*share }
-
 //vec:kernel
 func splitColoursGo(y, cb, cr []float32, bgr []uint8) {
 	for i := range y {
@@ -50,9 +48,9 @@ func joinColoursGo(b, g, r, y, cb, cr []float32) {
 }
 
 //vec:kernel
-func addBytesGo(sums []float32, row []uint8) {
+func addBytesGo(sums, base []float32, upper, lower []uint8) {
 	for i := range sums {
-		sums[i] += float32(row[i])
+		sums[i] = base[i] + float32(upper[i]) + float32(lower[i])
 	}
 }
 
@@ -63,7 +61,7 @@ func addBytesGo(sums []float32, row []uint8) {
 func addStretchedGo(dst, base []uint8, row, places, shares []float32) {
 	for i := range dst {
 		at := places[i]
-		dst[i] = vec.Byte(float32(base[i]) + blend(row[int(at)], row[int(at+1)], shares[i]))
+		dst[i] = vec.Byte(float32(base[i]) + vec.Blend(row[int(at)], row[int(at+1)], shares[i]))
 	}
 }
 

@@ -43,14 +43,14 @@ func joinColours(b, g, r, y, cb, cr []float32) {
 }
 
 // addBytes is addBytesGo on the chosen path.
-func addBytes(sums []float32, row []uint8) {
+func addBytes(sums, base []float32, upper, lower []uint8) {
 	switch {
 	case len(sums) <= 0 || vec.Path() == vec.Go:
-		addBytesGo(sums, row)
+		addBytesGo(sums, base, upper, lower)
 	case vec.Path() == vec.AVX2:
-		addBytesAVX2Float32(len(sums), vec.Address(sums, len(sums)), vec.Address(row, len(sums)))
+		addBytesAVX2Float32(len(sums), vec.Address(sums, len(sums)), vec.Address(base, len(sums)), vec.Address(upper, len(sums)), vec.Address(lower, len(sums)))
 	default:
-		addBytesAVX512Float32(len(sums), vec.Address(sums, len(sums)), vec.Address(row, len(sums)))
+		addBytesAVX512Float32(len(sums), vec.Address(sums, len(sums)), vec.Address(base, len(sums)), vec.Address(upper, len(sums)), vec.Address(lower, len(sums)))
 	}
 }
 
@@ -109,10 +109,10 @@ func joinColoursAVX2Float32(n int, bArg *byte, gArg *byte, rArg *byte, yArg *byt
 func joinColoursAVX512Float32(n int, bArg *byte, gArg *byte, rArg *byte, yArg *byte, cbArg *byte, crArg *byte)
 
 //go:noescape
-func addBytesAVX2Float32(n int, sumsArg *byte, rowArg *byte)
+func addBytesAVX2Float32(n int, sumsArg *byte, baseArg *byte, upperArg *byte, lowerArg *byte)
 
 //go:noescape
-func addBytesAVX512Float32(n int, sumsArg *byte, rowArg *byte)
+func addBytesAVX512Float32(n int, sumsArg *byte, baseArg *byte, upperArg *byte, lowerArg *byte)
 
 //go:noescape
 func addStretchedAVX2Float32(n int, dstArg *byte, baseArg *byte, rowArg *byte, rowLast int32, placesArg *byte, sharesArg *byte)

@@ -826,11 +826,13 @@ done3:
 	VZEROUPPER
 	RET
 
-// func addBytesAVX2Float32(n int, sumsArg *byte, rowArg *byte)
+// func addBytesAVX2Float32(n int, sumsArg *byte, baseArg *byte, upperArg *byte, lowerArg *byte)
 // Requires: AVX, AVX2
-TEXT ·addBytesAVX2Float32(SB), $24-24
+TEXT ·addBytesAVX2Float32(SB), $48-40
 	MOVQ sumsArg+8(FP), SI
-	MOVQ rowArg+16(FP), DI
+	MOVQ baseArg+16(FP), DI
+	MOVQ upperArg+24(FP), R8
+	MOVQ lowerArg+32(FP), R9
 	XORL AX, AX
 	MOVQ n+0(FP), BX
 	SUBQ $0x00000008, BX
@@ -838,8 +840,11 @@ TEXT ·addBytesAVX2Float32(SB), $24-24
 	JG   swept1
 
 sweep2:
-	VMOVUPS   (SI)(AX*4), Y3
-	VPMOVZXBD (DI)(AX*1), Y4
+	VMOVUPS   (DI)(AX*4), Y3
+	VPMOVZXBD (R8)(AX*1), Y4
+	VCVTDQ2PS Y4, Y4
+	VADDPS    Y4, Y3, Y3
+	VPMOVZXBD (R9)(AX*1), Y4
 	VCVTDQ2PS Y4, Y4
 	VADDPS    Y4, Y3, Y3
 	VMOVUPS   Y3, (SI)(AX*4)
@@ -853,16 +858,27 @@ swept1:
 	JZ         done3
 	LEAQ       table6<>+256(SB), CX
 	VMOVUPS    (CX)(BX*4), Y3
-	VMASKMOVPS (SI)(AX*4), Y3, Y3
-	LEAQ       (DI)(AX*1), DX
+	VMASKMOVPS (DI)(AX*4), Y3, Y3
+	LEAQ       (R8)(AX*1), DX
 	IMUL3Q     $-1, BX, R14
 
 copy4:
+	MOVB      -1(DX)(R14*1), R15
+	MOVB      R15, -1(SP)(R14*1)
+	SUBQ      $0x01, R14
+	JNZ       copy4
+	VPMOVZXBD (SP), Y4
+	VCVTDQ2PS Y4, Y4
+	VADDPS    Y4, Y3, Y3
+	LEAQ      (R9)(AX*1), DX
+	IMUL3Q    $-1, BX, R14
+
+copy5:
 	MOVB       -1(DX)(R14*1), R15
-	MOVB       R15, -1(SP)(R14*1)
+	MOVB       R15, 23(SP)(R14*1)
 	SUBQ       $0x01, R14
-	JNZ        copy4
-	VPMOVZXBD  (SP), Y4
+	JNZ        copy5
+	VPMOVZXBD  24(SP), Y4
 	VCVTDQ2PS  Y4, Y4
 	VADDPS     Y4, Y3, Y3
 	VMOVUPS    (CX)(BX*4), Y0
@@ -872,11 +888,13 @@ done3:
 	VZEROUPPER
 	RET
 
-// func addBytesAVX512Float32(n int, sumsArg *byte, rowArg *byte)
+// func addBytesAVX512Float32(n int, sumsArg *byte, baseArg *byte, upperArg *byte, lowerArg *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·addBytesAVX512Float32(SB), $48-24
+TEXT ·addBytesAVX512Float32(SB), $96-40
 	MOVQ sumsArg+8(FP), SI
-	MOVQ rowArg+16(FP), DI
+	MOVQ baseArg+16(FP), DI
+	MOVQ upperArg+24(FP), R8
+	MOVQ lowerArg+32(FP), R9
 	XORL AX, AX
 	MOVQ n+0(FP), BX
 	SUBQ $0x00000010, BX
@@ -884,8 +902,11 @@ TEXT ·addBytesAVX512Float32(SB), $48-24
 	JG   swept1
 
 sweep2:
-	VMOVUPS   (SI)(AX*4), Z3
-	VPMOVZXBD (DI)(AX*1), Z4
+	VMOVUPS   (DI)(AX*4), Z3
+	VPMOVZXBD (R8)(AX*1), Z4
+	VCVTDQ2PS Z4, Z4
+	VADDPS    Z4, Z3, Z3
+	VPMOVZXBD (R9)(AX*1), Z4
 	VCVTDQ2PS Z4, Z4
 	VADDPS    Z4, Z3, Z3
 	VMOVUPS   Z3, (SI)(AX*4)
@@ -900,8 +921,8 @@ swept1:
 	LEAQ      table6<>+256(SB), CX
 	VMOVUPS   (CX)(BX*4), Z3
 	VPMOVD2M  Z3, K1
-	VMOVUPS.Z (SI)(AX*4), K1, Z3
-	LEAQ      (DI)(AX*1), DX
+	VMOVUPS.Z (DI)(AX*4), K1, Z3
+	LEAQ      (R8)(AX*1), DX
 	IMUL3Q    $-1, BX, R14
 
 copy4:
@@ -910,6 +931,17 @@ copy4:
 	SUBQ      $0x01, R14
 	JNZ       copy4
 	VPMOVZXBD (SP), Z4
+	VCVTDQ2PS Z4, Z4
+	VADDPS    Z4, Z3, Z3
+	LEAQ      (R9)(AX*1), DX
+	IMUL3Q    $-1, BX, R14
+
+copy5:
+	MOVB      -1(DX)(R14*1), R15
+	MOVB      R15, 47(SP)(R14*1)
+	SUBQ      $0x01, R14
+	JNZ       copy5
+	VPMOVZXBD 48(SP), Z4
 	VCVTDQ2PS Z4, Z4
 	VADDPS    Z4, Z3, Z3
 	VMOVUPS   (CX)(BX*4), Z0
@@ -957,8 +989,8 @@ sweep2:
 	VXORPS       Y7, Y7, Y7
 	VPCMPEQD     Y1, Y1, Y1
 	VGATHERDPS   Y1, (R8)(Y0*4), Y7
-	VMOVUPS      (R10)(AX*4), Y10
 	VSUBPS       Y9, Y7, Y7
+	VMOVUPS      (R10)(AX*4), Y10
 	VMULPS       Y10, Y7, Y7
 	VADDPS       Y7, Y9, Y7
 	VADDPS       Y7, Y8, Y7
@@ -1006,9 +1038,9 @@ copy4:
 	VXORPS       Y7, Y7, Y7
 	VPCMPEQD     Y1, Y1, Y1
 	VGATHERDPS   Y1, (R8)(Y0*4), Y7
+	VSUBPS       Y9, Y7, Y7
 	VMOVUPS      (CX)(BX*4), Y10
 	VMASKMOVPS   (R10)(AX*4), Y10, Y10
-	VSUBPS       Y9, Y7, Y7
 	VMULPS       Y10, Y7, Y7
 	VADDPS       Y7, Y9, Y7
 	VADDPS       Y7, Y8, Y7
@@ -1076,8 +1108,8 @@ sweep2:
 	VXORPS       Z7, Z7, Z7
 	KXNORW       K0, K0, K1
 	VGATHERDPS   (R8)(Z0*4), K1, Z7
-	VMOVUPS      (R10)(AX*4), Z10
 	VSUBPS       Z9, Z7, Z7
+	VMOVUPS      (R10)(AX*4), Z10
 	VMULPS       Z10, Z7, Z7
 	VADDPS       Z7, Z9, Z7
 	VADDPS       Z7, Z8, Z7
@@ -1123,10 +1155,10 @@ copy4:
 	VXORPS       Z7, Z7, Z7
 	KXNORW       K0, K0, K1
 	VGATHERDPS   (R8)(Z0*4), K1, Z7
+	VSUBPS       Z9, Z7, Z7
 	VMOVUPS      (CX)(BX*4), Z10
 	VPMOVD2M     Z10, K1
 	VMOVUPS.Z    (R10)(AX*4), K1, Z10
-	VSUBPS       Z9, Z7, Z7
 	VMULPS       Z10, Z7, Z7
 	VADDPS       Z7, Z9, Z7
 	VADDPS       Z7, Z8, Z7

@@ -46,7 +46,7 @@ func TestKernelAddBytes(t *testing.T) {
 		Twin:    addBytesGo,
 		NaN:     true,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n} },
+		Lengths: func(n int) []int { return []int{n, n, n, n} },
 	})
 }
 
@@ -98,10 +98,6 @@ func lumaClamped(b, g, r float32) float32 {
 func addStretchedGoClamped(dst, base []uint8, row, places, shares []float32) {
 	for i := range dst {
 		at := places[i]
-		dst[i] = vec.Byte(float32(base[i]) + blendClamped(row[vectest.Clamp(at, row)], row[vectest.Clamp(at+1, row)], shares[i]))
+		dst[i] = vec.Byte(float32(base[i]) + vec.Blend(row[vectest.Clamp(at, row)], row[vectest.Clamp(at+1, row)], shares[i]))
 	}
-}
-
-func blendClamped(a, b, share float32) float32 {
-	return a + (b-a)*share
 }

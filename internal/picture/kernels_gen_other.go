@@ -20,8 +20,8 @@ func joinColours(b, g, r, y, cb, cr []float32) {
 }
 
 // addBytes is addBytesGo on the chosen path.
-func addBytes(sums []float32, row []uint8) {
-	addBytesGo(sums, row)
+func addBytes(sums, base []float32, upper, lower []uint8) {
+	addBytesGo(sums, base, upper, lower)
 }
 
 // addStretched is addStretchedGo on the chosen path.

@@ -39,8 +39,7 @@ func (s *scene) locate(w *worker, r *Result) { s.camera.locate(w, r, s.options.A
 
 func (c *camera) locate(w *worker, r *Result, eager bool) {
 	if c.template != nil {
-		w.pyramid.Build(r.view.Frame)
-		r.setPose(c.template.Locate(w.pyramid, c.pose, eager))
+		r.setPose(w.search.Locate(c.template, r.view.Frame, c.pose, eager))
 	}
 }
 

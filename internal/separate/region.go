@@ -1,38 +1,52 @@
 package separate
 
 import (
+	"slices"
+
 	"github.com/bgsplit/bgsplit/internal/picture"
 )
 
-// A region is the part of the frame that is watched, kept as the stretches of
-// pixels that are not.
-type region struct{ frame, reduced [][2]int }
+// A region is the part of the frame that is watched. Its zero value is all of it.
+type region struct {
+	watched []uint8 // marks the frame's pixels
+	ignored []uint8 // marks the other pixels, at the size of the analysis
+}
 
 func newRegion(grid *picture.Grid, watched []byte) (r region) {
 	if watched == nil {
 		return r
 	}
-	stretches := func(count int, pixel func(int) int) (all [][2]int) {
-		ignored := make([]uint8, count)
-		for i := range ignored {
-			if watched[pixel(i)] == 0 {
-				ignored[i] = picture.Marked
-			}
-		}
-		for from, to := range picture.Spans(ignored) {
-			all = append(all, [2]int{from, to})
-		}
-		return all
+	r = region{make([]uint8, len(watched)), make([]uint8, grid.Width*grid.Height)}
+	for i, value := range watched {
+		r.watched[i] = min(value, 1) * picture.Marked
 	}
 	middle := func(square int) int { return square*grid.Factor + grid.Factor/2 }
-	return region{
-		frame:   stretches(len(watched), func(i int) int { return i }),
-		reduced: stretches(grid.Width*grid.Height, func(i int) int { return middle(i/grid.Width)*grid.FrameWidth + middle(i%grid.Width) }),
+	for i := range r.ignored {
+		r.ignored[i] = ^r.watched[middle(i/grid.Width)*grid.FrameWidth+middle(i%grid.Width)]
 	}
+	return r
 }
 
-func clearStretches(marks []uint8, stretches [][2]int) {
-	for _, stretch := range stretches {
-		clear(marks[stretch[0]:stretch[1]])
+// trim yields the watched parts of a span of the frame, and reports whether to go on.
+func (r region) trim(from, to int, yield func(from, to int) bool) bool {
+	if r.watched == nil {
+		return yield(from, to)
 	}
+	for start, end := range picture.Spans(r.watched[from:to]) {
+		if !yield(from+start, from+end) {
+			return false
+		}
+	}
+	return true
+}
+
+// trimReduced gives the watched marks of a plane, which it leaves as it is.
+func (r region) trimReduced(marks []uint8) []uint8 {
+	if r.ignored != nil {
+		marks = slices.Clone(marks)
+	}
+	for from, to := range picture.Spans(r.ignored) {
+		clear(marks[from:to])
+	}
+	return marks
 }

@@ -34,10 +34,7 @@ type Result struct {
 }
 
 func (s *Separator) newResult(index int, at time.Duration) *Result {
-	r := s.spareResults.get(func() *Result {
-		pixels := s.grid.Width * s.grid.Height
-		return &Result{owner: s, view: mask.View{Scores: make([]float32, pixels), Marks: make([]uint8, pixels)}}
-	})
+	r := s.spareResults.get(func() *Result { return &Result{owner: s, view: mask.View{Marks: make([]uint8, s.pixels())}} })
 	r.Still, r.index, r.time = false, index, at
 	return r
 }
@@ -69,18 +66,25 @@ func (r *Result) Release() {
 	r.owner.spareResults.put(&r)
 }
 
-// Mask writes 255 for each pixel of the frame that is foreground, and 0 for the rest.
-func (r *Result) Mask(dst []byte) {
+// Spans yields the start and the end of each stretch of the frame's pixels that
+// is foreground. None is longer than its row.
+func (r *Result) Spans(yield func(from, to int) bool) {
 	if r.view.Cover == 0 {
-		clear(dst)
 		return
 	}
-	if r.owner.grid.Factor == 1 && r.pose == align.Rest {
-		copy(dst, r.view.Marks)
-	} else {
-		r.owner.grid.Outline(dst, r.frameScores())
+	for from, to := range r.owner.grid.Outline(r.view.Scores, r.view.Marks) {
+		if !r.owner.region.trim(from, to, yield) {
+			return
+		}
 	}
-	clearStretches(dst, r.owner.ignored.frame)
+}
+
+// Mask writes 255 for each pixel of the frame that is foreground, and 0 for the rest.
+func (r *Result) Mask(dst []byte) {
+	clear(dst)
+	for from, to := range r.Spans {
+		picture.Mark(dst[from:to])
+	}
 }
 
 // An Object is one connected part of a mask, in the frame's pixels.
@@ -94,12 +98,7 @@ func (r *Result) Objects() (objects []Object) {
 	if r.view.Cover == 0 {
 		return nil
 	}
-	grid, marks := r.owner.grid, r.view.Marks
-	if r.pose != align.Rest || r.owner.ignored.reduced != nil {
-		marks = make([]uint8, len(marks))
-		picture.MarkPositive(marks, r.frameScores())
-		clearStretches(marks, r.owner.ignored.reduced)
-	}
+	grid, marks := r.owner.grid, r.owner.region.trimReduced(r.view.Marks)
 	for box, area := range mask.Shapes(marks, grid.Width) {
 		box = image.Rectangle{Min: box.Min.Mul(grid.Factor), Max: box.Max.Mul(grid.Factor)}
 		objects = append(objects, Object{box, area * grid.Factor * grid.Factor})
@@ -107,14 +106,14 @@ func (r *Result) Objects() (objects []Object) {
 	return objects
 }
 
-// frameScores gives the scores in the frame's coordinates.
-func (r *Result) frameScores() []float32 {
-	if r.pose == align.Rest {
-		return r.view.Scores
+// restore carries the scores and marks over to the frame's own coordinates.
+// The blobs stay in the background's, for the model to learn from.
+func (r *Result) restore(w *worker) {
+	if r.pose != align.Rest && r.view.Cover > 0 {
+		r.pose.Inverse().Warp([][]float32{w.scores}, [][]float32{r.view.Scores}, nil, r.owner.grid.Width)
+		r.view.Scores, w.scores = w.scores, r.view.Scores
+		picture.MarkPositive(r.view.Marks, r.view.Scores)
 	}
-	scores := make([]float32, len(r.view.Scores))
-	r.pose.Inverse().Warp([][]float32{scores}, [][]float32{r.view.Scores}, nil, r.owner.grid.Width)
-	return scores
 }
 
 // Background writes the frame's background as blue, green and red bytes.

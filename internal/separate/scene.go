@@ -48,14 +48,15 @@ func (s *Separator) newScene(model *background.Model) *scene {
 }
 
 // examine finds the background and the objects of a frame that has its pose.
-func (s *scene) examine(w *worker, r *Result) { s.examineAgainst(w, r, s.earlier, s.isColumn(r)) }
+func (s *scene) examine(w *worker, r *Result) {
+	s.examineAgainst(w, r, s.earlier, s.isColumn(r))
+	r.restore(w)
+}
 
 func (s *scene) isColumn(r *Result) bool { return r.index%s.stride == s.stride-1 }
 
 func (s *scene) examineAgainst(w *worker, r *Result, earlier *picture.Picture, column bool) {
-	if r.view.Background == nil {
-		r.view.Background = s.newPicture()
-	}
+	r.view.Background = s.newPicture()
 	r.light, r.sharp = s.model.Explain(r.view.Background, r.view.Frame), s.sharp
 	if r.pose != align.Rest {
 		r.view.Frame.CopyMarked(r.view.Background, r.outside)

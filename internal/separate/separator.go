@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/bgsplit/bgsplit/frames"
 	"github.com/bgsplit/bgsplit/internal/align"
@@ -24,7 +25,7 @@ type Separator struct {
 	options Options
 	info    frames.Info
 	grid    *picture.Grid
-	ignored region
+	region  region
 	// stride is the number of frames from one column of the window to the next.
 	stride  int
 	workers []worker
@@ -37,8 +38,9 @@ type Separator struct {
 
 // A worker is one core's scratch space.
 type worker struct {
-	judge   *mask.Judge
-	pyramid align.Pyramid
+	judge  *mask.Judge
+	search align.Search
+	scores []float32
 }
 
 // New prepares for a video.
@@ -59,15 +61,18 @@ func New(info frames.Info, options Options) (*Separator, error) {
 		stride:  (options.Window + columnsPerWindow - 1) / columnsPerWindow,
 		workers: make([]worker, min(parallel.Workers(options.Solver.Threads), BatchSize)),
 	}
-	if s.grid.Width*s.grid.Height > align.MostPixels {
+	if s.pixels() > align.MostPixels {
 		return nil, fmt.Errorf("scale is %.3g: at most %d pixels a frame can be analysed", options.Scale, align.MostPixels)
 	}
-	s.ignored = newRegion(s.grid, options.Region)
+	s.region = newRegion(s.grid, options.Region)
 	for i := range s.workers {
-		s.workers[i].judge = mask.NewJudge(options.Sensitivity)
+		s.workers[i] = worker{judge: mask.NewJudge(options.Sensitivity), scores: make([]float32, s.pixels())}
 	}
 	return s, nil
 }
+
+// pixels counts those of the analysis.
+func (s *Separator) pixels() int { return s.grid.Width * s.grid.Height }
 
 // Settings are the options with their defaults filled in.
 func (s *Separator) Settings() Options { return s.options }
@@ -83,6 +88,7 @@ func (s *Separator) Split(ctx context.Context, batch []*frames.Frame) ([]*Result
 	results := make([]*Result, len(batch))
 	for i, frame := range batch {
 		results[i] = s.newResult(s.next, frame.Time)
+		results[i].view.Scores = slices.Grow(results[i].view.Scores[:0], s.pixels())[:s.pixels()]
 		s.next++
 	}
 	cut := 0

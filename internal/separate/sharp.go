@@ -42,8 +42,11 @@ func (s *scene) sharpen(r *Result, frame *frames.Frame) {
 		return
 	}
 	if s.sharp == nil {
+		back := s.newPicture()
+		defer s.sparePictures.put(&back)
+		r.light.Render(back)
 		s.sharp = newSharp(grid, make([]byte, len(frame.Pix)))
-		grid.Enlarge(s.sharp.pix, nil, r.view.Background)
+		grid.Enlarge(s.sharp.pix, nil, back)
 	}
 	pix := slices.Clone(frame.Pix)
 	r.markHidden(s.hidden)

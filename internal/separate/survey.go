@@ -56,6 +56,7 @@ func (s *Separator) readOpening(ctx context.Context, source frames.Source) (resu
 		if kept = append(kept, nil); len(results)%(background.Columns/keptFrames+1) == 0 {
 			kept[len(results)], frame = frame, new(frames.Frame)
 		}
+		s.sparePictures.put(&r.unaligned)
 		results = append(results, r)
 	}
 	if errors.Is(err, io.EOF) {
@@ -124,10 +125,18 @@ func (s *scene) review(ctx context.Context, results []*Result) (replaced bool, e
 		if i >= apart {
 			neighbour = results[i-apart]
 		}
+		// So many frames' backgrounds and scores would double the memory of a run.
+		own := r.view.Scores
+		r.view.Scores = w.scores
 		s.examineAgainst(w, r, neighbour.view.Frame, true)
+		r.view.Scores = own
+		s.sparePictures.put(&r.view.Background)
 	})
 	for _, r := range results {
+		r.view.Background = s.newPicture()
+		s.model.Paint(r.view.Background, r.view.Frame, r.light)
 		s.observe(r)
+		s.sparePictures.put(&r.view.Background)
 	}
 	// Ghosts come last, or the frames that hold what left would put it back.
 	for _, r := range results {

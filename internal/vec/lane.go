@@ -14,6 +14,9 @@ func Sqrt[T Float](x T) T { return T(math.Sqrt(float64(x))) }
 // Floor rounds x down.
 func Floor[T Float](x T) T { return T(math.Floor(float64(x))) }
 
+// Blend goes a share of the way from a to b.
+func Blend[T Float](a, b, share T) T { return a + (b-a)*share }
+
 // If is a where the condition holds, and b elsewhere.
 func If[T Float](condition bool, a, b T) T {
 	if condition {

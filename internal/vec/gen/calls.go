@@ -21,6 +21,9 @@ func (t *translator) call(e *ast.CallExpr) any {
 		return t.callOfOne(name, e.Args[0])
 	case arity == 3 && name == "vec.If":
 		return t.condition(e.Args[0])(t.value(e.Args[1]), t.value(e.Args[2]))
+	case arity == 3 && name == "vec.Blend":
+		a, b := t.value(e.Args[0]), t.value(e.Args[1])
+		return t.apply(opAdd, a, t.apply(opMul, t.apply(opSub, b, a), t.value(e.Args[2])))
 	case arity > 1 && (name == "min" || name == "max"):
 		best := t.value(e.Args[0])
 		for _, argument := range e.Args[1:] {
