@@ -18,15 +18,15 @@ type Screen struct {
 const (
 	cellSide = 4
 	// context is how far round a change the network looks.
-	context = 8
+	context = 6
 	// boxCost is what a box costs beyond its pixels, in pixels.
-	boxCost = 1500
+	boxCost = 1000
 	// A cell has changed if its mean squared residual, in noise levels, is over
 	// cellLimit. Cells that touch are worth a look if their excess is over groupLimit.
 	cellLimit, groupLimit = 4, 10
 )
 
-// Boxes gives rectangles that do not overlap.
+// Boxes gives rectangles that cover the changes, and may overlap.
 func (s *Screen) Boxes(frame, back *picture.Picture, noise background.Noise) (boxes []image.Rectangle) {
 	across := s.measure(frame, back, noise)
 	bounds := image.Rect(0, 0, frame.Width, frame.Height)
@@ -69,12 +69,12 @@ func (s *Screen) measure(frame, back *picture.Picture, noise background.Noise) (
 	return across
 }
 
-// include adds a box, joining it with those that it overlaps or nearly fills.
+// include adds a box, joining it with others where that costs less than leaving them apart.
 func include(boxes []image.Rectangle, box image.Rectangle) []image.Rectangle {
 	area := func(r image.Rectangle) int { return r.Dx() * r.Dy() }
 	for {
 		at := slices.IndexFunc(boxes, func(other image.Rectangle) bool {
-			return other.Overlaps(box) || area(other.Union(box)) < area(other)+area(box)+boxCost
+			return area(other.Union(box)) < area(other)+area(box)+boxCost
 		})
 		if at < 0 {
 			return append(boxes, box)
