@@ -55,6 +55,10 @@ func (r *run) saveCheckpoint(sinks []*sink, mark frames.Bookmark) (err error) {
 	} else if r.isStream { // which cannot go on from there, but can have its files finished
 		state = func(io.Writer) error { return nil }
 	}
+	// The sinks keep what only this checkpoint and the last one need.
+	if err := r.commits.Wait(); err != nil {
+		return err
+	}
 	messages := map[string]json.RawMessage{}
 	for _, s := range sinks {
 		if s.checkpoint == nil {
@@ -67,7 +71,7 @@ func (r *run) saveCheckpoint(sinks []*sink, mark frames.Bookmark) (err error) {
 	if err := r.saveSummary(); err != nil {
 		return err
 	}
-	return checkpointFormat.Save(r.checkpointPath(), checkpoint{r.summary, mark, messages}, state)
+	return r.commits.Start(r.checkpointPath(), checkpointFormat.Content(checkpoint{r.summary, mark, messages}, state))
 }
 
 // tidy removes what is only there to resume from, unless the run can be resumed.

@@ -29,6 +29,7 @@ type run struct {
 	started   time.Time
 	failed    bool // run.json does not say that the run is complete
 	heard     *heard
+	commits   output.Committer
 	// halt ends any wait for the input.
 	halt context.CancelCauseFunc
 	// saved has each sink's message in the checkpoint, if the run resumes one.
@@ -143,7 +144,10 @@ func (r *run) prepare() (err error) {
 func (r *run) record(work func() error) error {
 	err := r.saveSummary()
 	if err == nil {
-		err = work()
+		err = cmp.Or(work(), r.commits.Wait())
+	}
+	if !r.options.MasksOnly { // run.json vouches for the other files
+		err = cmp.Or(err, output.Flush(r.options.Dir))
 	}
 	r.summary.finish(err)
 	err = cmp.Or(err, r.saveSummary())

@@ -149,7 +149,7 @@ func (r *run) finishKilled() error {
 	r.summary, r.saved, r.cutShort = saved.Summary, saved.Sinks, true
 	r.options.Save, r.options.OnEvent = saved.Summary.Settings.Save, nil
 	sinks, err := r.openSinks()
-	if err = cmp.Or(err, finishAll(sinks)); err != nil {
+	if err = cmp.Or(err, finishAll(sinks), output.Flush(r.options.Dir)); err != nil {
 		return err
 	}
 	r.summary.Error = "the run did not live to finish this folder"
