@@ -1,11 +1,11 @@
 package cli
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"time"
 
@@ -73,7 +73,11 @@ func decomposeFile(c *cli.Context) error {
 	if err := claim(); err != nil {
 		return err
 	}
-	if err := cmp.Or(writeMatrix(dir, "L.npy", result.L()), writeMatrix(dir, "S.npy", result.S())); err != nil {
+	if err := writeMatrix(dir, "L.npy", result.L()); err != nil {
+		return err
+	}
+	runtime.GC() // so that S takes the place of L in memory
+	if err := writeMatrix(dir, "S.npy", result.S()); err != nil {
 		return err
 	}
 	return printSolve(c.App.Writer, options.WithDefaults(), result, elapsed)

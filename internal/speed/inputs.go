@@ -59,9 +59,8 @@ func (s *suite) dataset() string {
 
 // matrix stores the start of the first video as an .npy file. It is not cached, since that video varies.
 func (s *suite) matrix(m shape) string {
-	path := filepath.Join(home, "matrix.npy")
-	execute(s.peer("pictures.py", "matrix", s.videos(small)[0], strconv.Itoa(m.width), strconv.Itoa(m.height), strconv.Itoa(m.frames), path)...)
-	return path
+	execute(s.peer("pictures.py", "matrix", s.videos(small)[0], strconv.Itoa(m.width), strconv.Itoa(m.height), strconv.Itoa(m.frames), matrixFile)...)
+	return matrixFile
 }
 
 func (s *suite) peer(script string, args ...string) []string {

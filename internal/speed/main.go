@@ -7,6 +7,7 @@
 package main
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"log"
@@ -19,9 +20,10 @@ import (
 )
 
 const (
-	home    = "out/speed"
-	scratch = home + "/scratch" // emptied before each run
-	bgsplit = "bin/bgsplit"
+	home       = "out/speed"
+	scratch    = home + "/scratch" // emptied before each run
+	matrixFile = home + "/matrix.npy"
+	bgsplit    = "bin/bgsplit"
 )
 
 // A suite is the settings of one benchmark.
@@ -53,7 +55,7 @@ func main() {
 		fmt.Printf("\n## %s: %s\n\n%s", section.name, section.title, tableHead)
 		section.run(&s)
 	}
-	check(os.RemoveAll(scratch))
+	check(cmp.Or(os.RemoveAll(scratch), os.RemoveAll(matrixFile)))
 }
 
 // choose finds the named sections. No names mean all but the slow ones.
