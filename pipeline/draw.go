@@ -1,19 +1,23 @@
 package pipeline
 
-// The overlay's colours, in blue, green, red order.
-var (
-	tint    = [3]int{40, 40, 255}
-	outline = []byte{0, 255, 255}
+import (
+	"bytes"
+
+	"github.com/bgsplit/bgsplit/internal/picture"
 )
 
 // A canvas is the storage for drawing the frames of one video.
 type canvas struct {
 	width, height int
 	pix, mask     []byte
+	tint, outline []byte // a row of each of the overlay's colours
 }
 
 func newCanvas(width, height int) *canvas {
-	return &canvas{width, height, make([]byte, 3*width*height), make([]byte, width*height)}
+	return &canvas{
+		width: width, height: height, pix: make([]byte, 3*width*height), mask: make([]byte, width*height),
+		tint: bytes.Repeat([]byte{40, 40, 255}, width), outline: bytes.Repeat([]byte{0, 255, 255}, width),
+	}
 }
 
 func drawBackground(c *canvas, it *item) { it.result.Background(c.pix) }
@@ -25,22 +29,24 @@ func drawForeground(c *canvas, it *item) {
 	}
 }
 
+// drawOverlay fills each span with the outline's colour, and then tints the parts
+// of it that have the mask on every side.
 func drawOverlay(c *canvas, it *item) {
+	const tintShare = 3.0 / 8
 	it.result.Mask(c.mask)
 	copy(c.pix, it.frame.Pix)
 	thickness := 1 + min(c.width, c.height)/500
+	rows := thickness * c.width
 	for start, end := range it.result.Spans {
-		for i := start; i < end; i++ {
-			pixel := c.pix[3*i:][:3]
-			if i-start < thickness || end-i <= thickness || c.unmarked(i-thickness*c.width) || c.unmarked(i+thickness*c.width) {
-				copy(pixel, outline)
-				continue
-			}
-			for k, colour := range tint {
-				pixel[k] = byte((5*int(pixel[k]) + 3*colour) / 8)
+		copy(c.pix[3*start:3*end], c.outline)
+		if start, end = start+thickness, end-thickness; start >= end || start < rows || end+rows > len(c.mask) {
+			continue
+		}
+		for left, right := range picture.Spans(c.mask[start-rows : end-rows]) {
+			at := start + left
+			for from, to := range picture.Spans(c.mask[at+rows:][:right-left]) {
+				picture.Mix(c.pix[3*(at+from):3*(at+to)], it.frame.Pix[3*(at+from):], c.tint, tintShare)
 			}
 		}
 	}
 }
-
-func (c *canvas) unmarked(i int) bool { return i < 0 || i >= len(c.mask) || c.mask[i] == 0 }

@@ -8,10 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bgsplit/bgsplit/internal/bilevel"
-	"github.com/bgsplit/bgsplit/internal/cv"
 	"github.com/bgsplit/bgsplit/internal/output"
 	"github.com/bgsplit/bgsplit/internal/parallel"
+	"github.com/bgsplit/bgsplit/internal/pngfile"
 	"github.com/bgsplit/bgsplit/internal/separate"
 )
 
@@ -103,7 +102,7 @@ func numberedPath(pattern string, number int) string {
 func openMasks(r *run, pattern string, _ json.RawMessage) (*sink, error) {
 	info, s := r.source.Info(), new(sink)
 	for range r.pictureWriters() {
-		encoder := bilevel.NewEncoder(info.Width, info.Height)
+		encoder := pngfile.NewMasks(info.Width, info.Height)
 		s.writers = append(s.writers, func(it *item) error {
 			return output.WriteFile(numberedPath(pattern, it.number), encoder.Encode(it.result.Spans))
 		})
@@ -131,14 +130,10 @@ func openBackgroundFrames(r *run, pattern string, _ json.RawMessage) (*sink, err
 
 func backgroundWriter(r *run, pattern string) func(*item) error {
 	info := r.source.Info()
-	pix := make([]byte, 3*info.Width*info.Height)
+	pix, encoder := make([]byte, 3*info.Width*info.Height), pngfile.NewPictures(info.Width, info.Height)
 	return func(it *item) error {
 		it.result.Background(pix)
-		file, err := cv.EncodePNG(pix, info.Width, info.Height)
-		if err != nil {
-			return err
-		}
-		return output.WriteFile(numberedPath(pattern, it.number), file)
+		return output.WriteFile(numberedPath(pattern, it.number), encoder.Encode(pix))
 	}
 }
 

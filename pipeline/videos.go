@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"github.com/bgsplit/bgsplit/frames"
-	"github.com/bgsplit/bgsplit/internal/bilevel"
 	"github.com/bgsplit/bgsplit/internal/cv"
 	"github.com/bgsplit/bgsplit/internal/journal"
 	"github.com/bgsplit/bgsplit/internal/libav"
 	"github.com/bgsplit/bgsplit/internal/output"
+	"github.com/bgsplit/bgsplit/internal/pngfile"
 )
 
 // A packet's record is its time, whether it is a key, and its data.
@@ -108,7 +108,7 @@ func openMaskVideo(r *run, path string, saved json.RawMessage) (*sink, error) {
 	const seekEvery = 100 // any frame could be a key, but each costs a place in the index
 	info := r.source.Info()
 	video := newReel(path, libav.Video{Width: info.Width, Height: info.Height, FPS: info.FPS, Lossless: true})
-	encoder := bilevel.NewEncoder(info.Width, info.Height)
+	encoder := pngfile.NewMasks(info.Width, info.Height)
 	video.write = func(it *item) error {
 		key := video.span.Frames%seekEvery == 0
 		return appendPacket(video.Journal, libav.Packet{Data: encoder.Encode(it.result.Spans), Time: video.place(it), Key: key})

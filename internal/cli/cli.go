@@ -37,6 +37,9 @@ func Main(args []string) int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C kills at once
 
+	// Every core has work already, and OpenCV's own threads spin while they wait.
+	gocv.SetNumThreads(1)
+
 	app := newApp()
 	args, err := flagsFirst(app, args)
 	err = cmp.Or(err, silenceLibraries())

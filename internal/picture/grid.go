@@ -16,18 +16,14 @@ type Grid struct {
 	FrameWidth, FrameHeight int
 	Factor                  int // the side of a square
 	Width, Height           int
-	// squares has the place of each square in a frame's row of bytes. For each
-	// of those bytes, places and shares say where it lies in a row of blues,
-	// then greens, then reds.
-	squares, places, shares []float32
+	// For each byte of a frame's row, places and shares say where it lies in a
+	// row of blues, then greens, then reds.
+	places, shares []float32
 }
 
 // NewGrid divides a frame into squares with the given side.
 func NewGrid(frameWidth, frameHeight, factor int) *Grid {
 	g := &Grid{FrameWidth: frameWidth, FrameHeight: frameHeight, Factor: factor, Width: frameWidth / factor, Height: frameHeight / factor}
-	for x := range g.Width {
-		g.squares = append(g.squares, float32(3*factor*x))
-	}
 	for x := range frameWidth {
 		before, share := g.between(x, g.Width)
 		for c := range 3 {
@@ -68,31 +64,39 @@ func (g *Grid) Reduce(dst *Picture, bgr []uint8) {
 			addBytes(down, base, upper, lower)
 		}
 		vec.Combine(both, shifted, weights, 0, length-3*(g.Factor-1))
-		at := y * g.Width
-		pickColours(dst.Planes[0][at:at+g.Width], dst.Planes[1][at:], dst.Planes[2][at:], both[0], g.squares)
+		blue, green, red := dst.Planes[0][y*g.Width:][:g.Width], dst.Planes[1][y*g.Width:][:g.Width], dst.Planes[2][y*g.Width:][:g.Width]
+		pickEvery(blue, green, red, both[0], 3*g.Factor)
+		separateColours(blue, green, red)
 	}
 }
 
-// blendRows interpolates a plane at the height of a frame's row.
-func (g *Grid) blendRows(dst, plane []float32, row int) {
-	above, share := g.between(row, g.Height)
-	vec.Combine([][]float32{dst}, [][]float32{plane[above*g.Width:], plane[(above+1)*g.Width:]}, []float32{1 - share, share}, 0, g.Width)
+// pickEvery is quicker than three vector gathers.
+func pickEvery(blue, green, red, bgr []float32, step int) {
+	green, red = green[:len(blue)], red[:len(blue)]
+	for x, at := 0, 0; x < len(blue); x, at = x+1, at+step {
+		pixel := bgr[at : at+3]
+		blue[x], green[x], red[x] = pixel[0], pixel[1], pixel[2]
+	}
 }
 
 // Enlarge sets a frame's bytes to those of base, which may be nil for black,
 // plus the picture at the frame's size.
 func (g *Grid) Enlarge(dst, base []uint8, p *Picture) {
 	length, w := 3*g.FrameWidth, g.Width
-	row, colours, under := New(w, 1).Planes, make([]float32, 3*w), make([]uint8, length)
+	upper, lower, colours, under := make([]float32, length), make([]float32, length), make([]float32, 3*w), make([]uint8, length)
+	stretched := 0
 	for y := range g.FrameHeight {
-		for c, plane := range p.Planes {
-			g.blendRows(row[c], plane, y)
+		above, share := g.between(y, g.Height)
+		for ; stretched < above+2; stretched++ {
+			at := stretched * w
+			joinColours(colours[:w], colours[w:], colours[2*w:], p.Planes[0][at:], p.Planes[1][at:], p.Planes[2][at:])
+			upper, lower = lower, upper
+			stretch(lower, colours, g.places, g.shares)
 		}
-		joinColours(colours[:w], colours[w:], colours[2*w:], row[0], row[1], row[2])
 		if base != nil {
 			under = base[y*length:]
 		}
-		addStretched(dst[y*length:][:length], under, colours, g.places, g.shares)
+		addBlend(dst[y*length:][:length], under, upper, lower, share)
 	}
 }
 
@@ -106,10 +110,11 @@ func (g *Grid) Outline(scores []float32, marks []uint8) iter.Seq2[int, int] {
 		for y := range g.FrameHeight {
 			coarse := marks[min(y, g.Height-1)*g.Width:][:g.Width]
 			if g.Factor > 1 {
-				if above, _ := g.between(y, g.Height); bytes.IndexByte(marks[above*g.Width:][:2*g.Width], Marked) < 0 {
+				above, share := g.between(y, g.Height)
+				if bytes.IndexByte(marks[above*g.Width:][:2*g.Width], Marked) < 0 {
 					continue
 				}
-				g.blendRows(row, scores, y)
+				vec.Combine([][]float32{row}, [][]float32{scores[above*g.Width:], scores[(above+1)*g.Width:]}, []float32{1 - share, share}, 0, g.Width)
 				markPositive(blended, row)
 				coarse = blended
 			}

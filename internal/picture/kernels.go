@@ -23,13 +23,12 @@ func splitColoursGo(y, cb, cr []float32, bgr []uint8) {
 	}
 }
 
-// pickColoursGo is splitColours for the pixels of a row that start at the given places.
+// separateColoursGo is splitColoursGo for rows of blue, green and red, in place.
 //
 //vec:kernel
-func pickColoursGo(y, cb, cr, bgr, places []float32) {
+func separateColoursGo(y, cb, cr []float32) {
 	for i := range y {
-		at := places[i]
-		b, g, r := bgr[int(at)], bgr[int(at+1)], bgr[int(at+2)]
+		b, g, r := y[i], cb[i], cr[i]
 		level := luma(b, g, r)
 		y[i] = level
 		cb[i] = (b - level) * blueScale
@@ -54,14 +53,20 @@ func addBytesGo(sums, base []float32, upper, lower []uint8) {
 	}
 }
 
-// addStretchedGo adds to base the row's values at the given places, and shares
-// of the way to the next.
+// stretchGo takes the row's values at the given places, and shares of the way to the next.
 //
 //vec:kernel
-func addStretchedGo(dst, base []uint8, row, places, shares []float32) {
+func stretchGo(dst, row, places, shares []float32) {
 	for i := range dst {
 		at := places[i]
-		dst[i] = vec.Byte(float32(base[i]) + vec.Blend(row[int(at)], row[int(at+1)], shares[i]))
+		dst[i] = vec.Blend(row[int(at)], row[int(at+1)], shares[i])
+	}
+}
+
+//vec:kernel
+func addBlendGo(dst, base []uint8, upper, lower []float32, share float32) {
+	for i := range dst {
+		dst[i] = vec.Byte(float32(base[i]) + vec.Blend(upper[i], lower[i], share))
 	}
 }
 
@@ -76,5 +81,12 @@ func markPositiveGo(marks []uint8, scores []float32) {
 func halveRowGo(dst, upper, lower []float32) {
 	for i := range dst {
 		dst[i] = 0.25 * (upper[2*i] + upper[2*i+1] + lower[2*i] + lower[2*i+1])
+	}
+}
+
+//vec:kernel
+func mixGo(dst, a, b []uint8, share float32) {
+	for i := range dst {
+		dst[i] = vec.Byte(vec.Blend(float32(a[i]), float32(b[i]), share))
 	}
 }

@@ -18,15 +18,15 @@ func splitColours(y, cb, cr []float32, bgr []uint8) {
 	}
 }
 
-// pickColours is pickColoursGo on the chosen path.
-func pickColours(y, cb, cr, bgr, places []float32) {
+// separateColours is separateColoursGo on the chosen path.
+func separateColours(y, cb, cr []float32) {
 	switch {
 	case len(y) <= 0 || vec.Path() == vec.Go:
-		pickColoursGo(y, cb, cr, bgr, places)
+		separateColoursGo(y, cb, cr)
 	case vec.Path() == vec.AVX2:
-		pickColoursAVX2Float32(len(y), vec.Address(y, len(y)), vec.Address(cb, len(y)), vec.Address(cr, len(y)), vec.Address(bgr, 1), int32(min(len(bgr), 1<<31)-1), vec.Address(places, len(y)))
+		separateColoursAVX2Float32(len(y), vec.Address(y, len(y)), vec.Address(cb, len(y)), vec.Address(cr, len(y)))
 	default:
-		pickColoursAVX512Float32(len(y), vec.Address(y, len(y)), vec.Address(cb, len(y)), vec.Address(cr, len(y)), vec.Address(bgr, 1), int32(min(len(bgr), 1<<31)-1), vec.Address(places, len(y)))
+		separateColoursAVX512Float32(len(y), vec.Address(y, len(y)), vec.Address(cb, len(y)), vec.Address(cr, len(y)))
 	}
 }
 
@@ -54,15 +54,27 @@ func addBytes(sums, base []float32, upper, lower []uint8) {
 	}
 }
 
-// addStretched is addStretchedGo on the chosen path.
-func addStretched(dst, base []uint8, row, places, shares []float32) {
+// stretch is stretchGo on the chosen path.
+func stretch(dst, row, places, shares []float32) {
 	switch {
 	case len(dst) <= 0 || vec.Path() == vec.Go:
-		addStretchedGo(dst, base, row, places, shares)
+		stretchGo(dst, row, places, shares)
 	case vec.Path() == vec.AVX2:
-		addStretchedAVX2Float32(len(dst), vec.Address(dst, len(dst)), vec.Address(base, len(dst)), vec.Address(row, 1), int32(min(len(row), 1<<31)-1), vec.Address(places, len(dst)), vec.Address(shares, len(dst)))
+		stretchAVX2Float32(len(dst), vec.Address(dst, len(dst)), vec.Address(row, 1), int32(min(len(row), 1<<31)-1), vec.Address(places, len(dst)), vec.Address(shares, len(dst)))
 	default:
-		addStretchedAVX512Float32(len(dst), vec.Address(dst, len(dst)), vec.Address(base, len(dst)), vec.Address(row, 1), int32(min(len(row), 1<<31)-1), vec.Address(places, len(dst)), vec.Address(shares, len(dst)))
+		stretchAVX512Float32(len(dst), vec.Address(dst, len(dst)), vec.Address(row, 1), int32(min(len(row), 1<<31)-1), vec.Address(places, len(dst)), vec.Address(shares, len(dst)))
+	}
+}
+
+// addBlend is addBlendGo on the chosen path.
+func addBlend(dst, base []uint8, upper, lower []float32, share float32) {
+	switch {
+	case len(dst) <= 0 || vec.Path() == vec.Go:
+		addBlendGo(dst, base, upper, lower, share)
+	case vec.Path() == vec.AVX2:
+		addBlendAVX2Float32(len(dst), vec.Address(dst, len(dst)), vec.Address(base, len(dst)), vec.Address(upper, len(dst)), vec.Address(lower, len(dst)), float32(share))
+	default:
+		addBlendAVX512Float32(len(dst), vec.Address(dst, len(dst)), vec.Address(base, len(dst)), vec.Address(upper, len(dst)), vec.Address(lower, len(dst)), float32(share))
 	}
 }
 
@@ -90,6 +102,18 @@ func halveRow(dst, upper, lower []float32) {
 	}
 }
 
+// mix is mixGo on the chosen path.
+func mix(dst, a, b []uint8, share float32) {
+	switch {
+	case len(dst) <= 0 || vec.Path() == vec.Go:
+		mixGo(dst, a, b, share)
+	case vec.Path() == vec.AVX2:
+		mixAVX2Float32(len(dst), vec.Address(dst, len(dst)), vec.Address(a, len(dst)), vec.Address(b, len(dst)), float32(share))
+	default:
+		mixAVX512Float32(len(dst), vec.Address(dst, len(dst)), vec.Address(a, len(dst)), vec.Address(b, len(dst)), float32(share))
+	}
+}
+
 //go:noescape
 func splitColoursAVX2Float32(n int, yArg *byte, cbArg *byte, crArg *byte, bgrArg *byte)
 
@@ -97,10 +121,10 @@ func splitColoursAVX2Float32(n int, yArg *byte, cbArg *byte, crArg *byte, bgrArg
 func splitColoursAVX512Float32(n int, yArg *byte, cbArg *byte, crArg *byte, bgrArg *byte)
 
 //go:noescape
-func pickColoursAVX2Float32(n int, yArg *byte, cbArg *byte, crArg *byte, bgrArg *byte, bgrLast int32, placesArg *byte)
+func separateColoursAVX2Float32(n int, yArg *byte, cbArg *byte, crArg *byte)
 
 //go:noescape
-func pickColoursAVX512Float32(n int, yArg *byte, cbArg *byte, crArg *byte, bgrArg *byte, bgrLast int32, placesArg *byte)
+func separateColoursAVX512Float32(n int, yArg *byte, cbArg *byte, crArg *byte)
 
 //go:noescape
 func joinColoursAVX2Float32(n int, bArg *byte, gArg *byte, rArg *byte, yArg *byte, cbArg *byte, crArg *byte)
@@ -115,10 +139,16 @@ func addBytesAVX2Float32(n int, sumsArg *byte, baseArg *byte, upperArg *byte, lo
 func addBytesAVX512Float32(n int, sumsArg *byte, baseArg *byte, upperArg *byte, lowerArg *byte)
 
 //go:noescape
-func addStretchedAVX2Float32(n int, dstArg *byte, baseArg *byte, rowArg *byte, rowLast int32, placesArg *byte, sharesArg *byte)
+func stretchAVX2Float32(n int, dstArg *byte, rowArg *byte, rowLast int32, placesArg *byte, sharesArg *byte)
 
 //go:noescape
-func addStretchedAVX512Float32(n int, dstArg *byte, baseArg *byte, rowArg *byte, rowLast int32, placesArg *byte, sharesArg *byte)
+func stretchAVX512Float32(n int, dstArg *byte, rowArg *byte, rowLast int32, placesArg *byte, sharesArg *byte)
+
+//go:noescape
+func addBlendAVX2Float32(n int, dstArg *byte, baseArg *byte, upperArg *byte, lowerArg *byte, shareArg float32)
+
+//go:noescape
+func addBlendAVX512Float32(n int, dstArg *byte, baseArg *byte, upperArg *byte, lowerArg *byte, shareArg float32)
 
 //go:noescape
 func markPositiveAVX2Float32(n int, marksArg *byte, scoresArg *byte)
@@ -131,3 +161,9 @@ func halveRowAVX2Float32(n int, dstArg *byte, upperArg *byte, lowerArg *byte)
 
 //go:noescape
 func halveRowAVX512Float32(n int, dstArg *byte, upperArg *byte, lowerArg *byte)
+
+//go:noescape
+func mixAVX2Float32(n int, dstArg *byte, aArg *byte, bArg *byte, shareArg float32)
+
+//go:noescape
+func mixAVX512Float32(n int, dstArg *byte, aArg *byte, bArg *byte, shareArg float32)

@@ -418,21 +418,17 @@ DATA table7<>+56(SB)/4, $0x8080800c
 DATA table7<>+60(SB)/4, $0x8080800f
 GLOBL table7<>(SB), RODATA|NOPTR, $64
 
-// func pickColoursAVX2Float32(n int, yArg *byte, cbArg *byte, crArg *byte, bgrArg *byte, bgrLast int32, placesArg *byte)
-// Requires: AVX, AVX2
-TEXT ·pickColoursAVX2Float32(SB), $0-56
+// func separateColoursAVX2Float32(n int, yArg *byte, cbArg *byte, crArg *byte)
+// Requires: AVX
+TEXT ·separateColoursAVX2Float32(SB), $0-32
 	MOVQ         yArg+8(FP), SI
 	MOVQ         cbArg+16(FP), DI
 	MOVQ         crArg+24(FP), R8
-	MOVQ         bgrArg+32(FP), R9
-	MOVQ         placesArg+48(FP), R10
-	VBROADCASTSS table8<>+0(SB), Y3
-	VBROADCASTSS table9<>+0(SB), Y4
-	VBROADCASTSS table10<>+0(SB), Y5
-	VBROADCASTSS table0<>+0(SB), Y6
-	VBROADCASTSS table1<>+0(SB), Y7
-	VBROADCASTSS table2<>+0(SB), Y8
-	VBROADCASTSS table3<>+0(SB), Y9
+	VBROADCASTSS table0<>+0(SB), Y3
+	VBROADCASTSS table1<>+0(SB), Y4
+	VBROADCASTSS table2<>+0(SB), Y5
+	VBROADCASTSS table3<>+0(SB), Y6
+	VBROADCASTSS table4<>+0(SB), Y7
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000008, BX
@@ -440,123 +436,67 @@ TEXT ·pickColoursAVX2Float32(SB), $0-56
 	JG           swept1
 
 sweep2:
-	VMOVUPS      (R10)(AX*4), Y10
-	VMAXPS       Y3, Y10, Y11
-	VCVTTPS2DQ   Y11, Y0
-	VBROADCASTSS bgrLast+40(FP), Y1
-	VPMINUD      Y1, Y0, Y0
-	VXORPS       Y11, Y11, Y11
-	VPCMPEQD     Y1, Y1, Y1
-	VGATHERDPS   Y1, (R9)(Y0*4), Y11
-	VADDPS       Y4, Y10, Y12
-	VMAXPS       Y3, Y12, Y12
-	VCVTTPS2DQ   Y12, Y0
-	VBROADCASTSS bgrLast+40(FP), Y1
-	VPMINUD      Y1, Y0, Y0
-	VXORPS       Y12, Y12, Y12
-	VPCMPEQD     Y1, Y1, Y1
-	VGATHERDPS   Y1, (R9)(Y0*4), Y12
-	VADDPS       Y5, Y10, Y10
-	VMAXPS       Y3, Y10, Y10
-	VCVTTPS2DQ   Y10, Y0
-	VBROADCASTSS bgrLast+40(FP), Y1
-	VPMINUD      Y1, Y0, Y0
-	VXORPS       Y10, Y10, Y10
-	VPCMPEQD     Y1, Y1, Y1
-	VGATHERDPS   Y1, (R9)(Y0*4), Y10
-	VMULPS       Y11, Y6, Y13
-	VMULPS       Y12, Y7, Y12
-	VADDPS       Y12, Y13, Y12
-	VMULPS       Y10, Y8, Y13
-	VADDPS       Y13, Y12, Y12
-	VMOVUPS      Y12, (SI)(AX*4)
-	VSUBPS       Y12, Y11, Y11
-	VMULPS       Y9, Y11, Y11
-	VMOVUPS      Y11, (DI)(AX*4)
-	VSUBPS       Y12, Y10, Y10
-	VBROADCASTSS table4<>+0(SB), Y11
-	VMULPS       Y11, Y10, Y10
-	VMOVUPS      Y10, (R8)(AX*4)
-	ADDQ         $0x00000008, AX
-	CMPQ         AX, BX
-	JLE          sweep2
+	VMOVUPS (SI)(AX*4), Y8
+	VMOVUPS (DI)(AX*4), Y9
+	VMOVUPS (R8)(AX*4), Y10
+	VMULPS  Y8, Y3, Y11
+	VMULPS  Y9, Y4, Y9
+	VADDPS  Y9, Y11, Y9
+	VMULPS  Y10, Y5, Y11
+	VADDPS  Y11, Y9, Y9
+	VMOVUPS Y9, (SI)(AX*4)
+	VSUBPS  Y9, Y8, Y8
+	VMULPS  Y6, Y8, Y8
+	VMOVUPS Y8, (DI)(AX*4)
+	VSUBPS  Y9, Y10, Y8
+	VMULPS  Y7, Y8, Y8
+	VMOVUPS Y8, (R8)(AX*4)
+	ADDQ    $0x00000008, AX
+	CMPQ    AX, BX
+	JLE     sweep2
 
 swept1:
-	MOVQ         AX, BX
-	SUBQ         n+0(FP), BX
-	JZ           done3
-	LEAQ         table6<>+256(SB), CX
-	VMOVUPS      (CX)(BX*4), Y10
-	VMASKMOVPS   (R10)(AX*4), Y10, Y10
-	VMAXPS       Y3, Y10, Y11
-	VCVTTPS2DQ   Y11, Y0
-	VBROADCASTSS bgrLast+40(FP), Y1
-	VPMINUD      Y1, Y0, Y0
-	VXORPS       Y11, Y11, Y11
-	VPCMPEQD     Y1, Y1, Y1
-	VGATHERDPS   Y1, (R9)(Y0*4), Y11
-	VADDPS       Y4, Y10, Y12
-	VMAXPS       Y3, Y12, Y12
-	VCVTTPS2DQ   Y12, Y0
-	VBROADCASTSS bgrLast+40(FP), Y1
-	VPMINUD      Y1, Y0, Y0
-	VXORPS       Y12, Y12, Y12
-	VPCMPEQD     Y1, Y1, Y1
-	VGATHERDPS   Y1, (R9)(Y0*4), Y12
-	VADDPS       Y5, Y10, Y10
-	VMAXPS       Y3, Y10, Y10
-	VCVTTPS2DQ   Y10, Y0
-	VBROADCASTSS bgrLast+40(FP), Y1
-	VPMINUD      Y1, Y0, Y0
-	VXORPS       Y10, Y10, Y10
-	VPCMPEQD     Y1, Y1, Y1
-	VGATHERDPS   Y1, (R9)(Y0*4), Y10
-	VMULPS       Y11, Y6, Y13
-	VMULPS       Y12, Y7, Y12
-	VADDPS       Y12, Y13, Y12
-	VMULPS       Y10, Y8, Y13
-	VADDPS       Y13, Y12, Y12
-	VMOVUPS      (CX)(BX*4), Y0
-	VMASKMOVPS   Y12, Y0, (SI)(AX*4)
-	VSUBPS       Y12, Y11, Y11
-	VMULPS       Y9, Y11, Y11
-	VMOVUPS      (CX)(BX*4), Y0
-	VMASKMOVPS   Y11, Y0, (DI)(AX*4)
-	VSUBPS       Y12, Y10, Y10
-	VBROADCASTSS table4<>+0(SB), Y11
-	VMULPS       Y11, Y10, Y10
-	VMOVUPS      (CX)(BX*4), Y0
-	VMASKMOVPS   Y10, Y0, (R8)(AX*4)
+	MOVQ       AX, BX
+	SUBQ       n+0(FP), BX
+	JZ         done3
+	LEAQ       table6<>+256(SB), CX
+	VMOVUPS    (CX)(BX*4), Y8
+	VMASKMOVPS (SI)(AX*4), Y8, Y8
+	VMOVUPS    (CX)(BX*4), Y9
+	VMASKMOVPS (DI)(AX*4), Y9, Y9
+	VMOVUPS    (CX)(BX*4), Y10
+	VMASKMOVPS (R8)(AX*4), Y10, Y10
+	VMULPS     Y8, Y3, Y11
+	VMULPS     Y9, Y4, Y9
+	VADDPS     Y9, Y11, Y9
+	VMULPS     Y10, Y5, Y11
+	VADDPS     Y11, Y9, Y9
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y9, Y0, (SI)(AX*4)
+	VSUBPS     Y9, Y8, Y8
+	VMULPS     Y6, Y8, Y8
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y8, Y0, (DI)(AX*4)
+	VSUBPS     Y9, Y10, Y8
+	VMULPS     Y7, Y8, Y8
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y8, Y0, (R8)(AX*4)
 
 done3:
 	VZEROUPPER
 	RET
 
-DATA table8<>+0(SB)/4, $0x00000000
-GLOBL table8<>(SB), RODATA|NOPTR, $4
-
-DATA table9<>+0(SB)/4, $0x3f800000
-GLOBL table9<>(SB), RODATA|NOPTR, $4
-
-DATA table10<>+0(SB)/4, $0x40000000
-GLOBL table10<>(SB), RODATA|NOPTR, $4
-
-// func pickColoursAVX512Float32(n int, yArg *byte, cbArg *byte, crArg *byte, bgrArg *byte, bgrLast int32, placesArg *byte)
+// func separateColoursAVX512Float32(n int, yArg *byte, cbArg *byte, crArg *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·pickColoursAVX512Float32(SB), $0-56
+TEXT ·separateColoursAVX512Float32(SB), $0-32
 	MOVQ         yArg+8(FP), SI
 	MOVQ         cbArg+16(FP), DI
 	MOVQ         crArg+24(FP), R8
-	MOVQ         bgrArg+32(FP), R9
-	MOVQ         placesArg+48(FP), R10
-	VBROADCASTSS table8<>+0(SB), Z3
-	VBROADCASTSS table9<>+0(SB), Z4
-	VBROADCASTSS table10<>+0(SB), Z5
-	VBROADCASTSS table0<>+0(SB), Z6
-	VBROADCASTSS table1<>+0(SB), Z7
-	VBROADCASTSS table2<>+0(SB), Z8
-	VBROADCASTSS table3<>+0(SB), Z9
-	VBROADCASTSS table4<>+0(SB), Z10
+	VBROADCASTSS table0<>+0(SB), Z3
+	VBROADCASTSS table1<>+0(SB), Z4
+	VBROADCASTSS table2<>+0(SB), Z5
+	VBROADCASTSS table3<>+0(SB), Z6
+	VBROADCASTSS table4<>+0(SB), Z7
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000010, BX
@@ -564,95 +504,57 @@ TEXT ·pickColoursAVX512Float32(SB), $0-56
 	JG           swept1
 
 sweep2:
-	VMOVUPS      (R10)(AX*4), Z11
-	VMAXPS       Z3, Z11, Z12
-	VCVTTPS2DQ   Z12, Z0
-	VBROADCASTSS bgrLast+40(FP), Z1
-	VPMINUD      Z1, Z0, Z0
-	VXORPS       Z12, Z12, Z12
-	KXNORW       K0, K0, K1
-	VGATHERDPS   (R9)(Z0*4), K1, Z12
-	VADDPS       Z4, Z11, Z13
-	VMAXPS       Z3, Z13, Z13
-	VCVTTPS2DQ   Z13, Z0
-	VBROADCASTSS bgrLast+40(FP), Z1
-	VPMINUD      Z1, Z0, Z0
-	VXORPS       Z13, Z13, Z13
-	KXNORW       K0, K0, K1
-	VGATHERDPS   (R9)(Z0*4), K1, Z13
-	VADDPS       Z5, Z11, Z11
-	VMAXPS       Z3, Z11, Z11
-	VCVTTPS2DQ   Z11, Z0
-	VBROADCASTSS bgrLast+40(FP), Z1
-	VPMINUD      Z1, Z0, Z0
-	VXORPS       Z11, Z11, Z11
-	KXNORW       K0, K0, K1
-	VGATHERDPS   (R9)(Z0*4), K1, Z11
-	VMULPS       Z12, Z6, Z14
-	VMULPS       Z13, Z7, Z13
-	VADDPS       Z13, Z14, Z13
-	VMULPS       Z11, Z8, Z14
-	VADDPS       Z14, Z13, Z13
-	VMOVUPS      Z13, (SI)(AX*4)
-	VSUBPS       Z13, Z12, Z12
-	VMULPS       Z9, Z12, Z12
-	VMOVUPS      Z12, (DI)(AX*4)
-	VSUBPS       Z13, Z11, Z11
-	VMULPS       Z10, Z11, Z11
-	VMOVUPS      Z11, (R8)(AX*4)
-	ADDQ         $0x00000010, AX
-	CMPQ         AX, BX
-	JLE          sweep2
+	VMOVUPS (SI)(AX*4), Z8
+	VMOVUPS (DI)(AX*4), Z9
+	VMOVUPS (R8)(AX*4), Z10
+	VMULPS  Z8, Z3, Z11
+	VMULPS  Z9, Z4, Z9
+	VADDPS  Z9, Z11, Z9
+	VMULPS  Z10, Z5, Z11
+	VADDPS  Z11, Z9, Z9
+	VMOVUPS Z9, (SI)(AX*4)
+	VSUBPS  Z9, Z8, Z8
+	VMULPS  Z6, Z8, Z8
+	VMOVUPS Z8, (DI)(AX*4)
+	VSUBPS  Z9, Z10, Z8
+	VMULPS  Z7, Z8, Z8
+	VMOVUPS Z8, (R8)(AX*4)
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, BX
+	JLE     sweep2
 
 swept1:
-	MOVQ         AX, BX
-	SUBQ         n+0(FP), BX
-	JZ           done3
-	LEAQ         table6<>+256(SB), CX
-	VMOVUPS      (CX)(BX*4), Z11
-	VPMOVD2M     Z11, K1
-	VMOVUPS.Z    (R10)(AX*4), K1, Z11
-	VMAXPS       Z3, Z11, Z12
-	VCVTTPS2DQ   Z12, Z0
-	VBROADCASTSS bgrLast+40(FP), Z1
-	VPMINUD      Z1, Z0, Z0
-	VXORPS       Z12, Z12, Z12
-	KXNORW       K0, K0, K1
-	VGATHERDPS   (R9)(Z0*4), K1, Z12
-	VADDPS       Z4, Z11, Z13
-	VMAXPS       Z3, Z13, Z13
-	VCVTTPS2DQ   Z13, Z0
-	VBROADCASTSS bgrLast+40(FP), Z1
-	VPMINUD      Z1, Z0, Z0
-	VXORPS       Z13, Z13, Z13
-	KXNORW       K0, K0, K1
-	VGATHERDPS   (R9)(Z0*4), K1, Z13
-	VADDPS       Z5, Z11, Z11
-	VMAXPS       Z3, Z11, Z11
-	VCVTTPS2DQ   Z11, Z0
-	VBROADCASTSS bgrLast+40(FP), Z1
-	VPMINUD      Z1, Z0, Z0
-	VXORPS       Z11, Z11, Z11
-	KXNORW       K0, K0, K1
-	VGATHERDPS   (R9)(Z0*4), K1, Z11
-	VMULPS       Z12, Z6, Z14
-	VMULPS       Z13, Z7, Z13
-	VADDPS       Z13, Z14, Z13
-	VMULPS       Z11, Z8, Z14
-	VADDPS       Z14, Z13, Z13
-	VMOVUPS      (CX)(BX*4), Z0
-	VPMOVD2M     Z0, K1
-	VMOVUPS      Z13, K1, (SI)(AX*4)
-	VSUBPS       Z13, Z12, Z12
-	VMULPS       Z9, Z12, Z12
-	VMOVUPS      (CX)(BX*4), Z0
-	VPMOVD2M     Z0, K1
-	VMOVUPS      Z12, K1, (DI)(AX*4)
-	VSUBPS       Z13, Z11, Z11
-	VMULPS       Z10, Z11, Z11
-	VMOVUPS      (CX)(BX*4), Z0
-	VPMOVD2M     Z0, K1
-	VMOVUPS      Z11, K1, (R8)(AX*4)
+	MOVQ      AX, BX
+	SUBQ      n+0(FP), BX
+	JZ        done3
+	LEAQ      table6<>+256(SB), CX
+	VMOVUPS   (CX)(BX*4), Z8
+	VPMOVD2M  Z8, K1
+	VMOVUPS.Z (SI)(AX*4), K1, Z8
+	VMOVUPS   (CX)(BX*4), Z9
+	VPMOVD2M  Z9, K1
+	VMOVUPS.Z (DI)(AX*4), K1, Z9
+	VMOVUPS   (CX)(BX*4), Z10
+	VPMOVD2M  Z10, K1
+	VMOVUPS.Z (R8)(AX*4), K1, Z10
+	VMULPS    Z8, Z3, Z11
+	VMULPS    Z9, Z4, Z9
+	VADDPS    Z9, Z11, Z9
+	VMULPS    Z10, Z5, Z11
+	VADDPS    Z11, Z9, Z9
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z9, K1, (SI)(AX*4)
+	VSUBPS    Z9, Z8, Z8
+	VMULPS    Z6, Z8, Z8
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z8, K1, (DI)(AX*4)
+	VSUBPS    Z9, Z10, Z8
+	VMULPS    Z7, Z8, Z8
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z8, K1, (R8)(AX*4)
 
 done3:
 	VZEROUPPER
@@ -667,10 +569,10 @@ TEXT ·joinColoursAVX2Float32(SB), $0-56
 	MOVQ         yArg+32(FP), R9
 	MOVQ         cbArg+40(FP), R10
 	MOVQ         crArg+48(FP), R11
-	VBROADCASTSS table11<>+0(SB), Y3
-	VBROADCASTSS table12<>+0(SB), Y4
-	VBROADCASTSS table13<>+0(SB), Y5
-	VBROADCASTSS table14<>+0(SB), Y6
+	VBROADCASTSS table8<>+0(SB), Y3
+	VBROADCASTSS table9<>+0(SB), Y4
+	VBROADCASTSS table10<>+0(SB), Y5
+	VBROADCASTSS table11<>+0(SB), Y6
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000008, BX
@@ -732,17 +634,17 @@ done3:
 	VZEROUPPER
 	RET
 
-DATA table11<>+0(SB)/4, $0x3fe2f34a
+DATA table8<>+0(SB)/4, $0x3fe2f34a
+GLOBL table8<>(SB), RODATA|NOPTR, $4
+
+DATA table9<>+0(SB)/4, $0x3fb385ed
+GLOBL table9<>(SB), RODATA|NOPTR, $4
+
+DATA table10<>+0(SB)/4, $0x3e46de6b
+GLOBL table10<>(SB), RODATA|NOPTR, $4
+
+DATA table11<>+0(SB)/4, $0x3f02660d
 GLOBL table11<>(SB), RODATA|NOPTR, $4
-
-DATA table12<>+0(SB)/4, $0x3fb385ed
-GLOBL table12<>(SB), RODATA|NOPTR, $4
-
-DATA table13<>+0(SB)/4, $0x3e46de6b
-GLOBL table13<>(SB), RODATA|NOPTR, $4
-
-DATA table14<>+0(SB)/4, $0x3f02660d
-GLOBL table14<>(SB), RODATA|NOPTR, $4
 
 // func joinColoursAVX512Float32(n int, bArg *byte, gArg *byte, rArg *byte, yArg *byte, cbArg *byte, crArg *byte)
 // Requires: AVX, AVX512DQ, AVX512F
@@ -753,10 +655,10 @@ TEXT ·joinColoursAVX512Float32(SB), $0-56
 	MOVQ         yArg+32(FP), R9
 	MOVQ         cbArg+40(FP), R10
 	MOVQ         crArg+48(FP), R11
-	VBROADCASTSS table11<>+0(SB), Z3
-	VBROADCASTSS table12<>+0(SB), Z4
-	VBROADCASTSS table13<>+0(SB), Z5
-	VBROADCASTSS table14<>+0(SB), Z6
+	VBROADCASTSS table8<>+0(SB), Z3
+	VBROADCASTSS table9<>+0(SB), Z4
+	VBROADCASTSS table10<>+0(SB), Z5
+	VBROADCASTSS table11<>+0(SB), Z6
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000010, BX
@@ -952,18 +854,15 @@ done3:
 	VZEROUPPER
 	RET
 
-// func addStretchedAVX2Float32(n int, dstArg *byte, baseArg *byte, rowArg *byte, rowLast int32, placesArg *byte, sharesArg *byte)
+// func stretchAVX2Float32(n int, dstArg *byte, rowArg *byte, rowLast int32, placesArg *byte, sharesArg *byte)
 // Requires: AVX, AVX2
-TEXT ·addStretchedAVX2Float32(SB), $48-56
+TEXT ·stretchAVX2Float32(SB), $0-48
 	MOVQ         dstArg+8(FP), SI
-	MOVQ         baseArg+16(FP), DI
-	MOVQ         rowArg+24(FP), R8
-	MOVQ         placesArg+40(FP), R9
-	MOVQ         sharesArg+48(FP), R10
-	VBROADCASTSS table8<>+0(SB), Y3
-	VBROADCASTSS table9<>+0(SB), Y4
-	VBROADCASTSS table15<>+0(SB), Y5
-	VBROADCASTSS table16<>+0(SB), Y6
+	MOVQ         rowArg+16(FP), DI
+	MOVQ         placesArg+32(FP), R8
+	MOVQ         sharesArg+40(FP), R9
+	VBROADCASTSS table12<>+0(SB), Y3
+	VBROADCASTSS table13<>+0(SB), Y4
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000008, BX
@@ -971,31 +870,177 @@ TEXT ·addStretchedAVX2Float32(SB), $48-56
 	JG           swept1
 
 sweep2:
+	VMOVUPS      (R8)(AX*4), Y5
+	VMAXPS       Y3, Y5, Y6
+	VCVTTPS2DQ   Y6, Y0
+	VBROADCASTSS rowLast+24(FP), Y1
+	VPMINUD      Y1, Y0, Y0
+	VXORPS       Y6, Y6, Y6
+	VPCMPEQD     Y1, Y1, Y1
+	VGATHERDPS   Y1, (DI)(Y0*4), Y6
+	VADDPS       Y4, Y5, Y5
+	VMAXPS       Y3, Y5, Y5
+	VCVTTPS2DQ   Y5, Y0
+	VBROADCASTSS rowLast+24(FP), Y1
+	VPMINUD      Y1, Y0, Y0
+	VXORPS       Y5, Y5, Y5
+	VPCMPEQD     Y1, Y1, Y1
+	VGATHERDPS   Y1, (DI)(Y0*4), Y5
+	VSUBPS       Y6, Y5, Y5
 	VMOVUPS      (R9)(AX*4), Y7
-	VPMOVZXBD    (DI)(AX*1), Y8
-	VCVTDQ2PS    Y8, Y8
-	VMAXPS       Y3, Y7, Y9
-	VCVTTPS2DQ   Y9, Y0
-	VBROADCASTSS rowLast+32(FP), Y1
+	VMULPS       Y7, Y5, Y5
+	VADDPS       Y5, Y6, Y5
+	VMOVUPS      Y5, (SI)(AX*4)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, BX
+	JLE          sweep2
+
+swept1:
+	MOVQ         AX, BX
+	SUBQ         n+0(FP), BX
+	JZ           done3
+	LEAQ         table6<>+256(SB), CX
+	VMOVUPS      (CX)(BX*4), Y5
+	VMASKMOVPS   (R8)(AX*4), Y5, Y5
+	VMAXPS       Y3, Y5, Y6
+	VCVTTPS2DQ   Y6, Y0
+	VBROADCASTSS rowLast+24(FP), Y1
 	VPMINUD      Y1, Y0, Y0
-	VXORPS       Y9, Y9, Y9
+	VXORPS       Y6, Y6, Y6
 	VPCMPEQD     Y1, Y1, Y1
-	VGATHERDPS   Y1, (R8)(Y0*4), Y9
+	VGATHERDPS   Y1, (DI)(Y0*4), Y6
+	VADDPS       Y4, Y5, Y5
+	VMAXPS       Y3, Y5, Y5
+	VCVTTPS2DQ   Y5, Y0
+	VBROADCASTSS rowLast+24(FP), Y1
+	VPMINUD      Y1, Y0, Y0
+	VXORPS       Y5, Y5, Y5
+	VPCMPEQD     Y1, Y1, Y1
+	VGATHERDPS   Y1, (DI)(Y0*4), Y5
+	VSUBPS       Y6, Y5, Y5
+	VMOVUPS      (CX)(BX*4), Y7
+	VMASKMOVPS   (R9)(AX*4), Y7, Y7
+	VMULPS       Y7, Y5, Y5
+	VADDPS       Y5, Y6, Y5
+	VMOVUPS      (CX)(BX*4), Y0
+	VMASKMOVPS   Y5, Y0, (SI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+DATA table12<>+0(SB)/4, $0x00000000
+GLOBL table12<>(SB), RODATA|NOPTR, $4
+
+DATA table13<>+0(SB)/4, $0x3f800000
+GLOBL table13<>(SB), RODATA|NOPTR, $4
+
+// func stretchAVX512Float32(n int, dstArg *byte, rowArg *byte, rowLast int32, placesArg *byte, sharesArg *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·stretchAVX512Float32(SB), $0-48
+	MOVQ         dstArg+8(FP), SI
+	MOVQ         rowArg+16(FP), DI
+	MOVQ         placesArg+32(FP), R8
+	MOVQ         sharesArg+40(FP), R9
+	VBROADCASTSS table12<>+0(SB), Z3
+	VBROADCASTSS table13<>+0(SB), Z4
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000010, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS      (R8)(AX*4), Z5
+	VMAXPS       Z3, Z5, Z6
+	VCVTTPS2DQ   Z6, Z0
+	VBROADCASTSS rowLast+24(FP), Z1
+	VPMINUD      Z1, Z0, Z0
+	VXORPS       Z6, Z6, Z6
+	KXNORW       K0, K0, K1
+	VGATHERDPS   (DI)(Z0*4), K1, Z6
+	VADDPS       Z4, Z5, Z5
+	VMAXPS       Z3, Z5, Z5
+	VCVTTPS2DQ   Z5, Z0
+	VBROADCASTSS rowLast+24(FP), Z1
+	VPMINUD      Z1, Z0, Z0
+	VXORPS       Z5, Z5, Z5
+	KXNORW       K0, K0, K1
+	VGATHERDPS   (DI)(Z0*4), K1, Z5
+	VSUBPS       Z6, Z5, Z5
+	VMOVUPS      (R9)(AX*4), Z7
+	VMULPS       Z7, Z5, Z5
+	VADDPS       Z5, Z6, Z5
+	VMOVUPS      Z5, (SI)(AX*4)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, BX
+	JLE          sweep2
+
+swept1:
+	MOVQ         AX, BX
+	SUBQ         n+0(FP), BX
+	JZ           done3
+	LEAQ         table6<>+256(SB), CX
+	VMOVUPS      (CX)(BX*4), Z5
+	VPMOVD2M     Z5, K1
+	VMOVUPS.Z    (R8)(AX*4), K1, Z5
+	VMAXPS       Z3, Z5, Z6
+	VCVTTPS2DQ   Z6, Z0
+	VBROADCASTSS rowLast+24(FP), Z1
+	VPMINUD      Z1, Z0, Z0
+	VXORPS       Z6, Z6, Z6
+	KXNORW       K0, K0, K1
+	VGATHERDPS   (DI)(Z0*4), K1, Z6
+	VADDPS       Z4, Z5, Z5
+	VMAXPS       Z3, Z5, Z5
+	VCVTTPS2DQ   Z5, Z0
+	VBROADCASTSS rowLast+24(FP), Z1
+	VPMINUD      Z1, Z0, Z0
+	VXORPS       Z5, Z5, Z5
+	KXNORW       K0, K0, K1
+	VGATHERDPS   (DI)(Z0*4), K1, Z5
+	VSUBPS       Z6, Z5, Z5
+	VMOVUPS      (CX)(BX*4), Z7
+	VPMOVD2M     Z7, K1
+	VMOVUPS.Z    (R9)(AX*4), K1, Z7
+	VMULPS       Z7, Z5, Z5
+	VADDPS       Z5, Z6, Z5
+	VMOVUPS      (CX)(BX*4), Z0
+	VPMOVD2M     Z0, K1
+	VMOVUPS      Z5, K1, (SI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func addBlendAVX2Float32(n int, dstArg *byte, baseArg *byte, upperArg *byte, lowerArg *byte, shareArg float32)
+// Requires: AVX, AVX2
+TEXT ·addBlendAVX2Float32(SB), $48-44
+	MOVQ         dstArg+8(FP), SI
+	MOVQ         baseArg+16(FP), DI
+	MOVQ         upperArg+24(FP), R8
+	MOVQ         lowerArg+32(FP), R9
+	VBROADCASTSS shareArg+40(FP), Y3
+	VBROADCASTSS table14<>+0(SB), Y4
+	VBROADCASTSS table12<>+0(SB), Y5
+	VBROADCASTSS table15<>+0(SB), Y6
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000008, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VPMOVZXBD    (DI)(AX*1), Y7
+	VCVTDQ2PS    Y7, Y7
+	VMOVUPS      (R8)(AX*4), Y8
+	VMOVUPS      (R9)(AX*4), Y9
+	VSUBPS       Y8, Y9, Y9
+	VMULPS       Y3, Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VADDPS       Y8, Y7, Y7
 	VADDPS       Y4, Y7, Y7
-	VMAXPS       Y3, Y7, Y7
-	VCVTTPS2DQ   Y7, Y0
-	VBROADCASTSS rowLast+32(FP), Y1
-	VPMINUD      Y1, Y0, Y0
-	VXORPS       Y7, Y7, Y7
-	VPCMPEQD     Y1, Y1, Y1
-	VGATHERDPS   Y1, (R8)(Y0*4), Y7
-	VSUBPS       Y9, Y7, Y7
-	VMOVUPS      (R10)(AX*4), Y10
-	VMULPS       Y10, Y7, Y7
-	VADDPS       Y7, Y9, Y7
-	VADDPS       Y7, Y8, Y7
-	VADDPS       Y5, Y7, Y7
-	VMAXPS       Y3, Y7, Y7
+	VMAXPS       Y5, Y7, Y7
 	VMINPS       Y6, Y7, Y7
 	VCVTTPS2DQ   Y7, Y0
 	VEXTRACTI128 $0x01, Y0, X1
@@ -1007,45 +1052,30 @@ sweep2:
 	JLE          sweep2
 
 swept1:
-	MOVQ       AX, BX
-	SUBQ       n+0(FP), BX
-	JZ         done3
-	LEAQ       table6<>+256(SB), CX
-	VMOVUPS    (CX)(BX*4), Y7
-	VMASKMOVPS (R9)(AX*4), Y7, Y7
-	LEAQ       (DI)(AX*1), DX
-	IMUL3Q     $-1, BX, R14
+	MOVQ   AX, BX
+	SUBQ   n+0(FP), BX
+	JZ     done3
+	LEAQ   table6<>+256(SB), CX
+	LEAQ   (DI)(AX*1), DX
+	IMUL3Q $-1, BX, R14
 
 copy4:
 	MOVB         -1(DX)(R14*1), R15
 	MOVB         R15, -1(SP)(R14*1)
 	SUBQ         $0x01, R14
 	JNZ          copy4
-	VPMOVZXBD    (SP), Y8
-	VCVTDQ2PS    Y8, Y8
-	VMAXPS       Y3, Y7, Y9
-	VCVTTPS2DQ   Y9, Y0
-	VBROADCASTSS rowLast+32(FP), Y1
-	VPMINUD      Y1, Y0, Y0
-	VXORPS       Y9, Y9, Y9
-	VPCMPEQD     Y1, Y1, Y1
-	VGATHERDPS   Y1, (R8)(Y0*4), Y9
+	VPMOVZXBD    (SP), Y7
+	VCVTDQ2PS    Y7, Y7
+	VMOVUPS      (CX)(BX*4), Y8
+	VMASKMOVPS   (R8)(AX*4), Y8, Y8
+	VMOVUPS      (CX)(BX*4), Y9
+	VMASKMOVPS   (R9)(AX*4), Y9, Y9
+	VSUBPS       Y8, Y9, Y9
+	VMULPS       Y3, Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VADDPS       Y8, Y7, Y7
 	VADDPS       Y4, Y7, Y7
-	VMAXPS       Y3, Y7, Y7
-	VCVTTPS2DQ   Y7, Y0
-	VBROADCASTSS rowLast+32(FP), Y1
-	VPMINUD      Y1, Y0, Y0
-	VXORPS       Y7, Y7, Y7
-	VPCMPEQD     Y1, Y1, Y1
-	VGATHERDPS   Y1, (R8)(Y0*4), Y7
-	VSUBPS       Y9, Y7, Y7
-	VMOVUPS      (CX)(BX*4), Y10
-	VMASKMOVPS   (R10)(AX*4), Y10, Y10
-	VMULPS       Y10, Y7, Y7
-	VADDPS       Y7, Y9, Y7
-	VADDPS       Y7, Y8, Y7
-	VADDPS       Y5, Y7, Y7
-	VMAXPS       Y3, Y7, Y7
+	VMAXPS       Y5, Y7, Y7
 	VMINPS       Y6, Y7, Y7
 	LEAQ         (SI)(AX*1), DX
 	VCVTTPS2DQ   Y7, Y0
@@ -1065,24 +1095,23 @@ done3:
 	VZEROUPPER
 	RET
 
-DATA table15<>+0(SB)/4, $0x3f000000
+DATA table14<>+0(SB)/4, $0x3f000000
+GLOBL table14<>(SB), RODATA|NOPTR, $4
+
+DATA table15<>+0(SB)/4, $0x437f0000
 GLOBL table15<>(SB), RODATA|NOPTR, $4
 
-DATA table16<>+0(SB)/4, $0x437f0000
-GLOBL table16<>(SB), RODATA|NOPTR, $4
-
-// func addStretchedAVX512Float32(n int, dstArg *byte, baseArg *byte, rowArg *byte, rowLast int32, placesArg *byte, sharesArg *byte)
+// func addBlendAVX512Float32(n int, dstArg *byte, baseArg *byte, upperArg *byte, lowerArg *byte, shareArg float32)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·addStretchedAVX512Float32(SB), $96-56
+TEXT ·addBlendAVX512Float32(SB), $96-44
 	MOVQ         dstArg+8(FP), SI
 	MOVQ         baseArg+16(FP), DI
-	MOVQ         rowArg+24(FP), R8
-	MOVQ         placesArg+40(FP), R9
-	MOVQ         sharesArg+48(FP), R10
-	VBROADCASTSS table8<>+0(SB), Z3
-	VBROADCASTSS table9<>+0(SB), Z4
-	VBROADCASTSS table15<>+0(SB), Z5
-	VBROADCASTSS table16<>+0(SB), Z6
+	MOVQ         upperArg+24(FP), R8
+	MOVQ         lowerArg+32(FP), R9
+	VBROADCASTSS shareArg+40(FP), Z3
+	VBROADCASTSS table14<>+0(SB), Z4
+	VBROADCASTSS table12<>+0(SB), Z5
+	VBROADCASTSS table15<>+0(SB), Z6
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000010, BX
@@ -1090,85 +1119,55 @@ TEXT ·addStretchedAVX512Float32(SB), $96-56
 	JG           swept1
 
 sweep2:
-	VMOVUPS      (R9)(AX*4), Z7
-	VPMOVZXBD    (DI)(AX*1), Z8
-	VCVTDQ2PS    Z8, Z8
-	VMAXPS       Z3, Z7, Z9
-	VCVTTPS2DQ   Z9, Z0
-	VBROADCASTSS rowLast+32(FP), Z1
-	VPMINUD      Z1, Z0, Z0
-	VXORPS       Z9, Z9, Z9
-	KXNORW       K0, K0, K1
-	VGATHERDPS   (R8)(Z0*4), K1, Z9
-	VADDPS       Z4, Z7, Z7
-	VMAXPS       Z3, Z7, Z7
-	VCVTTPS2DQ   Z7, Z0
-	VBROADCASTSS rowLast+32(FP), Z1
-	VPMINUD      Z1, Z0, Z0
-	VXORPS       Z7, Z7, Z7
-	KXNORW       K0, K0, K1
-	VGATHERDPS   (R8)(Z0*4), K1, Z7
-	VSUBPS       Z9, Z7, Z7
-	VMOVUPS      (R10)(AX*4), Z10
-	VMULPS       Z10, Z7, Z7
-	VADDPS       Z7, Z9, Z7
-	VADDPS       Z7, Z8, Z7
-	VADDPS       Z5, Z7, Z7
-	VMAXPS       Z3, Z7, Z7
-	VMINPS       Z6, Z7, Z7
-	VCVTTPS2DQ   Z7, Z0
-	VPMOVDB      Z0, (SI)(AX*1)
-	ADDQ         $0x00000010, AX
-	CMPQ         AX, BX
-	JLE          sweep2
+	VPMOVZXBD  (DI)(AX*1), Z7
+	VCVTDQ2PS  Z7, Z7
+	VMOVUPS    (R8)(AX*4), Z8
+	VMOVUPS    (R9)(AX*4), Z9
+	VSUBPS     Z8, Z9, Z9
+	VMULPS     Z3, Z9, Z9
+	VADDPS     Z9, Z8, Z8
+	VADDPS     Z8, Z7, Z7
+	VADDPS     Z4, Z7, Z7
+	VMAXPS     Z5, Z7, Z7
+	VMINPS     Z6, Z7, Z7
+	VCVTTPS2DQ Z7, Z0
+	VPMOVDB    Z0, (SI)(AX*1)
+	ADDQ       $0x00000010, AX
+	CMPQ       AX, BX
+	JLE        sweep2
 
 swept1:
-	MOVQ      AX, BX
-	SUBQ      n+0(FP), BX
-	JZ        done3
-	LEAQ      table6<>+256(SB), CX
-	VMOVUPS   (CX)(BX*4), Z7
-	VPMOVD2M  Z7, K1
-	VMOVUPS.Z (R9)(AX*4), K1, Z7
-	LEAQ      (DI)(AX*1), DX
-	IMUL3Q    $-1, BX, R14
+	MOVQ   AX, BX
+	SUBQ   n+0(FP), BX
+	JZ     done3
+	LEAQ   table6<>+256(SB), CX
+	LEAQ   (DI)(AX*1), DX
+	IMUL3Q $-1, BX, R14
 
 copy4:
-	MOVB         -1(DX)(R14*1), R15
-	MOVB         R15, -1(SP)(R14*1)
-	SUBQ         $0x01, R14
-	JNZ          copy4
-	VPMOVZXBD    (SP), Z8
-	VCVTDQ2PS    Z8, Z8
-	VMAXPS       Z3, Z7, Z9
-	VCVTTPS2DQ   Z9, Z0
-	VBROADCASTSS rowLast+32(FP), Z1
-	VPMINUD      Z1, Z0, Z0
-	VXORPS       Z9, Z9, Z9
-	KXNORW       K0, K0, K1
-	VGATHERDPS   (R8)(Z0*4), K1, Z9
-	VADDPS       Z4, Z7, Z7
-	VMAXPS       Z3, Z7, Z7
-	VCVTTPS2DQ   Z7, Z0
-	VBROADCASTSS rowLast+32(FP), Z1
-	VPMINUD      Z1, Z0, Z0
-	VXORPS       Z7, Z7, Z7
-	KXNORW       K0, K0, K1
-	VGATHERDPS   (R8)(Z0*4), K1, Z7
-	VSUBPS       Z9, Z7, Z7
-	VMOVUPS      (CX)(BX*4), Z10
-	VPMOVD2M     Z10, K1
-	VMOVUPS.Z    (R10)(AX*4), K1, Z10
-	VMULPS       Z10, Z7, Z7
-	VADDPS       Z7, Z9, Z7
-	VADDPS       Z7, Z8, Z7
-	VADDPS       Z5, Z7, Z7
-	VMAXPS       Z3, Z7, Z7
-	VMINPS       Z6, Z7, Z7
-	LEAQ         (SI)(AX*1), DX
-	VCVTTPS2DQ   Z7, Z0
-	VPMOVDB      Z0, 48(SP)
-	IMUL3Q       $-1, BX, R14
+	MOVB       -1(DX)(R14*1), R15
+	MOVB       R15, -1(SP)(R14*1)
+	SUBQ       $0x01, R14
+	JNZ        copy4
+	VPMOVZXBD  (SP), Z7
+	VCVTDQ2PS  Z7, Z7
+	VMOVUPS    (CX)(BX*4), Z8
+	VPMOVD2M   Z8, K1
+	VMOVUPS.Z  (R8)(AX*4), K1, Z8
+	VMOVUPS    (CX)(BX*4), Z9
+	VPMOVD2M   Z9, K1
+	VMOVUPS.Z  (R9)(AX*4), K1, Z9
+	VSUBPS     Z8, Z9, Z9
+	VMULPS     Z3, Z9, Z9
+	VADDPS     Z9, Z8, Z8
+	VADDPS     Z8, Z7, Z7
+	VADDPS     Z4, Z7, Z7
+	VMAXPS     Z5, Z7, Z7
+	VMINPS     Z6, Z7, Z7
+	LEAQ       (SI)(AX*1), DX
+	VCVTTPS2DQ Z7, Z0
+	VPMOVDB    Z0, 48(SP)
+	IMUL3Q     $-1, BX, R14
 
 copy5:
 	MOVB 47(SP)(R14*1), R15
@@ -1185,9 +1184,9 @@ done3:
 TEXT ·markPositiveAVX2Float32(SB), $24-24
 	MOVQ         marksArg+8(FP), SI
 	MOVQ         scoresArg+16(FP), DI
-	VBROADCASTSS table8<>+0(SB), Y3
-	VBROADCASTSS table16<>+0(SB), Y4
-	VBROADCASTSS table15<>+0(SB), Y5
+	VBROADCASTSS table12<>+0(SB), Y3
+	VBROADCASTSS table15<>+0(SB), Y4
+	VBROADCASTSS table14<>+0(SB), Y5
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000008, BX
@@ -1245,9 +1244,9 @@ done3:
 TEXT ·markPositiveAVX512Float32(SB), $48-24
 	MOVQ         marksArg+8(FP), SI
 	MOVQ         scoresArg+16(FP), DI
-	VBROADCASTSS table8<>+0(SB), Z3
-	VBROADCASTSS table16<>+0(SB), Z4
-	VBROADCASTSS table15<>+0(SB), Z5
+	VBROADCASTSS table12<>+0(SB), Z3
+	VBROADCASTSS table15<>+0(SB), Z4
+	VBROADCASTSS table14<>+0(SB), Z5
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000010, BX
@@ -1301,7 +1300,7 @@ TEXT ·halveRowAVX2Float32(SB), $0-32
 	MOVQ         dstArg+8(FP), SI
 	MOVQ         upperArg+16(FP), DI
 	MOVQ         lowerArg+24(FP), R8
-	VBROADCASTSS table17<>+0(SB), Y3
+	VBROADCASTSS table16<>+0(SB), Y3
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000008, BX
@@ -1312,24 +1311,24 @@ sweep2:
 	VMOVUPS (DI)(AX*8), Y4
 	VMOVUPS 28(DI)(AX*8), Y0
 	VSHUFPS $0xd8, Y0, Y4, Y4
-	VMOVUPS table18<>+0(SB), Y1
+	VMOVUPS table17<>+0(SB), Y1
 	VPERMPS Y4, Y1, Y4
 	VMOVUPS 4(DI)(AX*8), Y5
 	VMOVUPS 32(DI)(AX*8), Y0
 	VSHUFPS $0xd8, Y0, Y5, Y5
-	VMOVUPS table18<>+0(SB), Y1
+	VMOVUPS table17<>+0(SB), Y1
 	VPERMPS Y5, Y1, Y5
 	VADDPS  Y5, Y4, Y4
 	VMOVUPS (R8)(AX*8), Y5
 	VMOVUPS 28(R8)(AX*8), Y0
 	VSHUFPS $0xd8, Y0, Y5, Y5
-	VMOVUPS table18<>+0(SB), Y1
+	VMOVUPS table17<>+0(SB), Y1
 	VPERMPS Y5, Y1, Y5
 	VADDPS  Y5, Y4, Y4
 	VMOVUPS 4(R8)(AX*8), Y5
 	VMOVUPS 32(R8)(AX*8), Y0
 	VSHUFPS $0xd8, Y0, Y5, Y5
-	VMOVUPS table18<>+0(SB), Y1
+	VMOVUPS table17<>+0(SB), Y1
 	VPERMPS Y5, Y1, Y5
 	VADDPS  Y5, Y4, Y4
 	VMULPS  Y4, Y3, Y4
@@ -1348,14 +1347,14 @@ swept1:
 	VMOVUPS    32(CX)(BX*8), Y0
 	VMASKMOVPS 28(DI)(AX*8), Y0, Y0
 	VSHUFPS    $0xd8, Y0, Y4, Y4
-	VMOVUPS    table18<>+0(SB), Y1
+	VMOVUPS    table17<>+0(SB), Y1
 	VPERMPS    Y4, Y1, Y4
 	VMOVUPS    4(CX)(BX*8), Y5
 	VMASKMOVPS 4(DI)(AX*8), Y5, Y5
 	VMOVUPS    32(CX)(BX*8), Y0
 	VMASKMOVPS 32(DI)(AX*8), Y0, Y0
 	VSHUFPS    $0xd8, Y0, Y5, Y5
-	VMOVUPS    table18<>+0(SB), Y1
+	VMOVUPS    table17<>+0(SB), Y1
 	VPERMPS    Y5, Y1, Y5
 	VADDPS     Y5, Y4, Y4
 	VMOVUPS    4(CX)(BX*8), Y5
@@ -1363,7 +1362,7 @@ swept1:
 	VMOVUPS    32(CX)(BX*8), Y0
 	VMASKMOVPS 28(R8)(AX*8), Y0, Y0
 	VSHUFPS    $0xd8, Y0, Y5, Y5
-	VMOVUPS    table18<>+0(SB), Y1
+	VMOVUPS    table17<>+0(SB), Y1
 	VPERMPS    Y5, Y1, Y5
 	VADDPS     Y5, Y4, Y4
 	VMOVUPS    4(CX)(BX*8), Y5
@@ -1371,7 +1370,7 @@ swept1:
 	VMOVUPS    32(CX)(BX*8), Y0
 	VMASKMOVPS 32(R8)(AX*8), Y0, Y0
 	VSHUFPS    $0xd8, Y0, Y5, Y5
-	VMOVUPS    table18<>+0(SB), Y1
+	VMOVUPS    table17<>+0(SB), Y1
 	VPERMPS    Y5, Y1, Y5
 	VADDPS     Y5, Y4, Y4
 	VMULPS     Y4, Y3, Y4
@@ -1382,18 +1381,18 @@ done3:
 	VZEROUPPER
 	RET
 
-DATA table17<>+0(SB)/4, $0x3e800000
-GLOBL table17<>(SB), RODATA|NOPTR, $4
+DATA table16<>+0(SB)/4, $0x3e800000
+GLOBL table16<>(SB), RODATA|NOPTR, $4
 
-DATA table18<>+0(SB)/4, $0x00000000
-DATA table18<>+4(SB)/4, $0x00000001
-DATA table18<>+8(SB)/4, $0x00000004
-DATA table18<>+12(SB)/4, $0x00000005
-DATA table18<>+16(SB)/4, $0x00000002
-DATA table18<>+20(SB)/4, $0x00000003
-DATA table18<>+24(SB)/4, $0x00000006
-DATA table18<>+28(SB)/4, $0x00000007
-GLOBL table18<>(SB), RODATA|NOPTR, $32
+DATA table17<>+0(SB)/4, $0x00000000
+DATA table17<>+4(SB)/4, $0x00000001
+DATA table17<>+8(SB)/4, $0x00000004
+DATA table17<>+12(SB)/4, $0x00000005
+DATA table17<>+16(SB)/4, $0x00000002
+DATA table17<>+20(SB)/4, $0x00000003
+DATA table17<>+24(SB)/4, $0x00000006
+DATA table17<>+28(SB)/4, $0x00000007
+GLOBL table17<>(SB), RODATA|NOPTR, $32
 
 // func halveRowAVX512Float32(n int, dstArg *byte, upperArg *byte, lowerArg *byte)
 // Requires: AVX, AVX512DQ, AVX512F
@@ -1401,7 +1400,7 @@ TEXT ·halveRowAVX512Float32(SB), $0-32
 	MOVQ         dstArg+8(FP), SI
 	MOVQ         upperArg+16(FP), DI
 	MOVQ         lowerArg+24(FP), R8
-	VBROADCASTSS table17<>+0(SB), Z3
+	VBROADCASTSS table16<>+0(SB), Z3
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000010, BX
@@ -1412,24 +1411,24 @@ sweep2:
 	VMOVUPS (DI)(AX*8), Z4
 	VMOVUPS 60(DI)(AX*8), Z0
 	VSHUFPS $0xd8, Z0, Z4, Z4
-	VMOVUPS table19<>+0(SB), Z1
+	VMOVUPS table18<>+0(SB), Z1
 	VPERMPS Z4, Z1, Z4
 	VMOVUPS 4(DI)(AX*8), Z5
 	VMOVUPS 64(DI)(AX*8), Z0
 	VSHUFPS $0xd8, Z0, Z5, Z5
-	VMOVUPS table19<>+0(SB), Z1
+	VMOVUPS table18<>+0(SB), Z1
 	VPERMPS Z5, Z1, Z5
 	VADDPS  Z5, Z4, Z4
 	VMOVUPS (R8)(AX*8), Z5
 	VMOVUPS 60(R8)(AX*8), Z0
 	VSHUFPS $0xd8, Z0, Z5, Z5
-	VMOVUPS table19<>+0(SB), Z1
+	VMOVUPS table18<>+0(SB), Z1
 	VPERMPS Z5, Z1, Z5
 	VADDPS  Z5, Z4, Z4
 	VMOVUPS 4(R8)(AX*8), Z5
 	VMOVUPS 64(R8)(AX*8), Z0
 	VSHUFPS $0xd8, Z0, Z5, Z5
-	VMOVUPS table19<>+0(SB), Z1
+	VMOVUPS table18<>+0(SB), Z1
 	VPERMPS Z5, Z1, Z5
 	VADDPS  Z5, Z4, Z4
 	VMULPS  Z4, Z3, Z4
@@ -1450,7 +1449,7 @@ swept1:
 	VPMOVD2M  Z0, K1
 	VMOVUPS.Z 60(DI)(AX*8), K1, Z0
 	VSHUFPS   $0xd8, Z0, Z4, Z4
-	VMOVUPS   table19<>+0(SB), Z1
+	VMOVUPS   table18<>+0(SB), Z1
 	VPERMPS   Z4, Z1, Z4
 	VMOVUPS   4(CX)(BX*8), Z5
 	VPMOVD2M  Z5, K1
@@ -1459,7 +1458,7 @@ swept1:
 	VPMOVD2M  Z0, K1
 	VMOVUPS.Z 64(DI)(AX*8), K1, Z0
 	VSHUFPS   $0xd8, Z0, Z5, Z5
-	VMOVUPS   table19<>+0(SB), Z1
+	VMOVUPS   table18<>+0(SB), Z1
 	VPERMPS   Z5, Z1, Z5
 	VADDPS    Z5, Z4, Z4
 	VMOVUPS   4(CX)(BX*8), Z5
@@ -1469,7 +1468,7 @@ swept1:
 	VPMOVD2M  Z0, K1
 	VMOVUPS.Z 60(R8)(AX*8), K1, Z0
 	VSHUFPS   $0xd8, Z0, Z5, Z5
-	VMOVUPS   table19<>+0(SB), Z1
+	VMOVUPS   table18<>+0(SB), Z1
 	VPERMPS   Z5, Z1, Z5
 	VADDPS    Z5, Z4, Z4
 	VMOVUPS   4(CX)(BX*8), Z5
@@ -1479,7 +1478,7 @@ swept1:
 	VPMOVD2M  Z0, K1
 	VMOVUPS.Z 64(R8)(AX*8), K1, Z0
 	VSHUFPS   $0xd8, Z0, Z5, Z5
-	VMOVUPS   table19<>+0(SB), Z1
+	VMOVUPS   table18<>+0(SB), Z1
 	VPERMPS   Z5, Z1, Z5
 	VADDPS    Z5, Z4, Z4
 	VMULPS    Z4, Z3, Z4
@@ -1491,20 +1490,184 @@ done3:
 	VZEROUPPER
 	RET
 
-DATA table19<>+0(SB)/4, $0x00000000
-DATA table19<>+4(SB)/4, $0x00000001
-DATA table19<>+8(SB)/4, $0x00000004
-DATA table19<>+12(SB)/4, $0x00000005
-DATA table19<>+16(SB)/4, $0x00000008
-DATA table19<>+20(SB)/4, $0x00000009
-DATA table19<>+24(SB)/4, $0x0000000c
-DATA table19<>+28(SB)/4, $0x0000000d
-DATA table19<>+32(SB)/4, $0x00000002
-DATA table19<>+36(SB)/4, $0x00000003
-DATA table19<>+40(SB)/4, $0x00000006
-DATA table19<>+44(SB)/4, $0x00000007
-DATA table19<>+48(SB)/4, $0x0000000a
-DATA table19<>+52(SB)/4, $0x0000000b
-DATA table19<>+56(SB)/4, $0x0000000e
-DATA table19<>+60(SB)/4, $0x0000000f
-GLOBL table19<>(SB), RODATA|NOPTR, $64
+DATA table18<>+0(SB)/4, $0x00000000
+DATA table18<>+4(SB)/4, $0x00000001
+DATA table18<>+8(SB)/4, $0x00000004
+DATA table18<>+12(SB)/4, $0x00000005
+DATA table18<>+16(SB)/4, $0x00000008
+DATA table18<>+20(SB)/4, $0x00000009
+DATA table18<>+24(SB)/4, $0x0000000c
+DATA table18<>+28(SB)/4, $0x0000000d
+DATA table18<>+32(SB)/4, $0x00000002
+DATA table18<>+36(SB)/4, $0x00000003
+DATA table18<>+40(SB)/4, $0x00000006
+DATA table18<>+44(SB)/4, $0x00000007
+DATA table18<>+48(SB)/4, $0x0000000a
+DATA table18<>+52(SB)/4, $0x0000000b
+DATA table18<>+56(SB)/4, $0x0000000e
+DATA table18<>+60(SB)/4, $0x0000000f
+GLOBL table18<>(SB), RODATA|NOPTR, $64
+
+// func mixAVX2Float32(n int, dstArg *byte, aArg *byte, bArg *byte, shareArg float32)
+// Requires: AVX, AVX2
+TEXT ·mixAVX2Float32(SB), $72-36
+	MOVQ         dstArg+8(FP), SI
+	MOVQ         aArg+16(FP), DI
+	MOVQ         bArg+24(FP), R8
+	VBROADCASTSS shareArg+32(FP), Y3
+	VBROADCASTSS table14<>+0(SB), Y4
+	VBROADCASTSS table12<>+0(SB), Y5
+	VBROADCASTSS table15<>+0(SB), Y6
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000008, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VPMOVZXBD    (DI)(AX*1), Y7
+	VCVTDQ2PS    Y7, Y7
+	VPMOVZXBD    (R8)(AX*1), Y8
+	VCVTDQ2PS    Y8, Y8
+	VSUBPS       Y7, Y8, Y8
+	VMULPS       Y3, Y8, Y8
+	VADDPS       Y8, Y7, Y7
+	VADDPS       Y4, Y7, Y7
+	VMAXPS       Y5, Y7, Y7
+	VMINPS       Y6, Y7, Y7
+	VCVTTPS2DQ   Y7, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPACKUSDW    X1, X0, X0
+	VPACKUSWB    X0, X0, X0
+	VMOVQ        X0, (SI)(AX*1)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, BX
+	JLE          sweep2
+
+swept1:
+	MOVQ   AX, BX
+	SUBQ   n+0(FP), BX
+	JZ     done3
+	LEAQ   table6<>+256(SB), CX
+	LEAQ   (DI)(AX*1), DX
+	IMUL3Q $-1, BX, R14
+
+copy4:
+	MOVB      -1(DX)(R14*1), R15
+	MOVB      R15, -1(SP)(R14*1)
+	SUBQ      $0x01, R14
+	JNZ       copy4
+	VPMOVZXBD (SP), Y7
+	VCVTDQ2PS Y7, Y7
+	LEAQ      (R8)(AX*1), DX
+	IMUL3Q    $-1, BX, R14
+
+copy5:
+	MOVB         -1(DX)(R14*1), R15
+	MOVB         R15, 23(SP)(R14*1)
+	SUBQ         $0x01, R14
+	JNZ          copy5
+	VPMOVZXBD    24(SP), Y8
+	VCVTDQ2PS    Y8, Y8
+	VSUBPS       Y7, Y8, Y8
+	VMULPS       Y3, Y8, Y8
+	VADDPS       Y8, Y7, Y7
+	VADDPS       Y4, Y7, Y7
+	VMAXPS       Y5, Y7, Y7
+	VMINPS       Y6, Y7, Y7
+	LEAQ         (SI)(AX*1), DX
+	VCVTTPS2DQ   Y7, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPACKUSDW    X1, X0, X0
+	VPACKUSWB    X0, X0, X0
+	VMOVQ        X0, 48(SP)
+	IMUL3Q       $-1, BX, R14
+
+copy6:
+	MOVB 47(SP)(R14*1), R15
+	MOVB R15, -1(DX)(R14*1)
+	SUBQ $0x01, R14
+	JNZ  copy6
+
+done3:
+	VZEROUPPER
+	RET
+
+// func mixAVX512Float32(n int, dstArg *byte, aArg *byte, bArg *byte, shareArg float32)
+// Requires: AVX, AVX512F
+TEXT ·mixAVX512Float32(SB), $144-36
+	MOVQ         dstArg+8(FP), SI
+	MOVQ         aArg+16(FP), DI
+	MOVQ         bArg+24(FP), R8
+	VBROADCASTSS shareArg+32(FP), Z3
+	VBROADCASTSS table14<>+0(SB), Z4
+	VBROADCASTSS table12<>+0(SB), Z5
+	VBROADCASTSS table15<>+0(SB), Z6
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000010, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VPMOVZXBD  (DI)(AX*1), Z7
+	VCVTDQ2PS  Z7, Z7
+	VPMOVZXBD  (R8)(AX*1), Z8
+	VCVTDQ2PS  Z8, Z8
+	VSUBPS     Z7, Z8, Z8
+	VMULPS     Z3, Z8, Z8
+	VADDPS     Z8, Z7, Z7
+	VADDPS     Z4, Z7, Z7
+	VMAXPS     Z5, Z7, Z7
+	VMINPS     Z6, Z7, Z7
+	VCVTTPS2DQ Z7, Z0
+	VPMOVDB    Z0, (SI)(AX*1)
+	ADDQ       $0x00000010, AX
+	CMPQ       AX, BX
+	JLE        sweep2
+
+swept1:
+	MOVQ   AX, BX
+	SUBQ   n+0(FP), BX
+	JZ     done3
+	LEAQ   table6<>+256(SB), CX
+	LEAQ   (DI)(AX*1), DX
+	IMUL3Q $-1, BX, R14
+
+copy4:
+	MOVB      -1(DX)(R14*1), R15
+	MOVB      R15, -1(SP)(R14*1)
+	SUBQ      $0x01, R14
+	JNZ       copy4
+	VPMOVZXBD (SP), Z7
+	VCVTDQ2PS Z7, Z7
+	LEAQ      (R8)(AX*1), DX
+	IMUL3Q    $-1, BX, R14
+
+copy5:
+	MOVB       -1(DX)(R14*1), R15
+	MOVB       R15, 47(SP)(R14*1)
+	SUBQ       $0x01, R14
+	JNZ        copy5
+	VPMOVZXBD  48(SP), Z8
+	VCVTDQ2PS  Z8, Z8
+	VSUBPS     Z7, Z8, Z8
+	VMULPS     Z3, Z8, Z8
+	VADDPS     Z8, Z7, Z7
+	VADDPS     Z4, Z7, Z7
+	VMAXPS     Z5, Z7, Z7
+	VMINPS     Z6, Z7, Z7
+	LEAQ       (SI)(AX*1), DX
+	VCVTTPS2DQ Z7, Z0
+	VPMOVDB    Z0, 96(SP)
+	IMUL3Q     $-1, BX, R14
+
+copy6:
+	MOVB 95(SP)(R14*1), R15
+	MOVB R15, -1(DX)(R14*1)
+	SUBQ $0x01, R14
+	JNZ  copy6
+
+done3:
+	VZEROUPPER
+	RET

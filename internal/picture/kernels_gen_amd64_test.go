@@ -20,13 +20,13 @@ func TestKernelSplitColours(t *testing.T) {
 	})
 }
 
-func TestKernelPickColours(t *testing.T) {
+func TestKernelSeparateColours(t *testing.T) {
 	vectest.Compare(t, vectest.Kernel{
-		Fast:    pickColours,
-		Twin:    pickColoursGoClamped,
+		Fast:    separateColours,
+		Twin:    separateColoursGo,
 		NaN:     true,
-		Gathers: true,
-		Lengths: func(n int) []int { return []int{n, n, n, 211, n} },
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{n, n, n} },
 	})
 }
 
@@ -50,13 +50,23 @@ func TestKernelAddBytes(t *testing.T) {
 	})
 }
 
-func TestKernelAddStretched(t *testing.T) {
+func TestKernelStretch(t *testing.T) {
 	vectest.Compare(t, vectest.Kernel{
-		Fast:    addStretched,
-		Twin:    addStretchedGoClamped,
+		Fast:    stretch,
+		Twin:    stretchGoClamped,
 		NaN:     true,
 		Gathers: true,
-		Lengths: func(n int) []int { return []int{n, n, 211, n, n} },
+		Lengths: func(n int) []int { return []int{n, 211, n, n} },
+	})
+}
+
+func TestKernelAddBlend(t *testing.T) {
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    addBlend,
+		Twin:    addBlendGo,
+		NaN:     true,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{n, n, n, n, n} },
 	})
 }
 
@@ -80,24 +90,19 @@ func TestKernelHalveRow(t *testing.T) {
 	})
 }
 
-func pickColoursGoClamped(y, cb, cr, bgr, places []float32) {
-	for i := range y {
-		at := places[i]
-		b, g, r := bgr[vectest.Clamp(at, bgr)], bgr[vectest.Clamp(at+1, bgr)], bgr[vectest.Clamp(at+2, bgr)]
-		level := lumaClamped(b, g, r)
-		y[i] = level
-		cb[i] = (b - level) * blueScale
-		cr[i] = (r - level) * redScale
-	}
+func TestKernelMix(t *testing.T) {
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    mix,
+		Twin:    mixGo,
+		NaN:     true,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{n, n, n, n} },
+	})
 }
 
-func lumaClamped(b, g, r float32) float32 {
-	return blueShare*b + greenShare*g + redShare*r
-}
-
-func addStretchedGoClamped(dst, base []uint8, row, places, shares []float32) {
+func stretchGoClamped(dst, row, places, shares []float32) {
 	for i := range dst {
 		at := places[i]
-		dst[i] = vec.Byte(float32(base[i]) + vec.Blend(row[vectest.Clamp(at, row)], row[vectest.Clamp(at+1, row)], shares[i]))
+		dst[i] = vec.Blend(row[vectest.Clamp(at, row)], row[vectest.Clamp(at+1, row)], shares[i])
 	}
 }

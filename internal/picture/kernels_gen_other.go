@@ -9,9 +9,9 @@ func splitColours(y, cb, cr []float32, bgr []uint8) {
 	splitColoursGo(y, cb, cr, bgr)
 }
 
-// pickColours is pickColoursGo on the chosen path.
-func pickColours(y, cb, cr, bgr, places []float32) {
-	pickColoursGo(y, cb, cr, bgr, places)
+// separateColours is separateColoursGo on the chosen path.
+func separateColours(y, cb, cr []float32) {
+	separateColoursGo(y, cb, cr)
 }
 
 // joinColours is joinColoursGo on the chosen path.
@@ -24,9 +24,14 @@ func addBytes(sums, base []float32, upper, lower []uint8) {
 	addBytesGo(sums, base, upper, lower)
 }
 
-// addStretched is addStretchedGo on the chosen path.
-func addStretched(dst, base []uint8, row, places, shares []float32) {
-	addStretchedGo(dst, base, row, places, shares)
+// stretch is stretchGo on the chosen path.
+func stretch(dst, row, places, shares []float32) {
+	stretchGo(dst, row, places, shares)
+}
+
+// addBlend is addBlendGo on the chosen path.
+func addBlend(dst, base []uint8, upper, lower []float32, share float32) {
+	addBlendGo(dst, base, upper, lower, share)
 }
 
 // markPositive is markPositiveGo on the chosen path.
@@ -37,4 +42,9 @@ func markPositive(marks []uint8, scores []float32) {
 // halveRow is halveRowGo on the chosen path.
 func halveRow(dst, upper, lower []float32) {
 	halveRowGo(dst, upper, lower)
+}
+
+// mix is mixGo on the chosen path.
+func mix(dst, a, b []uint8, share float32) {
+	mixGo(dst, a, b, share)
 }

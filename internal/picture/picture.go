@@ -54,6 +54,9 @@ func (p *Picture) Difference(i int, q *Picture, j int) (sum float32) {
 // HalveRow sets dst to the averages of the 2 x 2 blocks of two rows.
 func HalveRow(dst, upper, lower []float32) { halveRow(dst, upper, lower) }
 
+// Mix sets dst to the bytes that lie a share of the way from a to b.
+func Mix(dst, a, b []uint8, share float32) { mix(dst, a, b, share) }
+
 // Marked is the value of a marked pixel in a plane of bytes; others are 0.
 const Marked = 255
 

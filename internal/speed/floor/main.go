@@ -15,8 +15,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/bgsplit/bgsplit/frames"
-	"github.com/bgsplit/bgsplit/internal/bilevel"
 	"github.com/bgsplit/bgsplit/internal/output"
+	"github.com/bgsplit/bgsplit/internal/picture"
+	"github.com/bgsplit/bgsplit/internal/pngfile"
 )
 
 func main() {
@@ -35,7 +36,7 @@ func decode(video string, dirs []string) error {
 	}
 	defer source.Close()
 	info := source.Info()
-	encoder, mask := bilevel.NewEncoder(info.Width, info.Height), make([]byte, info.Width*info.Height)
+	encoder, mask := pngfile.NewMasks(info.Width, info.Height), picture.Spans(nil)
 	var writer errgroup.Group
 	writer.SetLimit(1) // one mask is written while the next frame is decoded
 	for frame := new(frames.Frame); ; {

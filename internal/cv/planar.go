@@ -1,24 +1,10 @@
 package cv
 
 import (
-	"bytes"
 	"image/color"
 
 	"gocv.io/x/gocv"
 )
-
-// EncodePNG returns the PNG file of a BGR picture.
-func EncodePNG(pix []byte, width, height int) (file []byte, err error) {
-	err = WithBGR(pix, width, height, func(mat *gocv.Mat) error {
-		buffer, err := gocv.IMEncode(gocv.PNGFileExt, *mat)
-		if err == nil {
-			file = bytes.Clone(buffer.GetBytes())
-		}
-		buffer.Close()
-		return err
-	})
-	return file, err
-}
 
 // A Planar converts BGR pictures to the planes that video encoders take.
 type Planar struct{ padded, planes gocv.Mat }

@@ -1,8 +1,9 @@
-package bilevel
+package pngfile
 
 import (
 	"bytes"
 	"image"
+	"image/color"
 	"image/png"
 	"iter"
 	"math/rand/v2"
@@ -11,11 +12,11 @@ import (
 	"github.com/bgsplit/bgsplit/internal/picture"
 )
 
-func TestStandardDecoderReadsEveryWidth(t *testing.T) {
+func TestStandardDecoderReadsMasksOfEveryWidth(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	const height = 9
 	for width := 1; width < 70; width++ {
-		encoder := NewEncoder(width, height)
+		encoder := NewMasks(width, height)
 		for _, share := range []float64{1, 0.95, 0.5, 0.02, 0} {
 			mask := make([]byte, width*height)
 			for i := range mask {
@@ -39,6 +40,23 @@ func spansOf(mask []byte, width int) iter.Seq2[int, int] {
 		for start := 0; start < len(mask); start += width {
 			for from, to := range picture.Spans(mask[start:][:width]) {
 				yield(start+from, start+to)
+			}
+		}
+	}
+}
+
+func TestStandardDecoderReadsPictures(t *testing.T) {
+	const width, height = 211, 130
+	encoder, bgr := NewPictures(width, height), make([]byte, 3*width*height)
+	for seed := range byte(2) {
+		_, _ = rand.NewChaCha8([32]byte{seed}).Read(bgr)
+		got, err := png.Decode(bytes.NewReader(encoder.Encode(bgr)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i := range width * height {
+			if want := (color.RGBA{bgr[3*i+2], bgr[3*i+1], bgr[3*i], 255}); got.At(i%width, i/width) != want {
+				t.Fatalf("pixel %d is %v, want %v", i, got.At(i%width, i/width), want)
 			}
 		}
 	}
