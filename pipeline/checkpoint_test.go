@@ -104,9 +104,10 @@ func TestResumeAfterAFullDisk(t *testing.T) {
 	want := contents(t, options.Dir)
 	for _, name := range []string{"masks/bin000090.png", checkpointName, summaryName, "events.json"} {
 		options.Dir = t.TempDir()
+		full := false
 		options.Progress = func(done, _ int) {
-			if done == 40 {
-				_ = os.Symlink("/dev/full", output.Draft(filepath.Join(options.Dir, name))) // a failure shows below
+			if done >= 40 && !full { // the last checkpoint's draft may still be there
+				full = os.Symlink("/dev/full", output.Draft(filepath.Join(options.Dir, name))) == nil
 			}
 		}
 		if _, err := Run(t.Context(), input, options); !errors.Is(err, syscall.ENOSPC) {
