@@ -14,6 +14,7 @@ import (
 	"github.com/urfave/cli/v2"
 	"gocv.io/x/gocv"
 
+	"github.com/bgsplit/bgsplit/internal/cv"
 	"github.com/bgsplit/bgsplit/internal/vec"
 )
 
@@ -37,12 +38,10 @@ func Main(args []string) int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C kills at once
 
-	// Every core has work already, and OpenCV's own threads spin while they wait.
-	gocv.SetNumThreads(1)
-
+	cv.StopThreads()
 	app := newApp()
 	args, err := flagsFirst(app, args)
-	err = cmp.Or(err, silenceLibraries())
+	err = cmp.Or(err, vec.CheckEnvironment(), silenceLibraries())
 	if err == nil {
 		err = app.RunContext(ctx, args)
 	}

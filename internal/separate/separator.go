@@ -79,7 +79,11 @@ func (s *Separator) Settings() Options { return s.options }
 
 // each does something for every result, on all cores.
 func (s *Separator) each(results []*Result, do func(w *worker, i int, r *Result)) {
-	parallel.For(len(s.workers), len(results), func(w, i int) { do(&s.workers[w], i, results[i]) })
+	// The last is often a column, which takes longest.
+	parallel.For(len(s.workers), len(results), func(w, fromEnd int) {
+		i := len(results) - 1 - fromEnd
+		do(&s.workers[w], i, results[i])
+	})
 }
 
 // Split takes the next BatchSize frames, or fewer at the end. Without a Survey

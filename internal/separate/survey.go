@@ -80,23 +80,16 @@ func firstScene(results []*Result) int {
 	return len(results)
 }
 
-// start makes a scene from frames that are spread over time: a guess, then
-// rounds of judging the frames by the model and fitting it to what they show.
+// start makes a scene from frames that are spread over time: it judges them by
+// a guess, and fits the model to what they show.
 func (s *Separator) start(ctx context.Context, results []*Result, full []*frames.Frame) error {
 	var pictures []*picture.Picture
 	for _, r := range results {
 		pictures = append(pictures, r.view.Frame)
 	}
 	scene := s.newScene(background.Guess(pictures, s.options.model()))
-	const rounds = 3
-	for round := range rounds {
-		replaced, err := scene.review(ctx, results)
-		if err != nil {
-			return err
-		}
-		if !replaced && round > 0 {
-			break
-		}
+	if err := scene.review(ctx, results); err != nil {
+		return err
 	}
 	if results[len(results)-1].index-results[0].index < s.options.Window/4 {
 		scene.model.Doubt()
@@ -113,8 +106,8 @@ func (s *Separator) start(ctx context.Context, results []*Result, full []*frames
 	return nil
 }
 
-// review is one round of start. It reports whether a ghost was replaced.
-func (s *scene) review(ctx context.Context, results []*Result) (replaced bool, err error) {
+// review fills the window with frames, less their objects, and splits it.
+func (s *scene) review(ctx context.Context, results []*Result) error {
 	// In frames closer than a column's stride, a plain object seems to stand still.
 	apart := 1
 	for apart < len(results)/2 && results[apart].index-results[0].index < s.stride {
@@ -140,8 +133,8 @@ func (s *scene) review(ctx context.Context, results []*Result) (replaced bool, e
 	}
 	// Ghosts come last, or the frames that hold what left would put it back.
 	for _, r := range results {
-		replaced = s.release(r, 0, 1) || replaced
+		s.release(r, 0, 1)
 		clear(s.suspicion)
 	}
-	return replaced, s.fit(ctx, results[0].index)
+	return s.fit(ctx, results[0].index)
 }
