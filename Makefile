@@ -27,7 +27,7 @@ build:
 
 demo: build
 	rm -rf out/demo
-	go run ./samples/generate -o out/demo/scene -seed 2 demo
+	go run ./samples/generate -o out/demo/scene demo
 	bin/bgsplit run out/demo/scene/input -o out/demo/result --save masks,stills,events,report,background,foreground,overlay
 	bin/bgsplit score out/demo/result/masks out/demo/scene
 	@echo

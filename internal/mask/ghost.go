@@ -1,10 +1,9 @@
 package mask
 
 import (
-	"math"
-
 	"github.com/bgsplit/bgsplit/internal/background"
 	"github.com/bgsplit/bgsplit/internal/picture"
+	"github.com/bgsplit/bgsplit/internal/vec"
 )
 
 // markStill marks the pixels of a run that have not moved, and counts them.
@@ -23,11 +22,10 @@ func (j *Judge) stillShare(v *View, b blob, earlier *picture.Picture, noise back
 	return still / count
 }
 
-// ghostliness is how many times stronger a blob's outline is in the background
-// than in the frame: whichever holds the object has the outline. It is measured
-// in the given number of places, where the blob borders on no other object.
-func (v *View) ghostliness(b blob) (ratio float64, places int) {
-	var inFrame, inBackground float64
+// ghostliness runs from -1, if a blob's outline is only in the frame, to 1, if it
+// is only in the background: whichever holds the object has the outline. It is
+// the mean of so many places, where the blob borders on no other object.
+func (v *View) ghostliness(b blob) (mean float32, places int) {
 	const reach = 2
 	width, height := v.Frame.Width, v.Frame.Height
 	cross := func(x, y, dx, dy int) {
@@ -43,9 +41,9 @@ func (v *View) ghostliness(b blob) (ratio float64, places int) {
 			in = y*width + x
 		}
 		places++
-		// Roots keep a few strong edges from outvoting the rest of the outline.
-		inFrame += math.Sqrt(float64(v.Frame.Difference(in, v.Frame, out)) + 4)
-		inBackground += math.Sqrt(float64(v.Background.Difference(in, v.Background, out)) + 4)
+		// Each place has one vote, so a few strong edges do not outweigh the rest.
+		inFrame, inBackground := v.Frame.Difference(in, v.Frame, out), v.Background.Difference(in, v.Background, out)
+		mean += (inBackground - inFrame) / (inBackground + inFrame + 8)
 	}
 	for _, r := range b {
 		cross(r.from, r.y, -1, 0)
@@ -59,23 +57,25 @@ func (v *View) ghostliness(b blob) (ratio float64, places int) {
 			}
 		}
 	}
-	return math.Pow(inBackground/max(inFrame, 1), 2), places
+	return mean / float32(max(places, 1)), places
 }
 
 // isGhost tells whether a still blob is scenery that something used to hide.
-// Where the background was only glimpsed, it gets no benefit of the doubt.
+// About one real object in a thousand leans that way at all, so it takes only a
+// little more than chance. Where the background was only glimpsed, it gets no
+// benefit of the doubt.
 func (v *View) isGhost(b blob, noise background.Noise) bool {
-	ratio, _ := v.ghostliness(b)
+	ghostliness, places := v.ghostliness(b)
 	middle := b[len(b)/2]
 	glimpsed := noise.Evidence[middle.y*v.Frame.Width+(middle.from+middle.to)/2] < 5
-	return ratio > 1.4 || glimpsed && ratio > 0.9
+	return ghostliness > 0.02+0.3/vec.Sqrt(float32(places)) || glimpsed && places > 0 && ghostliness > -0.04
 }
 
 // FindJoinedGhosts looks for ghosts that touch moving objects, as the still
 // parts of blobs. Part of an outline proves less than the whole, so they need
 // a clearer one, and stay in the mask until the model has replaced them.
 func (j *Judge) FindJoinedGhosts(v *View, noise background.Noise, earlier *picture.Picture) {
-	const smallest, fewestPlaces, clearRatio = 100, 50, 2.5
+	const smallest, fewestPlaces, plain = 100, 50, 0.34
 	width := v.Frame.Width
 	clear(j.still)
 	for _, b := range v.objects {
@@ -87,7 +87,7 @@ func (j *Judge) FindJoinedGhosts(v *View, noise background.Noise, earlier *pictu
 		if part.area() < smallest {
 			continue
 		}
-		if ratio, places := v.ghostliness(part); ratio > clearRatio && places > max(fewestPlaces, len(part)/2) {
+		if ghostliness, places := v.ghostliness(part); ghostliness > plain && places > max(fewestPlaces, len(part)/2) {
 			v.ghosts = append(v.ghosts, part)
 		}
 	}

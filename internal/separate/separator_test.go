@@ -19,7 +19,7 @@ import (
 // with these scenes.
 func TestScenes(t *testing.T) {
 	for name, least := range map[string]float64{
-		"plain": 0.95, "shadows": 0.94, "drift": 0.95, "switch": 0.95, "night": 0.94, "cut": 0.9,
+		"demo": 0.93, "plain": 0.95, "shadows": 0.94, "drift": 0.95, "switch": 0.95, "night": 0.94, "cut": 0.9,
 		"sway": 0.93, "water": 0.93, "rain": 0.93, "jitter": 0.93, "pan": 0.92, "zoom": 0.91, "sweep": 0.65,
 		"stops": 0.95, "leaves": 0.95, "distant": 0.8, "crowd": 0.97,
 	} {
@@ -87,10 +87,13 @@ func TestStoppedObjectStaysUntilAbsorbed(t *testing.T) {
 
 func TestNoGhostWhereSomethingLeft(t *testing.T) {
 	// The car is there for all of the survey, so the model starts with it.
-	f := shoot(parking(0, 200))
-	masks := f.masks(t, Options{Window: 64})
-	if after := f.count(masks, 235, 400); after.FP > 0 {
-		t.Errorf("%d pixels are marked after the car has gone", after.FP)
+	for seed := range uint64(8) {
+		scene := parking(0, 200)
+		scene.Seed = seed
+		f := shoot(scene)
+		if after := f.count(f.masks(t, Options{Window: 64}), 235, 400); after.FP > 0 {
+			t.Errorf("scene %d: %d pixels are marked after the car has gone", seed, after.FP)
+		}
 	}
 }
 
