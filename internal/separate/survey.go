@@ -80,16 +80,19 @@ func firstScene(results []*Result) int {
 	return len(results)
 }
 
-// start makes a scene from frames that are spread over time: it judges them by
-// a guess, and fits the model to what they show.
+// start makes a scene from frames that are spread over time: a guess, then
+// rounds of judging the frames by the model and fitting it to what they show.
 func (s *Separator) start(ctx context.Context, results []*Result, full []*frames.Frame) error {
 	var pictures []*picture.Picture
 	for _, r := range results {
 		pictures = append(pictures, r.view.Frame)
 	}
 	scene := s.newScene(background.Guess(pictures, s.options.model()))
-	if err := scene.review(ctx, results); err != nil {
-		return err
+	// The guess knows too little of leaves and water, and takes some for objects.
+	for range 2 {
+		if err := scene.review(ctx, results); err != nil {
+			return err
+		}
 	}
 	if results[len(results)-1].index-results[0].index < s.options.Window/4 {
 		scene.model.Doubt()
