@@ -37,7 +37,7 @@ const (
 	// unknownVariance is the noise that a pixel is given when first seen.
 	unknownVariance = 36
 	// tile is the number of pixels worked on while they are in cache.
-	tile = 1024
+	tile = 2048
 )
 
 // Options say how the window is split.

@@ -70,11 +70,13 @@ func (g *Grid) Reduce(dst *Picture, bgr []uint8) {
 	}
 }
 
-// pickEvery is quicker than three vector gathers.
+// pickEvery is quicker than three vector gathers, as long as it has the registers to itself.
+//
+//go:noinline
 func pickEvery(blue, green, red, bgr []float32, step int) {
 	green, red = green[:len(blue)], red[:len(blue)]
 	for x, at := 0, 0; x < len(blue); x, at = x+1, at+step {
-		pixel := bgr[at : at+3]
+		pixel := bgr[at : at+3 : at+3]
 		blue[x], green[x], red[x] = pixel[0], pixel[1], pixel[2]
 	}
 }
