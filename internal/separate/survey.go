@@ -56,6 +56,9 @@ func (s *Separator) readOpening(ctx context.Context, source frames.Source) (resu
 		if kept = append(kept, nil); len(results)%(background.Columns/keptFrames+1) == 0 {
 			kept[len(results)], frame = frame, new(frames.Frame)
 		}
+		if r.pose != align.Rest { // the guess would take the warp's smeared edge for scenery
+			r.view.Frame.CopyMarked(results[len(results)-1].view.Frame, r.outside)
+		}
 		s.sparePictures.put(&r.unaligned)
 		results = append(results, r)
 	}
