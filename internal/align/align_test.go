@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/bgsplit/bgsplit/internal/picture"
+	"github.com/bgsplit/bgsplit/internal/vec"
 	"github.com/bgsplit/bgsplit/samples"
 )
 
@@ -46,20 +47,22 @@ func TestAnotherSceneMovesNothing(t *testing.T) {
 	}
 }
 
-// Interpolation is exact on a ramp, whether a row's places are steady or not.
+// Interpolation is exact on a ramp.
 func TestWarpOfARampIsThePosesOwnMap(t *testing.T) {
 	ramps, warped, outside := picture.New(width, height), picture.New(width, height), make([]uint8, width*height)
 	for i := range outside {
 		ramps.Planes[0][i], ramps.Planes[1][i] = float32(i%width), float32(i/width)
 	}
-	for _, pose := range []Pose{Rest, zoom(1, 7.3, -2.6), zoom(0.6, 9, 9), zoom(1.5, -20, 4), {1.01, 0.03, -9, -0.04, 0.98, 5, 1e-4, -1e-4, 1}} {
-		pose.Warp(warped.Planes[:], ramps.Planes[:], outside, width)
-		for i, mark := range outside {
-			u, v := pose.Apply(float64(i%width), float64(i/width))
-			beyond := max(-u, -v, u-(width-1), v-(height-1)) - 0.5
-			miss := math.Hypot(float64(warped.Planes[0][i])-min(max(u, 0), width-1), float64(warped.Planes[1][i])-min(max(v, 0), height-1))
-			if miss > 0.02 || math.Abs(beyond) > 0.01 && (mark == picture.Marked) != (beyond > 0) {
-				t.Fatalf("%v: pixel %d, %d is out by %.3f and marked %d", pose, i%width, i/width, miss, mark)
+	for range vec.EachPath() {
+		for _, pose := range []Pose{Rest, zoom(1, 7.3, -2.6), zoom(0.6, 9, 9), zoom(1.5, -20, 4), {1.01, 0.03, -9, -0.04, 0.98, 5, 1e-4, -1e-4, 1}} {
+			pose.Warp(warped.Planes[:], ramps.Planes[:], outside, width)
+			for i, mark := range outside {
+				u, v := pose.Apply(float64(i%width), float64(i/width))
+				beyond := max(-u, -v, u-(width-1), v-(height-1)) - 0.5
+				miss := math.Hypot(float64(warped.Planes[0][i])-min(max(u, 0), width-1), float64(warped.Planes[1][i])-min(max(v, 0), height-1))
+				if miss > 0.02 || math.Abs(beyond) > 0.01 && (mark == picture.Marked) != (beyond > 0) {
+					t.Fatalf("%v: pixel %d, %d is out by %.3f and marked %d", pose, i%width, i/width, miss, mark)
+				}
 			}
 		}
 	}

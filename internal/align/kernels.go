@@ -27,29 +27,11 @@ func placeGo(places, across, down, outside, xs, ys []float32, ux, uy, u0, vx, vy
 	}
 }
 
-// markSteadyGo marks the places that the next one follows directly.
-//
-//vec:kernel
-func markSteadyGo(marks []uint8, places []float32) {
-	for i := range marks {
-		marks[i] = vec.Byte(vec.If(places[i+1]-places[i] == 1, float32(255), 0))
-	}
-}
-
 //vec:kernel
 func interpolateGo(dst, upper, lower, places, across, down []float32) {
 	for i := range dst {
 		at, share := places[i], across[i]
 		dst[i] = vec.Blend(vec.Blend(upper[int(at)], upper[int(at+1)], share), vec.Blend(lower[int(at)], lower[int(at+1)], share), down[i])
-	}
-}
-
-// interpolateSteadyGo is interpolateGo for places that count up from 0.
-//
-//vec:kernel
-func interpolateSteadyGo(dst, upper, lower, across, down []float32) {
-	for i := range dst {
-		dst[i] = vec.Blend(vec.Blend(upper[i], upper[i+1], across[i]), vec.Blend(lower[i], lower[i+1], across[i]), down[i])
 	}
 }
 

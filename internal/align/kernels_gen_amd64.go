@@ -18,18 +18,6 @@ func place(places, across, down, outside, xs, ys []float32, ux, uy, u0, vx, vy, 
 	}
 }
 
-// markSteady is markSteadyGo on the chosen path.
-func markSteady(marks []uint8, places []float32) {
-	switch {
-	case len(marks) <= 0 || vec.Path() == vec.Go:
-		markSteadyGo(marks, places)
-	case vec.Path() == vec.AVX2:
-		markSteadyAVX2Float32(len(marks), vec.Address(marks, len(marks)), vec.Address(places, len(marks)+1))
-	default:
-		markSteadyAVX512Float32(len(marks), vec.Address(marks, len(marks)), vec.Address(places, len(marks)+1))
-	}
-}
-
 // interpolate is interpolateGo on the chosen path.
 func interpolate(dst, upper, lower, places, across, down []float32) {
 	switch {
@@ -39,18 +27,6 @@ func interpolate(dst, upper, lower, places, across, down []float32) {
 		interpolateAVX2Float32(len(dst), vec.Address(dst, len(dst)), vec.Address(upper, 1), int32(min(len(upper), 1<<31)-1), vec.Address(lower, 1), int32(min(len(lower), 1<<31)-1), vec.Address(places, len(dst)), vec.Address(across, len(dst)), vec.Address(down, len(dst)))
 	default:
 		interpolateAVX512Float32(len(dst), vec.Address(dst, len(dst)), vec.Address(upper, 1), int32(min(len(upper), 1<<31)-1), vec.Address(lower, 1), int32(min(len(lower), 1<<31)-1), vec.Address(places, len(dst)), vec.Address(across, len(dst)), vec.Address(down, len(dst)))
-	}
-}
-
-// interpolateSteady is interpolateSteadyGo on the chosen path.
-func interpolateSteady(dst, upper, lower, across, down []float32) {
-	switch {
-	case len(dst) <= 0 || vec.Path() == vec.Go:
-		interpolateSteadyGo(dst, upper, lower, across, down)
-	case vec.Path() == vec.AVX2:
-		interpolateSteadyAVX2Float32(len(dst), vec.Address(dst, len(dst)), vec.Address(upper, len(dst)+1), vec.Address(lower, len(dst)+1), vec.Address(across, len(dst)), vec.Address(down, len(dst)))
-	default:
-		interpolateSteadyAVX512Float32(len(dst), vec.Address(dst, len(dst)), vec.Address(upper, len(dst)+1), vec.Address(lower, len(dst)+1), vec.Address(across, len(dst)), vec.Address(down, len(dst)))
 	}
 }
 
@@ -73,22 +49,10 @@ func placeAVX2Float32(n int, placesArg *byte, acrossArg *byte, downArg *byte, ou
 func placeAVX512Float32(n int, placesArg *byte, acrossArg *byte, downArg *byte, outsideArg *byte, xsArg *byte, ysArg *byte, uxArg float32, uyArg float32, u0Arg float32, vxArg float32, vyArg float32, v0Arg float32, wxArg float32, wyArg float32, w0Arg float32, widthArg float32, heightArg float32)
 
 //go:noescape
-func markSteadyAVX2Float32(n int, marksArg *byte, placesArg *byte)
-
-//go:noescape
-func markSteadyAVX512Float32(n int, marksArg *byte, placesArg *byte)
-
-//go:noescape
 func interpolateAVX2Float32(n int, dstArg *byte, upperArg *byte, upperLast int32, lowerArg *byte, lowerLast int32, placesArg *byte, acrossArg *byte, downArg *byte)
 
 //go:noescape
 func interpolateAVX512Float32(n int, dstArg *byte, upperArg *byte, upperLast int32, lowerArg *byte, lowerLast int32, placesArg *byte, acrossArg *byte, downArg *byte)
-
-//go:noescape
-func interpolateSteadyAVX2Float32(n int, dstArg *byte, upperArg *byte, lowerArg *byte, acrossArg *byte, downArg *byte)
-
-//go:noescape
-func interpolateSteadyAVX512Float32(n int, dstArg *byte, upperArg *byte, lowerArg *byte, acrossArg *byte, downArg *byte)
 
 //go:noescape
 func weighAVX2Float32(n int, residualsArg *byte, weightsArg *byte, outsideArg *byte, lumaArg *byte, edgeArg *byte, contrastArg float32, offsetArg float32) (foundArg float64, seenArg float64)

@@ -447,137 +447,6 @@ done3:
 	VZEROUPPER
 	RET
 
-// func markSteadyAVX2Float32(n int, marksArg *byte, placesArg *byte)
-// Requires: AVX, AVX2
-TEXT ·markSteadyAVX2Float32(SB), $24-24
-	MOVQ         marksArg+8(FP), SI
-	MOVQ         placesArg+16(FP), DI
-	VBROADCASTSS table0<>+0(SB), Y3
-	VBROADCASTSS table6<>+0(SB), Y4
-	VBROADCASTSS table2<>+0(SB), Y5
-	VBROADCASTSS table1<>+0(SB), Y6
-	XORL         AX, AX
-	MOVQ         n+0(FP), BX
-	SUBQ         $0x00000008, BX
-	CMPQ         AX, BX
-	JG           swept1
-
-sweep2:
-	VMOVUPS      4(DI)(AX*4), Y7
-	VMOVUPS      (DI)(AX*4), Y8
-	VSUBPS       Y8, Y7, Y7
-	VCMPPS       $0x00, Y3, Y7, Y0
-	VBLENDVPS    Y0, Y4, Y5, Y7
-	VADDPS       Y6, Y7, Y7
-	VMAXPS       Y5, Y7, Y7
-	VMINPS       Y4, Y7, Y7
-	VCVTTPS2DQ   Y7, Y0
-	VEXTRACTI128 $0x01, Y0, X1
-	VPACKUSDW    X1, X0, X0
-	VPACKUSWB    X0, X0, X0
-	VMOVQ        X0, (SI)(AX*1)
-	ADDQ         $0x00000008, AX
-	CMPQ         AX, BX
-	JLE          sweep2
-
-swept1:
-	MOVQ         AX, BX
-	SUBQ         n+0(FP), BX
-	JZ           done3
-	LEAQ         table5<>+256(SB), CX
-	VMOVUPS      (CX)(BX*4), Y7
-	VMASKMOVPS   4(DI)(AX*4), Y7, Y7
-	VMOVUPS      (CX)(BX*4), Y8
-	VMASKMOVPS   (DI)(AX*4), Y8, Y8
-	VSUBPS       Y8, Y7, Y7
-	VCMPPS       $0x00, Y3, Y7, Y0
-	VBLENDVPS    Y0, Y4, Y5, Y7
-	VADDPS       Y6, Y7, Y7
-	VMAXPS       Y5, Y7, Y7
-	VMINPS       Y4, Y7, Y7
-	LEAQ         (SI)(AX*1), DX
-	VCVTTPS2DQ   Y7, Y0
-	VEXTRACTI128 $0x01, Y0, X1
-	VPACKUSDW    X1, X0, X0
-	VPACKUSWB    X0, X0, X0
-	VMOVQ        X0, (SP)
-	IMUL3Q       $-1, BX, R14
-
-copy4:
-	MOVB -1(SP)(R14*1), R15
-	MOVB R15, -1(DX)(R14*1)
-	SUBQ $0x01, R14
-	JNZ  copy4
-
-done3:
-	VZEROUPPER
-	RET
-
-DATA table6<>+0(SB)/4, $0x437f0000
-GLOBL table6<>(SB), RODATA|NOPTR, $4
-
-// func markSteadyAVX512Float32(n int, marksArg *byte, placesArg *byte)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·markSteadyAVX512Float32(SB), $48-24
-	MOVQ         marksArg+8(FP), SI
-	MOVQ         placesArg+16(FP), DI
-	VBROADCASTSS table0<>+0(SB), Z3
-	VBROADCASTSS table6<>+0(SB), Z4
-	VBROADCASTSS table2<>+0(SB), Z5
-	VBROADCASTSS table1<>+0(SB), Z6
-	XORL         AX, AX
-	MOVQ         n+0(FP), BX
-	SUBQ         $0x00000010, BX
-	CMPQ         AX, BX
-	JG           swept1
-
-sweep2:
-	VMOVUPS    4(DI)(AX*4), Z7
-	VMOVUPS    (DI)(AX*4), Z8
-	VSUBPS     Z8, Z7, Z7
-	VCMPPS     $0x00, Z3, Z7, K1
-	VBLENDMPS  Z4, Z5, K1, Z7
-	VADDPS     Z6, Z7, Z7
-	VMAXPS     Z5, Z7, Z7
-	VMINPS     Z4, Z7, Z7
-	VCVTTPS2DQ Z7, Z0
-	VPMOVDB    Z0, (SI)(AX*1)
-	ADDQ       $0x00000010, AX
-	CMPQ       AX, BX
-	JLE        sweep2
-
-swept1:
-	MOVQ       AX, BX
-	SUBQ       n+0(FP), BX
-	JZ         done3
-	LEAQ       table5<>+256(SB), CX
-	VMOVUPS    (CX)(BX*4), Z7
-	VPMOVD2M   Z7, K1
-	VMOVUPS.Z  4(DI)(AX*4), K1, Z7
-	VMOVUPS    (CX)(BX*4), Z8
-	VPMOVD2M   Z8, K1
-	VMOVUPS.Z  (DI)(AX*4), K1, Z8
-	VSUBPS     Z8, Z7, Z7
-	VCMPPS     $0x00, Z3, Z7, K1
-	VBLENDMPS  Z4, Z5, K1, Z7
-	VADDPS     Z6, Z7, Z7
-	VMAXPS     Z5, Z7, Z7
-	VMINPS     Z4, Z7, Z7
-	LEAQ       (SI)(AX*1), DX
-	VCVTTPS2DQ Z7, Z0
-	VPMOVDB    Z0, (SP)
-	IMUL3Q     $-1, BX, R14
-
-copy4:
-	MOVB -1(SP)(R14*1), R15
-	MOVB R15, -1(DX)(R14*1)
-	SUBQ $0x01, R14
-	JNZ  copy4
-
-done3:
-	VZEROUPPER
-	RET
-
 // func interpolateAVX2Float32(n int, dstArg *byte, upperArg *byte, upperLast int32, lowerArg *byte, lowerLast int32, placesArg *byte, acrossArg *byte, downArg *byte)
 // Requires: AVX, AVX2
 TEXT ·interpolateAVX2Float32(SB), $0-72
@@ -602,48 +471,116 @@ sweep2:
 	VCVTTPS2DQ   Y7, Y0
 	VBROADCASTSS upperLast+24(FP), Y1
 	VPMINUD      Y1, Y0, Y0
-	VXORPS       Y8, Y8, Y8
-	VPCMPEQD     Y1, Y1, Y1
-	VGATHERDPS   Y1, (DI)(Y0*4), Y8
+	VMOVD        X0, R14
+	ADDL         $0x0f, R14
+	CMPL         R14, upperLast+24(FP)
+	JHI          scattered3
+	VPBROADCASTD X0, Y1
+	VPSUBD       Y1, Y0, Y1
+	VPTEST       table6<>+0(SB), Y1
+	JNZ          scattered3
+	VPERMPS      -60(DI)(R14*4), Y1, Y8
+	VPERMPS      -28(DI)(R14*4), Y1, Y2
+	VPSLLD       $0x1c, Y1, Y1
+	VBLENDVPS    Y1, Y2, Y8, Y8
+	JMP          gathered4
+
+scattered3:
+	VXORPS     Y8, Y8, Y8
+	VPCMPEQD   Y1, Y1, Y1
+	VGATHERDPS Y1, (DI)(Y0*4), Y8
+
+gathered4:
 	VADDPS       Y4, Y5, Y5
 	VMAXPS       Y3, Y5, Y5
 	VCVTTPS2DQ   Y5, Y0
 	VBROADCASTSS upperLast+24(FP), Y1
 	VPMINUD      Y1, Y0, Y0
-	VXORPS       Y9, Y9, Y9
-	VPCMPEQD     Y1, Y1, Y1
-	VGATHERDPS   Y1, (DI)(Y0*4), Y9
+	VMOVD        X0, R14
+	ADDL         $0x0f, R14
+	CMPL         R14, upperLast+24(FP)
+	JHI          scattered5
+	VPBROADCASTD X0, Y1
+	VPSUBD       Y1, Y0, Y1
+	VPTEST       table6<>+0(SB), Y1
+	JNZ          scattered5
+	VPERMPS      -60(DI)(R14*4), Y1, Y9
+	VPERMPS      -28(DI)(R14*4), Y1, Y2
+	VPSLLD       $0x1c, Y1, Y1
+	VBLENDVPS    Y1, Y2, Y9, Y9
+	JMP          gathered6
+
+scattered5:
+	VXORPS     Y9, Y9, Y9
+	VPCMPEQD   Y1, Y1, Y1
+	VGATHERDPS Y1, (DI)(Y0*4), Y9
+
+gathered6:
 	VSUBPS       Y8, Y9, Y9
 	VMULPS       Y6, Y9, Y9
 	VADDPS       Y9, Y8, Y8
 	VCVTTPS2DQ   Y7, Y0
 	VBROADCASTSS lowerLast+40(FP), Y1
 	VPMINUD      Y1, Y0, Y0
-	VXORPS       Y7, Y7, Y7
-	VPCMPEQD     Y1, Y1, Y1
-	VGATHERDPS   Y1, (R8)(Y0*4), Y7
+	VMOVD        X0, R14
+	ADDL         $0x0f, R14
+	CMPL         R14, lowerLast+40(FP)
+	JHI          scattered7
+	VPBROADCASTD X0, Y1
+	VPSUBD       Y1, Y0, Y1
+	VPTEST       table6<>+0(SB), Y1
+	JNZ          scattered7
+	VPERMPS      -60(R8)(R14*4), Y1, Y7
+	VPERMPS      -28(R8)(R14*4), Y1, Y2
+	VPSLLD       $0x1c, Y1, Y1
+	VBLENDVPS    Y1, Y2, Y7, Y7
+	JMP          gathered8
+
+scattered7:
+	VXORPS     Y7, Y7, Y7
+	VPCMPEQD   Y1, Y1, Y1
+	VGATHERDPS Y1, (R8)(Y0*4), Y7
+
+gathered8:
 	VCVTTPS2DQ   Y5, Y0
 	VBROADCASTSS lowerLast+40(FP), Y1
 	VPMINUD      Y1, Y0, Y0
-	VXORPS       Y5, Y5, Y5
-	VPCMPEQD     Y1, Y1, Y1
-	VGATHERDPS   Y1, (R8)(Y0*4), Y5
-	VSUBPS       Y7, Y5, Y5
-	VMULPS       Y6, Y5, Y5
-	VADDPS       Y5, Y7, Y5
-	VSUBPS       Y8, Y5, Y5
-	VMOVUPS      (R11)(AX*4), Y6
-	VMULPS       Y6, Y5, Y5
-	VADDPS       Y5, Y8, Y5
-	VMOVUPS      Y5, (SI)(AX*4)
-	ADDQ         $0x00000008, AX
-	CMPQ         AX, BX
-	JLE          sweep2
+	VMOVD        X0, R14
+	ADDL         $0x0f, R14
+	CMPL         R14, lowerLast+40(FP)
+	JHI          scattered9
+	VPBROADCASTD X0, Y1
+	VPSUBD       Y1, Y0, Y1
+	VPTEST       table6<>+0(SB), Y1
+	JNZ          scattered9
+	VPERMPS      -60(R8)(R14*4), Y1, Y5
+	VPERMPS      -28(R8)(R14*4), Y1, Y2
+	VPSLLD       $0x1c, Y1, Y1
+	VBLENDVPS    Y1, Y2, Y5, Y5
+	JMP          gathered10
+
+scattered9:
+	VXORPS     Y5, Y5, Y5
+	VPCMPEQD   Y1, Y1, Y1
+	VGATHERDPS Y1, (R8)(Y0*4), Y5
+
+gathered10:
+	VSUBPS  Y7, Y5, Y5
+	VMULPS  Y6, Y5, Y5
+	VADDPS  Y5, Y7, Y5
+	VSUBPS  Y8, Y5, Y5
+	VMOVUPS (R11)(AX*4), Y6
+	VMULPS  Y6, Y5, Y5
+	VADDPS  Y5, Y8, Y5
+	VMOVUPS Y5, (SI)(AX*4)
+	ADDQ    $0x00000008, AX
+	CMPQ    AX, BX
+	JLE     sweep2
 
 swept1:
 	MOVQ         AX, BX
 	SUBQ         n+0(FP), BX
-	JZ           done3
+	JZ           done11
 	LEAQ         table5<>+256(SB), CX
 	VMOVUPS      (CX)(BX*4), Y5
 	VMASKMOVPS   (R9)(AX*4), Y5, Y5
@@ -653,46 +590,124 @@ swept1:
 	VCVTTPS2DQ   Y7, Y0
 	VBROADCASTSS upperLast+24(FP), Y1
 	VPMINUD      Y1, Y0, Y0
-	VXORPS       Y8, Y8, Y8
-	VPCMPEQD     Y1, Y1, Y1
-	VGATHERDPS   Y1, (DI)(Y0*4), Y8
+	VMOVD        X0, R14
+	ADDL         $0x0f, R14
+	CMPL         R14, upperLast+24(FP)
+	JHI          scattered12
+	VPBROADCASTD X0, Y1
+	VPSUBD       Y1, Y0, Y1
+	VPTEST       table6<>+0(SB), Y1
+	JNZ          scattered12
+	VPERMPS      -60(DI)(R14*4), Y1, Y8
+	VPERMPS      -28(DI)(R14*4), Y1, Y2
+	VPSLLD       $0x1c, Y1, Y1
+	VBLENDVPS    Y1, Y2, Y8, Y8
+	JMP          gathered13
+
+scattered12:
+	VXORPS     Y8, Y8, Y8
+	VPCMPEQD   Y1, Y1, Y1
+	VGATHERDPS Y1, (DI)(Y0*4), Y8
+
+gathered13:
 	VADDPS       Y4, Y5, Y5
 	VMAXPS       Y3, Y5, Y5
 	VCVTTPS2DQ   Y5, Y0
 	VBROADCASTSS upperLast+24(FP), Y1
 	VPMINUD      Y1, Y0, Y0
-	VXORPS       Y9, Y9, Y9
-	VPCMPEQD     Y1, Y1, Y1
-	VGATHERDPS   Y1, (DI)(Y0*4), Y9
+	VMOVD        X0, R14
+	ADDL         $0x0f, R14
+	CMPL         R14, upperLast+24(FP)
+	JHI          scattered14
+	VPBROADCASTD X0, Y1
+	VPSUBD       Y1, Y0, Y1
+	VPTEST       table6<>+0(SB), Y1
+	JNZ          scattered14
+	VPERMPS      -60(DI)(R14*4), Y1, Y9
+	VPERMPS      -28(DI)(R14*4), Y1, Y2
+	VPSLLD       $0x1c, Y1, Y1
+	VBLENDVPS    Y1, Y2, Y9, Y9
+	JMP          gathered15
+
+scattered14:
+	VXORPS     Y9, Y9, Y9
+	VPCMPEQD   Y1, Y1, Y1
+	VGATHERDPS Y1, (DI)(Y0*4), Y9
+
+gathered15:
 	VSUBPS       Y8, Y9, Y9
 	VMULPS       Y6, Y9, Y9
 	VADDPS       Y9, Y8, Y8
 	VCVTTPS2DQ   Y7, Y0
 	VBROADCASTSS lowerLast+40(FP), Y1
 	VPMINUD      Y1, Y0, Y0
-	VXORPS       Y7, Y7, Y7
-	VPCMPEQD     Y1, Y1, Y1
-	VGATHERDPS   Y1, (R8)(Y0*4), Y7
+	VMOVD        X0, R14
+	ADDL         $0x0f, R14
+	CMPL         R14, lowerLast+40(FP)
+	JHI          scattered16
+	VPBROADCASTD X0, Y1
+	VPSUBD       Y1, Y0, Y1
+	VPTEST       table6<>+0(SB), Y1
+	JNZ          scattered16
+	VPERMPS      -60(R8)(R14*4), Y1, Y7
+	VPERMPS      -28(R8)(R14*4), Y1, Y2
+	VPSLLD       $0x1c, Y1, Y1
+	VBLENDVPS    Y1, Y2, Y7, Y7
+	JMP          gathered17
+
+scattered16:
+	VXORPS     Y7, Y7, Y7
+	VPCMPEQD   Y1, Y1, Y1
+	VGATHERDPS Y1, (R8)(Y0*4), Y7
+
+gathered17:
 	VCVTTPS2DQ   Y5, Y0
 	VBROADCASTSS lowerLast+40(FP), Y1
 	VPMINUD      Y1, Y0, Y0
-	VXORPS       Y5, Y5, Y5
-	VPCMPEQD     Y1, Y1, Y1
-	VGATHERDPS   Y1, (R8)(Y0*4), Y5
-	VSUBPS       Y7, Y5, Y5
-	VMULPS       Y6, Y5, Y5
-	VADDPS       Y5, Y7, Y5
-	VSUBPS       Y8, Y5, Y5
-	VMOVUPS      (CX)(BX*4), Y6
-	VMASKMOVPS   (R11)(AX*4), Y6, Y6
-	VMULPS       Y6, Y5, Y5
-	VADDPS       Y5, Y8, Y5
-	VMOVUPS      (CX)(BX*4), Y0
-	VMASKMOVPS   Y5, Y0, (SI)(AX*4)
+	VMOVD        X0, R14
+	ADDL         $0x0f, R14
+	CMPL         R14, lowerLast+40(FP)
+	JHI          scattered18
+	VPBROADCASTD X0, Y1
+	VPSUBD       Y1, Y0, Y1
+	VPTEST       table6<>+0(SB), Y1
+	JNZ          scattered18
+	VPERMPS      -60(R8)(R14*4), Y1, Y5
+	VPERMPS      -28(R8)(R14*4), Y1, Y2
+	VPSLLD       $0x1c, Y1, Y1
+	VBLENDVPS    Y1, Y2, Y5, Y5
+	JMP          gathered19
 
-done3:
+scattered18:
+	VXORPS     Y5, Y5, Y5
+	VPCMPEQD   Y1, Y1, Y1
+	VGATHERDPS Y1, (R8)(Y0*4), Y5
+
+gathered19:
+	VSUBPS     Y7, Y5, Y5
+	VMULPS     Y6, Y5, Y5
+	VADDPS     Y5, Y7, Y5
+	VSUBPS     Y8, Y5, Y5
+	VMOVUPS    (CX)(BX*4), Y6
+	VMASKMOVPS (R11)(AX*4), Y6, Y6
+	VMULPS     Y6, Y5, Y5
+	VADDPS     Y5, Y8, Y5
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y5, Y0, (SI)(AX*4)
+
+done11:
 	VZEROUPPER
 	RET
+
+DATA table6<>+0(SB)/4, $0xfffffff0
+DATA table6<>+4(SB)/4, $0xfffffff0
+DATA table6<>+8(SB)/4, $0xfffffff0
+DATA table6<>+12(SB)/4, $0xfffffff0
+DATA table6<>+16(SB)/4, $0xfffffff0
+DATA table6<>+20(SB)/4, $0xfffffff0
+DATA table6<>+24(SB)/4, $0xfffffff0
+DATA table6<>+28(SB)/4, $0xfffffff0
+GLOBL table6<>(SB), RODATA|NOPTR, $32
 
 // func interpolateAVX512Float32(n int, dstArg *byte, upperArg *byte, upperLast int32, lowerArg *byte, lowerLast int32, placesArg *byte, acrossArg *byte, downArg *byte)
 // Requires: AVX, AVX512DQ, AVX512F
@@ -718,48 +733,112 @@ sweep2:
 	VCVTTPS2DQ   Z7, Z0
 	VBROADCASTSS upperLast+24(FP), Z1
 	VPMINUD      Z1, Z0, Z0
-	VXORPS       Z8, Z8, Z8
-	KXNORW       K0, K0, K1
-	VGATHERDPS   (DI)(Z0*4), K1, Z8
+	VMOVD        X0, R14
+	ADDL         $0x1f, R14
+	CMPL         R14, upperLast+24(FP)
+	JHI          scattered3
+	VPBROADCASTD X0, Z1
+	VPSUBD       Z1, Z0, Z1
+	VPTESTMD     table7<>+0(SB), Z1, K1
+	KORTESTW     K1, K1
+	JNZ          scattered3
+	VMOVUPS      -124(DI)(R14*4), Z8
+	VPERMT2PS    -60(DI)(R14*4), Z1, Z8
+	JMP          gathered4
+
+scattered3:
+	VXORPS     Z8, Z8, Z8
+	KXNORW     K0, K0, K1
+	VGATHERDPS (DI)(Z0*4), K1, Z8
+
+gathered4:
 	VADDPS       Z4, Z5, Z5
 	VMAXPS       Z3, Z5, Z5
 	VCVTTPS2DQ   Z5, Z0
 	VBROADCASTSS upperLast+24(FP), Z1
 	VPMINUD      Z1, Z0, Z0
-	VXORPS       Z9, Z9, Z9
-	KXNORW       K0, K0, K1
-	VGATHERDPS   (DI)(Z0*4), K1, Z9
+	VMOVD        X0, R14
+	ADDL         $0x1f, R14
+	CMPL         R14, upperLast+24(FP)
+	JHI          scattered5
+	VPBROADCASTD X0, Z1
+	VPSUBD       Z1, Z0, Z1
+	VPTESTMD     table7<>+0(SB), Z1, K1
+	KORTESTW     K1, K1
+	JNZ          scattered5
+	VMOVUPS      -124(DI)(R14*4), Z9
+	VPERMT2PS    -60(DI)(R14*4), Z1, Z9
+	JMP          gathered6
+
+scattered5:
+	VXORPS     Z9, Z9, Z9
+	KXNORW     K0, K0, K1
+	VGATHERDPS (DI)(Z0*4), K1, Z9
+
+gathered6:
 	VSUBPS       Z8, Z9, Z9
 	VMULPS       Z6, Z9, Z9
 	VADDPS       Z9, Z8, Z8
 	VCVTTPS2DQ   Z7, Z0
 	VBROADCASTSS lowerLast+40(FP), Z1
 	VPMINUD      Z1, Z0, Z0
-	VXORPS       Z7, Z7, Z7
-	KXNORW       K0, K0, K1
-	VGATHERDPS   (R8)(Z0*4), K1, Z7
+	VMOVD        X0, R14
+	ADDL         $0x1f, R14
+	CMPL         R14, lowerLast+40(FP)
+	JHI          scattered7
+	VPBROADCASTD X0, Z1
+	VPSUBD       Z1, Z0, Z1
+	VPTESTMD     table7<>+0(SB), Z1, K1
+	KORTESTW     K1, K1
+	JNZ          scattered7
+	VMOVUPS      -124(R8)(R14*4), Z7
+	VPERMT2PS    -60(R8)(R14*4), Z1, Z7
+	JMP          gathered8
+
+scattered7:
+	VXORPS     Z7, Z7, Z7
+	KXNORW     K0, K0, K1
+	VGATHERDPS (R8)(Z0*4), K1, Z7
+
+gathered8:
 	VCVTTPS2DQ   Z5, Z0
 	VBROADCASTSS lowerLast+40(FP), Z1
 	VPMINUD      Z1, Z0, Z0
-	VXORPS       Z5, Z5, Z5
-	KXNORW       K0, K0, K1
-	VGATHERDPS   (R8)(Z0*4), K1, Z5
-	VSUBPS       Z7, Z5, Z5
-	VMULPS       Z6, Z5, Z5
-	VADDPS       Z5, Z7, Z5
-	VSUBPS       Z8, Z5, Z5
-	VMOVUPS      (R11)(AX*4), Z6
-	VMULPS       Z6, Z5, Z5
-	VADDPS       Z5, Z8, Z5
-	VMOVUPS      Z5, (SI)(AX*4)
-	ADDQ         $0x00000010, AX
-	CMPQ         AX, BX
-	JLE          sweep2
+	VMOVD        X0, R14
+	ADDL         $0x1f, R14
+	CMPL         R14, lowerLast+40(FP)
+	JHI          scattered9
+	VPBROADCASTD X0, Z1
+	VPSUBD       Z1, Z0, Z1
+	VPTESTMD     table7<>+0(SB), Z1, K1
+	KORTESTW     K1, K1
+	JNZ          scattered9
+	VMOVUPS      -124(R8)(R14*4), Z5
+	VPERMT2PS    -60(R8)(R14*4), Z1, Z5
+	JMP          gathered10
+
+scattered9:
+	VXORPS     Z5, Z5, Z5
+	KXNORW     K0, K0, K1
+	VGATHERDPS (R8)(Z0*4), K1, Z5
+
+gathered10:
+	VSUBPS  Z7, Z5, Z5
+	VMULPS  Z6, Z5, Z5
+	VADDPS  Z5, Z7, Z5
+	VSUBPS  Z8, Z5, Z5
+	VMOVUPS (R11)(AX*4), Z6
+	VMULPS  Z6, Z5, Z5
+	VADDPS  Z5, Z8, Z5
+	VMOVUPS Z5, (SI)(AX*4)
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, BX
+	JLE     sweep2
 
 swept1:
 	MOVQ         AX, BX
 	SUBQ         n+0(FP), BX
-	JZ           done3
+	JZ           done11
 	LEAQ         table5<>+256(SB), CX
 	VMOVUPS      (CX)(BX*4), Z5
 	VPMOVD2M     Z5, K1
@@ -771,191 +850,130 @@ swept1:
 	VCVTTPS2DQ   Z7, Z0
 	VBROADCASTSS upperLast+24(FP), Z1
 	VPMINUD      Z1, Z0, Z0
-	VXORPS       Z8, Z8, Z8
-	KXNORW       K0, K0, K1
-	VGATHERDPS   (DI)(Z0*4), K1, Z8
+	VMOVD        X0, R14
+	ADDL         $0x1f, R14
+	CMPL         R14, upperLast+24(FP)
+	JHI          scattered12
+	VPBROADCASTD X0, Z1
+	VPSUBD       Z1, Z0, Z1
+	VPTESTMD     table7<>+0(SB), Z1, K1
+	KORTESTW     K1, K1
+	JNZ          scattered12
+	VMOVUPS      -124(DI)(R14*4), Z8
+	VPERMT2PS    -60(DI)(R14*4), Z1, Z8
+	JMP          gathered13
+
+scattered12:
+	VXORPS     Z8, Z8, Z8
+	KXNORW     K0, K0, K1
+	VGATHERDPS (DI)(Z0*4), K1, Z8
+
+gathered13:
 	VADDPS       Z4, Z5, Z5
 	VMAXPS       Z3, Z5, Z5
 	VCVTTPS2DQ   Z5, Z0
 	VBROADCASTSS upperLast+24(FP), Z1
 	VPMINUD      Z1, Z0, Z0
-	VXORPS       Z9, Z9, Z9
-	KXNORW       K0, K0, K1
-	VGATHERDPS   (DI)(Z0*4), K1, Z9
+	VMOVD        X0, R14
+	ADDL         $0x1f, R14
+	CMPL         R14, upperLast+24(FP)
+	JHI          scattered14
+	VPBROADCASTD X0, Z1
+	VPSUBD       Z1, Z0, Z1
+	VPTESTMD     table7<>+0(SB), Z1, K1
+	KORTESTW     K1, K1
+	JNZ          scattered14
+	VMOVUPS      -124(DI)(R14*4), Z9
+	VPERMT2PS    -60(DI)(R14*4), Z1, Z9
+	JMP          gathered15
+
+scattered14:
+	VXORPS     Z9, Z9, Z9
+	KXNORW     K0, K0, K1
+	VGATHERDPS (DI)(Z0*4), K1, Z9
+
+gathered15:
 	VSUBPS       Z8, Z9, Z9
 	VMULPS       Z6, Z9, Z9
 	VADDPS       Z9, Z8, Z8
 	VCVTTPS2DQ   Z7, Z0
 	VBROADCASTSS lowerLast+40(FP), Z1
 	VPMINUD      Z1, Z0, Z0
-	VXORPS       Z7, Z7, Z7
-	KXNORW       K0, K0, K1
-	VGATHERDPS   (R8)(Z0*4), K1, Z7
+	VMOVD        X0, R14
+	ADDL         $0x1f, R14
+	CMPL         R14, lowerLast+40(FP)
+	JHI          scattered16
+	VPBROADCASTD X0, Z1
+	VPSUBD       Z1, Z0, Z1
+	VPTESTMD     table7<>+0(SB), Z1, K1
+	KORTESTW     K1, K1
+	JNZ          scattered16
+	VMOVUPS      -124(R8)(R14*4), Z7
+	VPERMT2PS    -60(R8)(R14*4), Z1, Z7
+	JMP          gathered17
+
+scattered16:
+	VXORPS     Z7, Z7, Z7
+	KXNORW     K0, K0, K1
+	VGATHERDPS (R8)(Z0*4), K1, Z7
+
+gathered17:
 	VCVTTPS2DQ   Z5, Z0
 	VBROADCASTSS lowerLast+40(FP), Z1
 	VPMINUD      Z1, Z0, Z0
-	VXORPS       Z5, Z5, Z5
-	KXNORW       K0, K0, K1
-	VGATHERDPS   (R8)(Z0*4), K1, Z5
-	VSUBPS       Z7, Z5, Z5
-	VMULPS       Z6, Z5, Z5
-	VADDPS       Z5, Z7, Z5
-	VSUBPS       Z8, Z5, Z5
-	VMOVUPS      (CX)(BX*4), Z6
-	VPMOVD2M     Z6, K1
-	VMOVUPS.Z    (R11)(AX*4), K1, Z6
-	VMULPS       Z6, Z5, Z5
-	VADDPS       Z5, Z8, Z5
-	VMOVUPS      (CX)(BX*4), Z0
-	VPMOVD2M     Z0, K1
-	VMOVUPS      Z5, K1, (SI)(AX*4)
+	VMOVD        X0, R14
+	ADDL         $0x1f, R14
+	CMPL         R14, lowerLast+40(FP)
+	JHI          scattered18
+	VPBROADCASTD X0, Z1
+	VPSUBD       Z1, Z0, Z1
+	VPTESTMD     table7<>+0(SB), Z1, K1
+	KORTESTW     K1, K1
+	JNZ          scattered18
+	VMOVUPS      -124(R8)(R14*4), Z5
+	VPERMT2PS    -60(R8)(R14*4), Z1, Z5
+	JMP          gathered19
 
-done3:
-	VZEROUPPER
-	RET
+scattered18:
+	VXORPS     Z5, Z5, Z5
+	KXNORW     K0, K0, K1
+	VGATHERDPS (R8)(Z0*4), K1, Z5
 
-// func interpolateSteadyAVX2Float32(n int, dstArg *byte, upperArg *byte, lowerArg *byte, acrossArg *byte, downArg *byte)
-// Requires: AVX
-TEXT ·interpolateSteadyAVX2Float32(SB), $0-48
-	MOVQ dstArg+8(FP), SI
-	MOVQ upperArg+16(FP), DI
-	MOVQ lowerArg+24(FP), R8
-	MOVQ acrossArg+32(FP), R9
-	MOVQ downArg+40(FP), R10
-	XORL AX, AX
-	MOVQ n+0(FP), BX
-	SUBQ $0x00000008, BX
-	CMPQ AX, BX
-	JG   swept1
-
-sweep2:
-	VMOVUPS (DI)(AX*4), Y3
-	VMOVUPS 4(DI)(AX*4), Y4
-	VSUBPS  Y3, Y4, Y4
-	VMOVUPS (R9)(AX*4), Y5
-	VMULPS  Y5, Y4, Y4
-	VADDPS  Y4, Y3, Y3
-	VMOVUPS (R8)(AX*4), Y4
-	VMOVUPS 4(R8)(AX*4), Y6
-	VSUBPS  Y4, Y6, Y6
-	VMULPS  Y5, Y6, Y5
-	VADDPS  Y5, Y4, Y4
-	VSUBPS  Y3, Y4, Y4
-	VMOVUPS (R10)(AX*4), Y5
-	VMULPS  Y5, Y4, Y4
-	VADDPS  Y4, Y3, Y3
-	VMOVUPS Y3, (SI)(AX*4)
-	ADDQ    $0x00000008, AX
-	CMPQ    AX, BX
-	JLE     sweep2
-
-swept1:
-	MOVQ       AX, BX
-	SUBQ       n+0(FP), BX
-	JZ         done3
-	LEAQ       table5<>+256(SB), CX
-	VMOVUPS    (CX)(BX*4), Y3
-	VMASKMOVPS (DI)(AX*4), Y3, Y3
-	VMOVUPS    (CX)(BX*4), Y4
-	VMASKMOVPS 4(DI)(AX*4), Y4, Y4
-	VSUBPS     Y3, Y4, Y4
-	VMOVUPS    (CX)(BX*4), Y5
-	VMASKMOVPS (R9)(AX*4), Y5, Y5
-	VMULPS     Y5, Y4, Y4
-	VADDPS     Y4, Y3, Y3
-	VMOVUPS    (CX)(BX*4), Y4
-	VMASKMOVPS (R8)(AX*4), Y4, Y4
-	VMOVUPS    (CX)(BX*4), Y6
-	VMASKMOVPS 4(R8)(AX*4), Y6, Y6
-	VSUBPS     Y4, Y6, Y6
-	VMULPS     Y5, Y6, Y5
-	VADDPS     Y5, Y4, Y4
-	VSUBPS     Y3, Y4, Y4
-	VMOVUPS    (CX)(BX*4), Y5
-	VMASKMOVPS (R10)(AX*4), Y5, Y5
-	VMULPS     Y5, Y4, Y4
-	VADDPS     Y4, Y3, Y3
-	VMOVUPS    (CX)(BX*4), Y0
-	VMASKMOVPS Y3, Y0, (SI)(AX*4)
-
-done3:
-	VZEROUPPER
-	RET
-
-// func interpolateSteadyAVX512Float32(n int, dstArg *byte, upperArg *byte, lowerArg *byte, acrossArg *byte, downArg *byte)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·interpolateSteadyAVX512Float32(SB), $0-48
-	MOVQ dstArg+8(FP), SI
-	MOVQ upperArg+16(FP), DI
-	MOVQ lowerArg+24(FP), R8
-	MOVQ acrossArg+32(FP), R9
-	MOVQ downArg+40(FP), R10
-	XORL AX, AX
-	MOVQ n+0(FP), BX
-	SUBQ $0x00000010, BX
-	CMPQ AX, BX
-	JG   swept1
-
-sweep2:
-	VMOVUPS (DI)(AX*4), Z3
-	VMOVUPS 4(DI)(AX*4), Z4
-	VSUBPS  Z3, Z4, Z4
-	VMOVUPS (R9)(AX*4), Z5
-	VMULPS  Z5, Z4, Z4
-	VADDPS  Z4, Z3, Z3
-	VMOVUPS (R8)(AX*4), Z4
-	VMOVUPS 4(R8)(AX*4), Z6
-	VSUBPS  Z4, Z6, Z6
-	VMULPS  Z5, Z6, Z5
-	VADDPS  Z5, Z4, Z4
-	VSUBPS  Z3, Z4, Z4
-	VMOVUPS (R10)(AX*4), Z5
-	VMULPS  Z5, Z4, Z4
-	VADDPS  Z4, Z3, Z3
-	VMOVUPS Z3, (SI)(AX*4)
-	ADDQ    $0x00000010, AX
-	CMPQ    AX, BX
-	JLE     sweep2
-
-swept1:
-	MOVQ      AX, BX
-	SUBQ      n+0(FP), BX
-	JZ        done3
-	LEAQ      table5<>+256(SB), CX
-	VMOVUPS   (CX)(BX*4), Z3
-	VPMOVD2M  Z3, K1
-	VMOVUPS.Z (DI)(AX*4), K1, Z3
-	VMOVUPS   (CX)(BX*4), Z4
-	VPMOVD2M  Z4, K1
-	VMOVUPS.Z 4(DI)(AX*4), K1, Z4
-	VSUBPS    Z3, Z4, Z4
-	VMOVUPS   (CX)(BX*4), Z5
-	VPMOVD2M  Z5, K1
-	VMOVUPS.Z (R9)(AX*4), K1, Z5
-	VMULPS    Z5, Z4, Z4
-	VADDPS    Z4, Z3, Z3
-	VMOVUPS   (CX)(BX*4), Z4
-	VPMOVD2M  Z4, K1
-	VMOVUPS.Z (R8)(AX*4), K1, Z4
+gathered19:
+	VSUBPS    Z7, Z5, Z5
+	VMULPS    Z6, Z5, Z5
+	VADDPS    Z5, Z7, Z5
+	VSUBPS    Z8, Z5, Z5
 	VMOVUPS   (CX)(BX*4), Z6
 	VPMOVD2M  Z6, K1
-	VMOVUPS.Z 4(R8)(AX*4), K1, Z6
-	VSUBPS    Z4, Z6, Z6
-	VMULPS    Z5, Z6, Z5
-	VADDPS    Z5, Z4, Z4
-	VSUBPS    Z3, Z4, Z4
-	VMOVUPS   (CX)(BX*4), Z5
-	VPMOVD2M  Z5, K1
-	VMOVUPS.Z (R10)(AX*4), K1, Z5
-	VMULPS    Z5, Z4, Z4
-	VADDPS    Z4, Z3, Z3
+	VMOVUPS.Z (R11)(AX*4), K1, Z6
+	VMULPS    Z6, Z5, Z5
+	VADDPS    Z5, Z8, Z5
 	VMOVUPS   (CX)(BX*4), Z0
 	VPMOVD2M  Z0, K1
-	VMOVUPS   Z3, K1, (SI)(AX*4)
+	VMOVUPS   Z5, K1, (SI)(AX*4)
 
-done3:
+done11:
 	VZEROUPPER
 	RET
+
+DATA table7<>+0(SB)/4, $0xffffffe0
+DATA table7<>+4(SB)/4, $0xffffffe0
+DATA table7<>+8(SB)/4, $0xffffffe0
+DATA table7<>+12(SB)/4, $0xffffffe0
+DATA table7<>+16(SB)/4, $0xffffffe0
+DATA table7<>+20(SB)/4, $0xffffffe0
+DATA table7<>+24(SB)/4, $0xffffffe0
+DATA table7<>+28(SB)/4, $0xffffffe0
+DATA table7<>+32(SB)/4, $0xffffffe0
+DATA table7<>+36(SB)/4, $0xffffffe0
+DATA table7<>+40(SB)/4, $0xffffffe0
+DATA table7<>+44(SB)/4, $0xffffffe0
+DATA table7<>+48(SB)/4, $0xffffffe0
+DATA table7<>+52(SB)/4, $0xffffffe0
+DATA table7<>+56(SB)/4, $0xffffffe0
+DATA table7<>+60(SB)/4, $0xffffffe0
+GLOBL table7<>(SB), RODATA|NOPTR, $64
 
 // func weighAVX2Float32(n int, residualsArg *byte, weightsArg *byte, outsideArg *byte, lumaArg *byte, edgeArg *byte, contrastArg float32, offsetArg float32) (foundArg float64, seenArg float64)
 // Requires: AVX
@@ -970,8 +988,8 @@ TEXT ·weighAVX2Float32(SB), $0-72
 	VBROADCASTSS table0<>+0(SB), Y5
 	VBROADCASTSS offsetArg+52(FP), Y6
 	VBROADCASTSS contrastArg+48(FP), Y7
-	VBROADCASTSS table7<>+0(SB), Y8
-	VBROADCASTSS table8<>+0(SB), Y9
+	VBROADCASTSS table8<>+0(SB), Y8
+	VBROADCASTSS table9<>+0(SB), Y9
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000008, BX
@@ -1078,11 +1096,11 @@ done3:
 	VZEROUPPER
 	RET
 
-DATA table7<>+0(SB)/4, $0x41800000
-GLOBL table7<>(SB), RODATA|NOPTR, $4
-
-DATA table8<>+0(SB)/4, $0x40800000
+DATA table8<>+0(SB)/4, $0x41800000
 GLOBL table8<>(SB), RODATA|NOPTR, $4
+
+DATA table9<>+0(SB)/4, $0x40800000
+GLOBL table9<>(SB), RODATA|NOPTR, $4
 
 // func weighAVX512Float32(n int, residualsArg *byte, weightsArg *byte, outsideArg *byte, lumaArg *byte, edgeArg *byte, contrastArg float32, offsetArg float32) (foundArg float64, seenArg float64)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL
@@ -1097,8 +1115,8 @@ TEXT ·weighAVX512Float32(SB), $0-72
 	VBROADCASTSS table0<>+0(SB), Z5
 	VBROADCASTSS offsetArg+52(FP), Z6
 	VBROADCASTSS contrastArg+48(FP), Z7
-	VBROADCASTSS table7<>+0(SB), Z8
-	VBROADCASTSS table8<>+0(SB), Z9
+	VBROADCASTSS table8<>+0(SB), Z8
+	VBROADCASTSS table9<>+0(SB), Z9
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000010, BX

@@ -20,16 +20,6 @@ func TestKernelPlace(t *testing.T) {
 	})
 }
 
-func TestKernelMarkSteady(t *testing.T) {
-	vectest.Compare(t, vectest.Kernel{
-		Fast:    markSteady,
-		Twin:    markSteadyGo,
-		NaN:     true,
-		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n + 1} },
-	})
-}
-
 func TestKernelInterpolate(t *testing.T) {
 	vectest.Compare(t, vectest.Kernel{
 		Fast:    interpolate,
@@ -37,16 +27,6 @@ func TestKernelInterpolate(t *testing.T) {
 		NaN:     true,
 		Gathers: true,
 		Lengths: func(n int) []int { return []int{n, 211, 211, n, n, n} },
-	})
-}
-
-func TestKernelInterpolateSteady(t *testing.T) {
-	vectest.Compare(t, vectest.Kernel{
-		Fast:    interpolateSteady,
-		Twin:    interpolateSteadyGo,
-		NaN:     true,
-		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n + 1, n + 1, n, n} },
 	})
 }
 

@@ -9,19 +9,9 @@ func place(places, across, down, outside, xs, ys []float32, ux, uy, u0, vx, vy, 
 	placeGo(places, across, down, outside, xs, ys, ux, uy, u0, vx, vy, v0, wx, wy, w0, width, height)
 }
 
-// markSteady is markSteadyGo on the chosen path.
-func markSteady(marks []uint8, places []float32) {
-	markSteadyGo(marks, places)
-}
-
 // interpolate is interpolateGo on the chosen path.
 func interpolate(dst, upper, lower, places, across, down []float32) {
 	interpolateGo(dst, upper, lower, places, across, down)
-}
-
-// interpolateSteady is interpolateSteadyGo on the chosen path.
-func interpolateSteady(dst, upper, lower, across, down []float32) {
-	interpolateSteadyGo(dst, upper, lower, across, down)
 }
 
 // weigh is weighGo on the chosen path.

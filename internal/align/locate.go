@@ -99,7 +99,7 @@ func (s *Search) measure(marks *landmarks, l level) float64 {
 	count := len(marks.x)
 	s.residuals, s.weights = slices.Grow(s.residuals[:0], count)[:count], slices.Grow(s.weights[:0], count)[:count]
 	s.sampling.set(marks.toLevel.After(s.pose).After(marks.toLevel.Inverse()), marks.x, marks.y, l.width, l.height)
-	s.sampling.read(s.residuals, l.luma, 0, count)
+	s.sampling.read(s.residuals, l.luma)
 	found, seen := weigh(s.residuals, s.weights, s.sampling.outside, marks.luma, marks.edge, s.contrast, s.offset)
 	return found / max(seen, float64(count)/2)
 }

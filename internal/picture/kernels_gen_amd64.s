@@ -875,30 +875,64 @@ sweep2:
 	VCVTTPS2DQ   Y6, Y0
 	VBROADCASTSS rowLast+24(FP), Y1
 	VPMINUD      Y1, Y0, Y0
-	VXORPS       Y6, Y6, Y6
-	VPCMPEQD     Y1, Y1, Y1
-	VGATHERDPS   Y1, (DI)(Y0*4), Y6
+	VMOVD        X0, R14
+	ADDL         $0x0f, R14
+	CMPL         R14, rowLast+24(FP)
+	JHI          scattered3
+	VPBROADCASTD X0, Y1
+	VPSUBD       Y1, Y0, Y1
+	VPTEST       table14<>+0(SB), Y1
+	JNZ          scattered3
+	VPERMPS      -60(DI)(R14*4), Y1, Y6
+	VPERMPS      -28(DI)(R14*4), Y1, Y2
+	VPSLLD       $0x1c, Y1, Y1
+	VBLENDVPS    Y1, Y2, Y6, Y6
+	JMP          gathered4
+
+scattered3:
+	VXORPS     Y6, Y6, Y6
+	VPCMPEQD   Y1, Y1, Y1
+	VGATHERDPS Y1, (DI)(Y0*4), Y6
+
+gathered4:
 	VADDPS       Y4, Y5, Y5
 	VMAXPS       Y3, Y5, Y5
 	VCVTTPS2DQ   Y5, Y0
 	VBROADCASTSS rowLast+24(FP), Y1
 	VPMINUD      Y1, Y0, Y0
-	VXORPS       Y5, Y5, Y5
-	VPCMPEQD     Y1, Y1, Y1
-	VGATHERDPS   Y1, (DI)(Y0*4), Y5
-	VSUBPS       Y6, Y5, Y5
-	VMOVUPS      (R9)(AX*4), Y7
-	VMULPS       Y7, Y5, Y5
-	VADDPS       Y5, Y6, Y5
-	VMOVUPS      Y5, (SI)(AX*4)
-	ADDQ         $0x00000008, AX
-	CMPQ         AX, BX
-	JLE          sweep2
+	VMOVD        X0, R14
+	ADDL         $0x0f, R14
+	CMPL         R14, rowLast+24(FP)
+	JHI          scattered5
+	VPBROADCASTD X0, Y1
+	VPSUBD       Y1, Y0, Y1
+	VPTEST       table14<>+0(SB), Y1
+	JNZ          scattered5
+	VPERMPS      -60(DI)(R14*4), Y1, Y5
+	VPERMPS      -28(DI)(R14*4), Y1, Y2
+	VPSLLD       $0x1c, Y1, Y1
+	VBLENDVPS    Y1, Y2, Y5, Y5
+	JMP          gathered6
+
+scattered5:
+	VXORPS     Y5, Y5, Y5
+	VPCMPEQD   Y1, Y1, Y1
+	VGATHERDPS Y1, (DI)(Y0*4), Y5
+
+gathered6:
+	VSUBPS  Y6, Y5, Y5
+	VMOVUPS (R9)(AX*4), Y7
+	VMULPS  Y7, Y5, Y5
+	VADDPS  Y5, Y6, Y5
+	VMOVUPS Y5, (SI)(AX*4)
+	ADDQ    $0x00000008, AX
+	CMPQ    AX, BX
+	JLE     sweep2
 
 swept1:
 	MOVQ         AX, BX
 	SUBQ         n+0(FP), BX
-	JZ           done3
+	JZ           done7
 	LEAQ         table6<>+256(SB), CX
 	VMOVUPS      (CX)(BX*4), Y5
 	VMASKMOVPS   (R8)(AX*4), Y5, Y5
@@ -906,26 +940,60 @@ swept1:
 	VCVTTPS2DQ   Y6, Y0
 	VBROADCASTSS rowLast+24(FP), Y1
 	VPMINUD      Y1, Y0, Y0
-	VXORPS       Y6, Y6, Y6
-	VPCMPEQD     Y1, Y1, Y1
-	VGATHERDPS   Y1, (DI)(Y0*4), Y6
+	VMOVD        X0, R14
+	ADDL         $0x0f, R14
+	CMPL         R14, rowLast+24(FP)
+	JHI          scattered8
+	VPBROADCASTD X0, Y1
+	VPSUBD       Y1, Y0, Y1
+	VPTEST       table14<>+0(SB), Y1
+	JNZ          scattered8
+	VPERMPS      -60(DI)(R14*4), Y1, Y6
+	VPERMPS      -28(DI)(R14*4), Y1, Y2
+	VPSLLD       $0x1c, Y1, Y1
+	VBLENDVPS    Y1, Y2, Y6, Y6
+	JMP          gathered9
+
+scattered8:
+	VXORPS     Y6, Y6, Y6
+	VPCMPEQD   Y1, Y1, Y1
+	VGATHERDPS Y1, (DI)(Y0*4), Y6
+
+gathered9:
 	VADDPS       Y4, Y5, Y5
 	VMAXPS       Y3, Y5, Y5
 	VCVTTPS2DQ   Y5, Y0
 	VBROADCASTSS rowLast+24(FP), Y1
 	VPMINUD      Y1, Y0, Y0
-	VXORPS       Y5, Y5, Y5
-	VPCMPEQD     Y1, Y1, Y1
-	VGATHERDPS   Y1, (DI)(Y0*4), Y5
-	VSUBPS       Y6, Y5, Y5
-	VMOVUPS      (CX)(BX*4), Y7
-	VMASKMOVPS   (R9)(AX*4), Y7, Y7
-	VMULPS       Y7, Y5, Y5
-	VADDPS       Y5, Y6, Y5
-	VMOVUPS      (CX)(BX*4), Y0
-	VMASKMOVPS   Y5, Y0, (SI)(AX*4)
+	VMOVD        X0, R14
+	ADDL         $0x0f, R14
+	CMPL         R14, rowLast+24(FP)
+	JHI          scattered10
+	VPBROADCASTD X0, Y1
+	VPSUBD       Y1, Y0, Y1
+	VPTEST       table14<>+0(SB), Y1
+	JNZ          scattered10
+	VPERMPS      -60(DI)(R14*4), Y1, Y5
+	VPERMPS      -28(DI)(R14*4), Y1, Y2
+	VPSLLD       $0x1c, Y1, Y1
+	VBLENDVPS    Y1, Y2, Y5, Y5
+	JMP          gathered11
 
-done3:
+scattered10:
+	VXORPS     Y5, Y5, Y5
+	VPCMPEQD   Y1, Y1, Y1
+	VGATHERDPS Y1, (DI)(Y0*4), Y5
+
+gathered11:
+	VSUBPS     Y6, Y5, Y5
+	VMOVUPS    (CX)(BX*4), Y7
+	VMASKMOVPS (R9)(AX*4), Y7, Y7
+	VMULPS     Y7, Y5, Y5
+	VADDPS     Y5, Y6, Y5
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y5, Y0, (SI)(AX*4)
+
+done7:
 	VZEROUPPER
 	RET
 
@@ -934,6 +1002,16 @@ GLOBL table12<>(SB), RODATA|NOPTR, $4
 
 DATA table13<>+0(SB)/4, $0x3f800000
 GLOBL table13<>(SB), RODATA|NOPTR, $4
+
+DATA table14<>+0(SB)/4, $0xfffffff0
+DATA table14<>+4(SB)/4, $0xfffffff0
+DATA table14<>+8(SB)/4, $0xfffffff0
+DATA table14<>+12(SB)/4, $0xfffffff0
+DATA table14<>+16(SB)/4, $0xfffffff0
+DATA table14<>+20(SB)/4, $0xfffffff0
+DATA table14<>+24(SB)/4, $0xfffffff0
+DATA table14<>+28(SB)/4, $0xfffffff0
+GLOBL table14<>(SB), RODATA|NOPTR, $32
 
 // func stretchAVX512Float32(n int, dstArg *byte, rowArg *byte, rowLast int32, placesArg *byte, sharesArg *byte)
 // Requires: AVX, AVX512DQ, AVX512F
@@ -956,30 +1034,62 @@ sweep2:
 	VCVTTPS2DQ   Z6, Z0
 	VBROADCASTSS rowLast+24(FP), Z1
 	VPMINUD      Z1, Z0, Z0
-	VXORPS       Z6, Z6, Z6
-	KXNORW       K0, K0, K1
-	VGATHERDPS   (DI)(Z0*4), K1, Z6
+	VMOVD        X0, R14
+	ADDL         $0x1f, R14
+	CMPL         R14, rowLast+24(FP)
+	JHI          scattered3
+	VPBROADCASTD X0, Z1
+	VPSUBD       Z1, Z0, Z1
+	VPTESTMD     table15<>+0(SB), Z1, K1
+	KORTESTW     K1, K1
+	JNZ          scattered3
+	VMOVUPS      -124(DI)(R14*4), Z6
+	VPERMT2PS    -60(DI)(R14*4), Z1, Z6
+	JMP          gathered4
+
+scattered3:
+	VXORPS     Z6, Z6, Z6
+	KXNORW     K0, K0, K1
+	VGATHERDPS (DI)(Z0*4), K1, Z6
+
+gathered4:
 	VADDPS       Z4, Z5, Z5
 	VMAXPS       Z3, Z5, Z5
 	VCVTTPS2DQ   Z5, Z0
 	VBROADCASTSS rowLast+24(FP), Z1
 	VPMINUD      Z1, Z0, Z0
-	VXORPS       Z5, Z5, Z5
-	KXNORW       K0, K0, K1
-	VGATHERDPS   (DI)(Z0*4), K1, Z5
-	VSUBPS       Z6, Z5, Z5
-	VMOVUPS      (R9)(AX*4), Z7
-	VMULPS       Z7, Z5, Z5
-	VADDPS       Z5, Z6, Z5
-	VMOVUPS      Z5, (SI)(AX*4)
-	ADDQ         $0x00000010, AX
-	CMPQ         AX, BX
-	JLE          sweep2
+	VMOVD        X0, R14
+	ADDL         $0x1f, R14
+	CMPL         R14, rowLast+24(FP)
+	JHI          scattered5
+	VPBROADCASTD X0, Z1
+	VPSUBD       Z1, Z0, Z1
+	VPTESTMD     table15<>+0(SB), Z1, K1
+	KORTESTW     K1, K1
+	JNZ          scattered5
+	VMOVUPS      -124(DI)(R14*4), Z5
+	VPERMT2PS    -60(DI)(R14*4), Z1, Z5
+	JMP          gathered6
+
+scattered5:
+	VXORPS     Z5, Z5, Z5
+	KXNORW     K0, K0, K1
+	VGATHERDPS (DI)(Z0*4), K1, Z5
+
+gathered6:
+	VSUBPS  Z6, Z5, Z5
+	VMOVUPS (R9)(AX*4), Z7
+	VMULPS  Z7, Z5, Z5
+	VADDPS  Z5, Z6, Z5
+	VMOVUPS Z5, (SI)(AX*4)
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, BX
+	JLE     sweep2
 
 swept1:
 	MOVQ         AX, BX
 	SUBQ         n+0(FP), BX
-	JZ           done3
+	JZ           done7
 	LEAQ         table6<>+256(SB), CX
 	VMOVUPS      (CX)(BX*4), Z5
 	VPMOVD2M     Z5, K1
@@ -988,30 +1098,80 @@ swept1:
 	VCVTTPS2DQ   Z6, Z0
 	VBROADCASTSS rowLast+24(FP), Z1
 	VPMINUD      Z1, Z0, Z0
-	VXORPS       Z6, Z6, Z6
-	KXNORW       K0, K0, K1
-	VGATHERDPS   (DI)(Z0*4), K1, Z6
+	VMOVD        X0, R14
+	ADDL         $0x1f, R14
+	CMPL         R14, rowLast+24(FP)
+	JHI          scattered8
+	VPBROADCASTD X0, Z1
+	VPSUBD       Z1, Z0, Z1
+	VPTESTMD     table15<>+0(SB), Z1, K1
+	KORTESTW     K1, K1
+	JNZ          scattered8
+	VMOVUPS      -124(DI)(R14*4), Z6
+	VPERMT2PS    -60(DI)(R14*4), Z1, Z6
+	JMP          gathered9
+
+scattered8:
+	VXORPS     Z6, Z6, Z6
+	KXNORW     K0, K0, K1
+	VGATHERDPS (DI)(Z0*4), K1, Z6
+
+gathered9:
 	VADDPS       Z4, Z5, Z5
 	VMAXPS       Z3, Z5, Z5
 	VCVTTPS2DQ   Z5, Z0
 	VBROADCASTSS rowLast+24(FP), Z1
 	VPMINUD      Z1, Z0, Z0
-	VXORPS       Z5, Z5, Z5
-	KXNORW       K0, K0, K1
-	VGATHERDPS   (DI)(Z0*4), K1, Z5
-	VSUBPS       Z6, Z5, Z5
-	VMOVUPS      (CX)(BX*4), Z7
-	VPMOVD2M     Z7, K1
-	VMOVUPS.Z    (R9)(AX*4), K1, Z7
-	VMULPS       Z7, Z5, Z5
-	VADDPS       Z5, Z6, Z5
-	VMOVUPS      (CX)(BX*4), Z0
-	VPMOVD2M     Z0, K1
-	VMOVUPS      Z5, K1, (SI)(AX*4)
+	VMOVD        X0, R14
+	ADDL         $0x1f, R14
+	CMPL         R14, rowLast+24(FP)
+	JHI          scattered10
+	VPBROADCASTD X0, Z1
+	VPSUBD       Z1, Z0, Z1
+	VPTESTMD     table15<>+0(SB), Z1, K1
+	KORTESTW     K1, K1
+	JNZ          scattered10
+	VMOVUPS      -124(DI)(R14*4), Z5
+	VPERMT2PS    -60(DI)(R14*4), Z1, Z5
+	JMP          gathered11
 
-done3:
+scattered10:
+	VXORPS     Z5, Z5, Z5
+	KXNORW     K0, K0, K1
+	VGATHERDPS (DI)(Z0*4), K1, Z5
+
+gathered11:
+	VSUBPS    Z6, Z5, Z5
+	VMOVUPS   (CX)(BX*4), Z7
+	VPMOVD2M  Z7, K1
+	VMOVUPS.Z (R9)(AX*4), K1, Z7
+	VMULPS    Z7, Z5, Z5
+	VADDPS    Z5, Z6, Z5
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z5, K1, (SI)(AX*4)
+
+done7:
 	VZEROUPPER
 	RET
+
+DATA table15<>+0(SB)/4, $0xffffffe0
+DATA table15<>+4(SB)/4, $0xffffffe0
+DATA table15<>+8(SB)/4, $0xffffffe0
+DATA table15<>+12(SB)/4, $0xffffffe0
+DATA table15<>+16(SB)/4, $0xffffffe0
+DATA table15<>+20(SB)/4, $0xffffffe0
+DATA table15<>+24(SB)/4, $0xffffffe0
+DATA table15<>+28(SB)/4, $0xffffffe0
+DATA table15<>+32(SB)/4, $0xffffffe0
+DATA table15<>+36(SB)/4, $0xffffffe0
+DATA table15<>+40(SB)/4, $0xffffffe0
+DATA table15<>+44(SB)/4, $0xffffffe0
+DATA table15<>+48(SB)/4, $0xffffffe0
+DATA table15<>+52(SB)/4, $0xffffffe0
+DATA table15<>+56(SB)/4, $0xffffffe0
+DATA table15<>+60(SB)/4, $0xffffffe0
+GLOBL table15<>(SB), RODATA|NOPTR, $64
 
 // func addBlendAVX2Float32(n int, dstArg *byte, baseArg *byte, upperArg *byte, lowerArg *byte, shareArg float32)
 // Requires: AVX, AVX2
@@ -1021,9 +1181,9 @@ TEXT ·addBlendAVX2Float32(SB), $48-44
 	MOVQ         upperArg+24(FP), R8
 	MOVQ         lowerArg+32(FP), R9
 	VBROADCASTSS shareArg+40(FP), Y3
-	VBROADCASTSS table14<>+0(SB), Y4
+	VBROADCASTSS table16<>+0(SB), Y4
 	VBROADCASTSS table12<>+0(SB), Y5
-	VBROADCASTSS table15<>+0(SB), Y6
+	VBROADCASTSS table17<>+0(SB), Y6
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000008, BX
@@ -1095,11 +1255,11 @@ done3:
 	VZEROUPPER
 	RET
 
-DATA table14<>+0(SB)/4, $0x3f000000
-GLOBL table14<>(SB), RODATA|NOPTR, $4
+DATA table16<>+0(SB)/4, $0x3f000000
+GLOBL table16<>(SB), RODATA|NOPTR, $4
 
-DATA table15<>+0(SB)/4, $0x437f0000
-GLOBL table15<>(SB), RODATA|NOPTR, $4
+DATA table17<>+0(SB)/4, $0x437f0000
+GLOBL table17<>(SB), RODATA|NOPTR, $4
 
 // func addBlendAVX512Float32(n int, dstArg *byte, baseArg *byte, upperArg *byte, lowerArg *byte, shareArg float32)
 // Requires: AVX, AVX512DQ, AVX512F
@@ -1109,9 +1269,9 @@ TEXT ·addBlendAVX512Float32(SB), $96-44
 	MOVQ         upperArg+24(FP), R8
 	MOVQ         lowerArg+32(FP), R9
 	VBROADCASTSS shareArg+40(FP), Z3
-	VBROADCASTSS table14<>+0(SB), Z4
+	VBROADCASTSS table16<>+0(SB), Z4
 	VBROADCASTSS table12<>+0(SB), Z5
-	VBROADCASTSS table15<>+0(SB), Z6
+	VBROADCASTSS table17<>+0(SB), Z6
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000010, BX
@@ -1185,8 +1345,8 @@ TEXT ·markPositiveAVX2Float32(SB), $24-24
 	MOVQ         marksArg+8(FP), SI
 	MOVQ         scoresArg+16(FP), DI
 	VBROADCASTSS table12<>+0(SB), Y3
-	VBROADCASTSS table15<>+0(SB), Y4
-	VBROADCASTSS table14<>+0(SB), Y5
+	VBROADCASTSS table17<>+0(SB), Y4
+	VBROADCASTSS table16<>+0(SB), Y5
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000008, BX
@@ -1245,8 +1405,8 @@ TEXT ·markPositiveAVX512Float32(SB), $48-24
 	MOVQ         marksArg+8(FP), SI
 	MOVQ         scoresArg+16(FP), DI
 	VBROADCASTSS table12<>+0(SB), Z3
-	VBROADCASTSS table15<>+0(SB), Z4
-	VBROADCASTSS table14<>+0(SB), Z5
+	VBROADCASTSS table17<>+0(SB), Z4
+	VBROADCASTSS table16<>+0(SB), Z5
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000010, BX
@@ -1300,7 +1460,7 @@ TEXT ·halveRowAVX2Float32(SB), $0-32
 	MOVQ         dstArg+8(FP), SI
 	MOVQ         upperArg+16(FP), DI
 	MOVQ         lowerArg+24(FP), R8
-	VBROADCASTSS table16<>+0(SB), Y3
+	VBROADCASTSS table18<>+0(SB), Y3
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000008, BX
@@ -1311,24 +1471,24 @@ sweep2:
 	VMOVUPS (DI)(AX*8), Y4
 	VMOVUPS 28(DI)(AX*8), Y0
 	VSHUFPS $0xd8, Y0, Y4, Y4
-	VMOVUPS table17<>+0(SB), Y1
+	VMOVUPS table19<>+0(SB), Y1
 	VPERMPS Y4, Y1, Y4
 	VMOVUPS 4(DI)(AX*8), Y5
 	VMOVUPS 32(DI)(AX*8), Y0
 	VSHUFPS $0xd8, Y0, Y5, Y5
-	VMOVUPS table17<>+0(SB), Y1
+	VMOVUPS table19<>+0(SB), Y1
 	VPERMPS Y5, Y1, Y5
 	VADDPS  Y5, Y4, Y4
 	VMOVUPS (R8)(AX*8), Y5
 	VMOVUPS 28(R8)(AX*8), Y0
 	VSHUFPS $0xd8, Y0, Y5, Y5
-	VMOVUPS table17<>+0(SB), Y1
+	VMOVUPS table19<>+0(SB), Y1
 	VPERMPS Y5, Y1, Y5
 	VADDPS  Y5, Y4, Y4
 	VMOVUPS 4(R8)(AX*8), Y5
 	VMOVUPS 32(R8)(AX*8), Y0
 	VSHUFPS $0xd8, Y0, Y5, Y5
-	VMOVUPS table17<>+0(SB), Y1
+	VMOVUPS table19<>+0(SB), Y1
 	VPERMPS Y5, Y1, Y5
 	VADDPS  Y5, Y4, Y4
 	VMULPS  Y4, Y3, Y4
@@ -1347,14 +1507,14 @@ swept1:
 	VMOVUPS    32(CX)(BX*8), Y0
 	VMASKMOVPS 28(DI)(AX*8), Y0, Y0
 	VSHUFPS    $0xd8, Y0, Y4, Y4
-	VMOVUPS    table17<>+0(SB), Y1
+	VMOVUPS    table19<>+0(SB), Y1
 	VPERMPS    Y4, Y1, Y4
 	VMOVUPS    4(CX)(BX*8), Y5
 	VMASKMOVPS 4(DI)(AX*8), Y5, Y5
 	VMOVUPS    32(CX)(BX*8), Y0
 	VMASKMOVPS 32(DI)(AX*8), Y0, Y0
 	VSHUFPS    $0xd8, Y0, Y5, Y5
-	VMOVUPS    table17<>+0(SB), Y1
+	VMOVUPS    table19<>+0(SB), Y1
 	VPERMPS    Y5, Y1, Y5
 	VADDPS     Y5, Y4, Y4
 	VMOVUPS    4(CX)(BX*8), Y5
@@ -1362,7 +1522,7 @@ swept1:
 	VMOVUPS    32(CX)(BX*8), Y0
 	VMASKMOVPS 28(R8)(AX*8), Y0, Y0
 	VSHUFPS    $0xd8, Y0, Y5, Y5
-	VMOVUPS    table17<>+0(SB), Y1
+	VMOVUPS    table19<>+0(SB), Y1
 	VPERMPS    Y5, Y1, Y5
 	VADDPS     Y5, Y4, Y4
 	VMOVUPS    4(CX)(BX*8), Y5
@@ -1370,7 +1530,7 @@ swept1:
 	VMOVUPS    32(CX)(BX*8), Y0
 	VMASKMOVPS 32(R8)(AX*8), Y0, Y0
 	VSHUFPS    $0xd8, Y0, Y5, Y5
-	VMOVUPS    table17<>+0(SB), Y1
+	VMOVUPS    table19<>+0(SB), Y1
 	VPERMPS    Y5, Y1, Y5
 	VADDPS     Y5, Y4, Y4
 	VMULPS     Y4, Y3, Y4
@@ -1381,18 +1541,18 @@ done3:
 	VZEROUPPER
 	RET
 
-DATA table16<>+0(SB)/4, $0x3e800000
-GLOBL table16<>(SB), RODATA|NOPTR, $4
+DATA table18<>+0(SB)/4, $0x3e800000
+GLOBL table18<>(SB), RODATA|NOPTR, $4
 
-DATA table17<>+0(SB)/4, $0x00000000
-DATA table17<>+4(SB)/4, $0x00000001
-DATA table17<>+8(SB)/4, $0x00000004
-DATA table17<>+12(SB)/4, $0x00000005
-DATA table17<>+16(SB)/4, $0x00000002
-DATA table17<>+20(SB)/4, $0x00000003
-DATA table17<>+24(SB)/4, $0x00000006
-DATA table17<>+28(SB)/4, $0x00000007
-GLOBL table17<>(SB), RODATA|NOPTR, $32
+DATA table19<>+0(SB)/4, $0x00000000
+DATA table19<>+4(SB)/4, $0x00000001
+DATA table19<>+8(SB)/4, $0x00000004
+DATA table19<>+12(SB)/4, $0x00000005
+DATA table19<>+16(SB)/4, $0x00000002
+DATA table19<>+20(SB)/4, $0x00000003
+DATA table19<>+24(SB)/4, $0x00000006
+DATA table19<>+28(SB)/4, $0x00000007
+GLOBL table19<>(SB), RODATA|NOPTR, $32
 
 // func halveRowAVX512Float32(n int, dstArg *byte, upperArg *byte, lowerArg *byte)
 // Requires: AVX, AVX512DQ, AVX512F
@@ -1400,7 +1560,7 @@ TEXT ·halveRowAVX512Float32(SB), $0-32
 	MOVQ         dstArg+8(FP), SI
 	MOVQ         upperArg+16(FP), DI
 	MOVQ         lowerArg+24(FP), R8
-	VBROADCASTSS table16<>+0(SB), Z3
+	VBROADCASTSS table18<>+0(SB), Z3
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000010, BX
@@ -1411,24 +1571,24 @@ sweep2:
 	VMOVUPS (DI)(AX*8), Z4
 	VMOVUPS 60(DI)(AX*8), Z0
 	VSHUFPS $0xd8, Z0, Z4, Z4
-	VMOVUPS table18<>+0(SB), Z1
+	VMOVUPS table20<>+0(SB), Z1
 	VPERMPS Z4, Z1, Z4
 	VMOVUPS 4(DI)(AX*8), Z5
 	VMOVUPS 64(DI)(AX*8), Z0
 	VSHUFPS $0xd8, Z0, Z5, Z5
-	VMOVUPS table18<>+0(SB), Z1
+	VMOVUPS table20<>+0(SB), Z1
 	VPERMPS Z5, Z1, Z5
 	VADDPS  Z5, Z4, Z4
 	VMOVUPS (R8)(AX*8), Z5
 	VMOVUPS 60(R8)(AX*8), Z0
 	VSHUFPS $0xd8, Z0, Z5, Z5
-	VMOVUPS table18<>+0(SB), Z1
+	VMOVUPS table20<>+0(SB), Z1
 	VPERMPS Z5, Z1, Z5
 	VADDPS  Z5, Z4, Z4
 	VMOVUPS 4(R8)(AX*8), Z5
 	VMOVUPS 64(R8)(AX*8), Z0
 	VSHUFPS $0xd8, Z0, Z5, Z5
-	VMOVUPS table18<>+0(SB), Z1
+	VMOVUPS table20<>+0(SB), Z1
 	VPERMPS Z5, Z1, Z5
 	VADDPS  Z5, Z4, Z4
 	VMULPS  Z4, Z3, Z4
@@ -1449,7 +1609,7 @@ swept1:
 	VPMOVD2M  Z0, K1
 	VMOVUPS.Z 60(DI)(AX*8), K1, Z0
 	VSHUFPS   $0xd8, Z0, Z4, Z4
-	VMOVUPS   table18<>+0(SB), Z1
+	VMOVUPS   table20<>+0(SB), Z1
 	VPERMPS   Z4, Z1, Z4
 	VMOVUPS   4(CX)(BX*8), Z5
 	VPMOVD2M  Z5, K1
@@ -1458,7 +1618,7 @@ swept1:
 	VPMOVD2M  Z0, K1
 	VMOVUPS.Z 64(DI)(AX*8), K1, Z0
 	VSHUFPS   $0xd8, Z0, Z5, Z5
-	VMOVUPS   table18<>+0(SB), Z1
+	VMOVUPS   table20<>+0(SB), Z1
 	VPERMPS   Z5, Z1, Z5
 	VADDPS    Z5, Z4, Z4
 	VMOVUPS   4(CX)(BX*8), Z5
@@ -1468,7 +1628,7 @@ swept1:
 	VPMOVD2M  Z0, K1
 	VMOVUPS.Z 60(R8)(AX*8), K1, Z0
 	VSHUFPS   $0xd8, Z0, Z5, Z5
-	VMOVUPS   table18<>+0(SB), Z1
+	VMOVUPS   table20<>+0(SB), Z1
 	VPERMPS   Z5, Z1, Z5
 	VADDPS    Z5, Z4, Z4
 	VMOVUPS   4(CX)(BX*8), Z5
@@ -1478,7 +1638,7 @@ swept1:
 	VPMOVD2M  Z0, K1
 	VMOVUPS.Z 64(R8)(AX*8), K1, Z0
 	VSHUFPS   $0xd8, Z0, Z5, Z5
-	VMOVUPS   table18<>+0(SB), Z1
+	VMOVUPS   table20<>+0(SB), Z1
 	VPERMPS   Z5, Z1, Z5
 	VADDPS    Z5, Z4, Z4
 	VMULPS    Z4, Z3, Z4
@@ -1490,23 +1650,23 @@ done3:
 	VZEROUPPER
 	RET
 
-DATA table18<>+0(SB)/4, $0x00000000
-DATA table18<>+4(SB)/4, $0x00000001
-DATA table18<>+8(SB)/4, $0x00000004
-DATA table18<>+12(SB)/4, $0x00000005
-DATA table18<>+16(SB)/4, $0x00000008
-DATA table18<>+20(SB)/4, $0x00000009
-DATA table18<>+24(SB)/4, $0x0000000c
-DATA table18<>+28(SB)/4, $0x0000000d
-DATA table18<>+32(SB)/4, $0x00000002
-DATA table18<>+36(SB)/4, $0x00000003
-DATA table18<>+40(SB)/4, $0x00000006
-DATA table18<>+44(SB)/4, $0x00000007
-DATA table18<>+48(SB)/4, $0x0000000a
-DATA table18<>+52(SB)/4, $0x0000000b
-DATA table18<>+56(SB)/4, $0x0000000e
-DATA table18<>+60(SB)/4, $0x0000000f
-GLOBL table18<>(SB), RODATA|NOPTR, $64
+DATA table20<>+0(SB)/4, $0x00000000
+DATA table20<>+4(SB)/4, $0x00000001
+DATA table20<>+8(SB)/4, $0x00000004
+DATA table20<>+12(SB)/4, $0x00000005
+DATA table20<>+16(SB)/4, $0x00000008
+DATA table20<>+20(SB)/4, $0x00000009
+DATA table20<>+24(SB)/4, $0x0000000c
+DATA table20<>+28(SB)/4, $0x0000000d
+DATA table20<>+32(SB)/4, $0x00000002
+DATA table20<>+36(SB)/4, $0x00000003
+DATA table20<>+40(SB)/4, $0x00000006
+DATA table20<>+44(SB)/4, $0x00000007
+DATA table20<>+48(SB)/4, $0x0000000a
+DATA table20<>+52(SB)/4, $0x0000000b
+DATA table20<>+56(SB)/4, $0x0000000e
+DATA table20<>+60(SB)/4, $0x0000000f
+GLOBL table20<>(SB), RODATA|NOPTR, $64
 
 // func mixAVX2Float32(n int, dstArg *byte, aArg *byte, bArg *byte, shareArg float32)
 // Requires: AVX, AVX2
@@ -1515,9 +1675,9 @@ TEXT ·mixAVX2Float32(SB), $72-36
 	MOVQ         aArg+16(FP), DI
 	MOVQ         bArg+24(FP), R8
 	VBROADCASTSS shareArg+32(FP), Y3
-	VBROADCASTSS table14<>+0(SB), Y4
+	VBROADCASTSS table16<>+0(SB), Y4
 	VBROADCASTSS table12<>+0(SB), Y5
-	VBROADCASTSS table15<>+0(SB), Y6
+	VBROADCASTSS table17<>+0(SB), Y6
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000008, BX
@@ -1600,9 +1760,9 @@ TEXT ·mixAVX512Float32(SB), $144-36
 	MOVQ         aArg+16(FP), DI
 	MOVQ         bArg+24(FP), R8
 	VBROADCASTSS shareArg+32(FP), Z3
-	VBROADCASTSS table14<>+0(SB), Z4
+	VBROADCASTSS table16<>+0(SB), Z4
 	VBROADCASTSS table12<>+0(SB), Z5
-	VBROADCASTSS table15<>+0(SB), Z6
+	VBROADCASTSS table17<>+0(SB), Z6
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000010, BX

@@ -86,21 +86,3 @@ func (r *routine) storePairs(dst operand.Mem, even, odd int) {
 	r.store(r.mask(2, 0), both, dst, second)
 	r.store(r.mask(2, r.lanes()), first, dst.Offset(r.bytes), second)
 }
-
-// gather needs positions that are not negative. One too large to convert
-// comes out as 1<<31, which the unsigned minimum also clamps.
-func (r *routine) gather(p *param, position, out int) {
-	indices, mask, dst := r.vector(scratch0), r.vector(scratch1), r.vector(out)
-	r.VCVTTPS2DQ(r.vector(position), indices)
-	r.VBROADCASTSS(r.argument(p.name+"Last"), mask)
-	r.VPMINUD(mask, indices, indices)
-	r.VXORPS(dst, dst, dst) // ends the wait for its last value
-	src := at(r.pointer(p), 0).Idx(indices.(reg.Register), 4)
-	if r.isa == avx2 {
-		r.VPCMPEQD(mask, mask, mask)
-		r.VGATHERDPS(mask, src, dst)
-		return
-	}
-	r.KXNORW(reg.K0, reg.K0, reg.K1)
-	r.VGATHERDPS(src, reg.K1, dst)
-}

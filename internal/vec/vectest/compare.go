@@ -30,12 +30,14 @@ func Clamp(position float32, s []float32) int {
 	return 0
 }
 
-// draws give ordinary values, fractions, ties, and the range of bytes and indices.
+// draws give ordinary values, fractions, ties, the range of bytes and indices,
+// and indices near each other and near the end of a gathered slice.
 var draws = []func(*rand.Rand) float64{
 	(*rand.Rand).NormFloat64,
 	(*rand.Rand).Float64,
 	func(r *rand.Rand) float64 { return float64(r.IntN(9)-4) / 2 },
 	func(r *rand.Rand) float64 { return 300*r.Float64() - 20 },
+	func(r *rand.Rand) float64 { return float64(179 + r.IntN(2) + 15*r.IntN(3)) },
 }
 
 // Compare runs the kernel and its twin on the same random input, on every path

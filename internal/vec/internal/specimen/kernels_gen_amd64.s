@@ -1810,32 +1810,66 @@ sweep2:
 	VCVTTPS2DQ   Y7, Y0
 	VBROADCASTSS srcLast+24(FP), Y1
 	VPMINUD      Y1, Y0, Y0
-	VXORPS       Y7, Y7, Y7
-	VPCMPEQD     Y1, Y1, Y1
-	VGATHERDPS   Y1, (DI)(Y0*4), Y7
+	VMOVD        X0, R14
+	ADDL         $0x0f, R14
+	CMPL         R14, srcLast+24(FP)
+	JHI          scattered3
+	VPBROADCASTD X0, Y1
+	VPSUBD       Y1, Y0, Y1
+	VPTEST       table31<>+0(SB), Y1
+	JNZ          scattered3
+	VPERMPS      -60(DI)(R14*4), Y1, Y7
+	VPERMPS      -28(DI)(R14*4), Y1, Y2
+	VPSLLD       $0x1c, Y1, Y1
+	VBLENDVPS    Y1, Y2, Y7, Y7
+	JMP          gathered4
+
+scattered3:
+	VXORPS     Y7, Y7, Y7
+	VPCMPEQD   Y1, Y1, Y1
+	VGATHERDPS Y1, (DI)(Y0*4), Y7
+
+gathered4:
 	VADDPS       Y4, Y6, Y8
 	VMAXPS       Y3, Y8, Y8
 	VCVTTPS2DQ   Y8, Y0
 	VBROADCASTSS srcLast+24(FP), Y1
 	VPMINUD      Y1, Y0, Y0
-	VXORPS       Y8, Y8, Y8
-	VPCMPEQD     Y1, Y1, Y1
-	VGATHERDPS   Y1, (DI)(Y0*4), Y8
-	VROUNDPS     $0x09, Y6, Y9
-	VSUBPS       Y9, Y6, Y6
-	VSUBPS       Y7, Y8, Y8
-	VMULPS       Y6, Y8, Y6
-	VMULPS       Y5, Y6, Y6
-	VADDPS       Y6, Y7, Y6
-	VMOVUPS      Y6, (SI)(AX*4)
-	ADDQ         $0x00000008, AX
-	CMPQ         AX, BX
-	JLE          sweep2
+	VMOVD        X0, R14
+	ADDL         $0x0f, R14
+	CMPL         R14, srcLast+24(FP)
+	JHI          scattered5
+	VPBROADCASTD X0, Y1
+	VPSUBD       Y1, Y0, Y1
+	VPTEST       table31<>+0(SB), Y1
+	JNZ          scattered5
+	VPERMPS      -60(DI)(R14*4), Y1, Y8
+	VPERMPS      -28(DI)(R14*4), Y1, Y2
+	VPSLLD       $0x1c, Y1, Y1
+	VBLENDVPS    Y1, Y2, Y8, Y8
+	JMP          gathered6
+
+scattered5:
+	VXORPS     Y8, Y8, Y8
+	VPCMPEQD   Y1, Y1, Y1
+	VGATHERDPS Y1, (DI)(Y0*4), Y8
+
+gathered6:
+	VROUNDPS $0x09, Y6, Y9
+	VSUBPS   Y9, Y6, Y6
+	VSUBPS   Y7, Y8, Y8
+	VMULPS   Y6, Y8, Y6
+	VMULPS   Y5, Y6, Y6
+	VADDPS   Y6, Y7, Y6
+	VMOVUPS  Y6, (SI)(AX*4)
+	ADDQ     $0x00000008, AX
+	CMPQ     AX, BX
+	JLE      sweep2
 
 swept1:
 	MOVQ         AX, BX
 	SUBQ         n+0(FP), BX
-	JZ           done3
+	JZ           done7
 	LEAQ         table2<>+256(SB), CX
 	VMOVUPS      (CX)(BX*4), Y6
 	VMASKMOVPS   (R8)(AX*4), Y6, Y6
@@ -1843,29 +1877,73 @@ swept1:
 	VCVTTPS2DQ   Y7, Y0
 	VBROADCASTSS srcLast+24(FP), Y1
 	VPMINUD      Y1, Y0, Y0
-	VXORPS       Y7, Y7, Y7
-	VPCMPEQD     Y1, Y1, Y1
-	VGATHERDPS   Y1, (DI)(Y0*4), Y7
+	VMOVD        X0, R14
+	ADDL         $0x0f, R14
+	CMPL         R14, srcLast+24(FP)
+	JHI          scattered8
+	VPBROADCASTD X0, Y1
+	VPSUBD       Y1, Y0, Y1
+	VPTEST       table31<>+0(SB), Y1
+	JNZ          scattered8
+	VPERMPS      -60(DI)(R14*4), Y1, Y7
+	VPERMPS      -28(DI)(R14*4), Y1, Y2
+	VPSLLD       $0x1c, Y1, Y1
+	VBLENDVPS    Y1, Y2, Y7, Y7
+	JMP          gathered9
+
+scattered8:
+	VXORPS     Y7, Y7, Y7
+	VPCMPEQD   Y1, Y1, Y1
+	VGATHERDPS Y1, (DI)(Y0*4), Y7
+
+gathered9:
 	VADDPS       Y4, Y6, Y8
 	VMAXPS       Y3, Y8, Y8
 	VCVTTPS2DQ   Y8, Y0
 	VBROADCASTSS srcLast+24(FP), Y1
 	VPMINUD      Y1, Y0, Y0
-	VXORPS       Y8, Y8, Y8
-	VPCMPEQD     Y1, Y1, Y1
-	VGATHERDPS   Y1, (DI)(Y0*4), Y8
-	VROUNDPS     $0x09, Y6, Y9
-	VSUBPS       Y9, Y6, Y6
-	VSUBPS       Y7, Y8, Y8
-	VMULPS       Y6, Y8, Y6
-	VMULPS       Y5, Y6, Y6
-	VADDPS       Y6, Y7, Y6
-	VMOVUPS      (CX)(BX*4), Y0
-	VMASKMOVPS   Y6, Y0, (SI)(AX*4)
+	VMOVD        X0, R14
+	ADDL         $0x0f, R14
+	CMPL         R14, srcLast+24(FP)
+	JHI          scattered10
+	VPBROADCASTD X0, Y1
+	VPSUBD       Y1, Y0, Y1
+	VPTEST       table31<>+0(SB), Y1
+	JNZ          scattered10
+	VPERMPS      -60(DI)(R14*4), Y1, Y8
+	VPERMPS      -28(DI)(R14*4), Y1, Y2
+	VPSLLD       $0x1c, Y1, Y1
+	VBLENDVPS    Y1, Y2, Y8, Y8
+	JMP          gathered11
 
-done3:
+scattered10:
+	VXORPS     Y8, Y8, Y8
+	VPCMPEQD   Y1, Y1, Y1
+	VGATHERDPS Y1, (DI)(Y0*4), Y8
+
+gathered11:
+	VROUNDPS   $0x09, Y6, Y9
+	VSUBPS     Y9, Y6, Y6
+	VSUBPS     Y7, Y8, Y8
+	VMULPS     Y6, Y8, Y6
+	VMULPS     Y5, Y6, Y6
+	VADDPS     Y6, Y7, Y6
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y6, Y0, (SI)(AX*4)
+
+done7:
 	VZEROUPPER
 	RET
+
+DATA table31<>+0(SB)/4, $0xfffffff0
+DATA table31<>+4(SB)/4, $0xfffffff0
+DATA table31<>+8(SB)/4, $0xfffffff0
+DATA table31<>+12(SB)/4, $0xfffffff0
+DATA table31<>+16(SB)/4, $0xfffffff0
+DATA table31<>+20(SB)/4, $0xfffffff0
+DATA table31<>+24(SB)/4, $0xfffffff0
+DATA table31<>+28(SB)/4, $0xfffffff0
+GLOBL table31<>(SB), RODATA|NOPTR, $32
 
 // func warpAVX512Float32(n int, dstArg *byte, srcArg *byte, srcLast int32, positionArg *byte)
 // Requires: AVX, AVX512DQ, AVX512F
@@ -1888,32 +1966,64 @@ sweep2:
 	VCVTTPS2DQ   Z7, Z0
 	VBROADCASTSS srcLast+24(FP), Z1
 	VPMINUD      Z1, Z0, Z0
-	VXORPS       Z7, Z7, Z7
-	KXNORW       K0, K0, K1
-	VGATHERDPS   (DI)(Z0*4), K1, Z7
+	VMOVD        X0, R14
+	ADDL         $0x1f, R14
+	CMPL         R14, srcLast+24(FP)
+	JHI          scattered3
+	VPBROADCASTD X0, Z1
+	VPSUBD       Z1, Z0, Z1
+	VPTESTMD     table32<>+0(SB), Z1, K1
+	KORTESTW     K1, K1
+	JNZ          scattered3
+	VMOVUPS      -124(DI)(R14*4), Z7
+	VPERMT2PS    -60(DI)(R14*4), Z1, Z7
+	JMP          gathered4
+
+scattered3:
+	VXORPS     Z7, Z7, Z7
+	KXNORW     K0, K0, K1
+	VGATHERDPS (DI)(Z0*4), K1, Z7
+
+gathered4:
 	VADDPS       Z4, Z6, Z8
 	VMAXPS       Z3, Z8, Z8
 	VCVTTPS2DQ   Z8, Z0
 	VBROADCASTSS srcLast+24(FP), Z1
 	VPMINUD      Z1, Z0, Z0
-	VXORPS       Z8, Z8, Z8
-	KXNORW       K0, K0, K1
-	VGATHERDPS   (DI)(Z0*4), K1, Z8
-	VRNDSCALEPS  $0x09, Z6, Z9
-	VSUBPS       Z9, Z6, Z6
-	VSUBPS       Z7, Z8, Z8
-	VMULPS       Z6, Z8, Z6
-	VMULPS       Z5, Z6, Z6
-	VADDPS       Z6, Z7, Z6
-	VMOVUPS      Z6, (SI)(AX*4)
-	ADDQ         $0x00000010, AX
-	CMPQ         AX, BX
-	JLE          sweep2
+	VMOVD        X0, R14
+	ADDL         $0x1f, R14
+	CMPL         R14, srcLast+24(FP)
+	JHI          scattered5
+	VPBROADCASTD X0, Z1
+	VPSUBD       Z1, Z0, Z1
+	VPTESTMD     table32<>+0(SB), Z1, K1
+	KORTESTW     K1, K1
+	JNZ          scattered5
+	VMOVUPS      -124(DI)(R14*4), Z8
+	VPERMT2PS    -60(DI)(R14*4), Z1, Z8
+	JMP          gathered6
+
+scattered5:
+	VXORPS     Z8, Z8, Z8
+	KXNORW     K0, K0, K1
+	VGATHERDPS (DI)(Z0*4), K1, Z8
+
+gathered6:
+	VRNDSCALEPS $0x09, Z6, Z9
+	VSUBPS      Z9, Z6, Z6
+	VSUBPS      Z7, Z8, Z8
+	VMULPS      Z6, Z8, Z6
+	VMULPS      Z5, Z6, Z6
+	VADDPS      Z6, Z7, Z6
+	VMOVUPS     Z6, (SI)(AX*4)
+	ADDQ        $0x00000010, AX
+	CMPQ        AX, BX
+	JLE         sweep2
 
 swept1:
 	MOVQ         AX, BX
 	SUBQ         n+0(FP), BX
-	JZ           done3
+	JZ           done7
 	LEAQ         table2<>+256(SB), CX
 	VMOVUPS      (CX)(BX*4), Z6
 	VPMOVD2M     Z6, K1
@@ -1922,30 +2032,80 @@ swept1:
 	VCVTTPS2DQ   Z7, Z0
 	VBROADCASTSS srcLast+24(FP), Z1
 	VPMINUD      Z1, Z0, Z0
-	VXORPS       Z7, Z7, Z7
-	KXNORW       K0, K0, K1
-	VGATHERDPS   (DI)(Z0*4), K1, Z7
+	VMOVD        X0, R14
+	ADDL         $0x1f, R14
+	CMPL         R14, srcLast+24(FP)
+	JHI          scattered8
+	VPBROADCASTD X0, Z1
+	VPSUBD       Z1, Z0, Z1
+	VPTESTMD     table32<>+0(SB), Z1, K1
+	KORTESTW     K1, K1
+	JNZ          scattered8
+	VMOVUPS      -124(DI)(R14*4), Z7
+	VPERMT2PS    -60(DI)(R14*4), Z1, Z7
+	JMP          gathered9
+
+scattered8:
+	VXORPS     Z7, Z7, Z7
+	KXNORW     K0, K0, K1
+	VGATHERDPS (DI)(Z0*4), K1, Z7
+
+gathered9:
 	VADDPS       Z4, Z6, Z8
 	VMAXPS       Z3, Z8, Z8
 	VCVTTPS2DQ   Z8, Z0
 	VBROADCASTSS srcLast+24(FP), Z1
 	VPMINUD      Z1, Z0, Z0
-	VXORPS       Z8, Z8, Z8
-	KXNORW       K0, K0, K1
-	VGATHERDPS   (DI)(Z0*4), K1, Z8
-	VRNDSCALEPS  $0x09, Z6, Z9
-	VSUBPS       Z9, Z6, Z6
-	VSUBPS       Z7, Z8, Z8
-	VMULPS       Z6, Z8, Z6
-	VMULPS       Z5, Z6, Z6
-	VADDPS       Z6, Z7, Z6
-	VMOVUPS      (CX)(BX*4), Z0
-	VPMOVD2M     Z0, K1
-	VMOVUPS      Z6, K1, (SI)(AX*4)
+	VMOVD        X0, R14
+	ADDL         $0x1f, R14
+	CMPL         R14, srcLast+24(FP)
+	JHI          scattered10
+	VPBROADCASTD X0, Z1
+	VPSUBD       Z1, Z0, Z1
+	VPTESTMD     table32<>+0(SB), Z1, K1
+	KORTESTW     K1, K1
+	JNZ          scattered10
+	VMOVUPS      -124(DI)(R14*4), Z8
+	VPERMT2PS    -60(DI)(R14*4), Z1, Z8
+	JMP          gathered11
 
-done3:
+scattered10:
+	VXORPS     Z8, Z8, Z8
+	KXNORW     K0, K0, K1
+	VGATHERDPS (DI)(Z0*4), K1, Z8
+
+gathered11:
+	VRNDSCALEPS $0x09, Z6, Z9
+	VSUBPS      Z9, Z6, Z6
+	VSUBPS      Z7, Z8, Z8
+	VMULPS      Z6, Z8, Z6
+	VMULPS      Z5, Z6, Z6
+	VADDPS      Z6, Z7, Z6
+	VMOVUPS     (CX)(BX*4), Z0
+	VPMOVD2M    Z0, K1
+	VMOVUPS     Z6, K1, (SI)(AX*4)
+
+done7:
 	VZEROUPPER
 	RET
+
+DATA table32<>+0(SB)/4, $0xffffffe0
+DATA table32<>+4(SB)/4, $0xffffffe0
+DATA table32<>+8(SB)/4, $0xffffffe0
+DATA table32<>+12(SB)/4, $0xffffffe0
+DATA table32<>+16(SB)/4, $0xffffffe0
+DATA table32<>+20(SB)/4, $0xffffffe0
+DATA table32<>+24(SB)/4, $0xffffffe0
+DATA table32<>+28(SB)/4, $0xffffffe0
+DATA table32<>+32(SB)/4, $0xffffffe0
+DATA table32<>+36(SB)/4, $0xffffffe0
+DATA table32<>+40(SB)/4, $0xffffffe0
+DATA table32<>+44(SB)/4, $0xffffffe0
+DATA table32<>+48(SB)/4, $0xffffffe0
+DATA table32<>+52(SB)/4, $0xffffffe0
+DATA table32<>+56(SB)/4, $0xffffffe0
+DATA table32<>+60(SB)/4, $0xffffffe0
+GLOBL table32<>(SB), RODATA|NOPTR, $64
 
 // func crowdAVX2Float32(n int, dstArg *byte, aArg *byte, bArg *byte, cArg *byte, dArg *byte, eArg *byte, fArg *byte, gArg *byte, hArg *byte, jArg *byte, kArg *byte, lArg *byte, pArg float32, qArg float32) (firstArg float64, secondArg float64, thirdArg float64, peakArg float64)
 // Requires: AVX
@@ -1976,7 +2136,7 @@ sweep2:
 	VADDPS       Y9, Y7, Y7
 	VMOVUPS      4(DI)(AX*4), Y9
 	VBROADCASTSS qArg+108(FP), Y10
-	VBROADCASTSS table31<>+0(SB), Y11
+	VBROADCASTSS table33<>+0(SB), Y11
 	VMULPS       Y11, Y10, Y11
 	VSUBPS       Y11, Y9, Y9
 	VMOVUPS      (R8)(AX*4), Y11
@@ -1984,7 +2144,7 @@ sweep2:
 	VBROADCASTSS table27<>+0(SB), Y12
 	VADDPS       Y12, Y11, Y11
 	VMOVUPS      4(R8)(AX*4), Y12
-	VBROADCASTSS table32<>+0(SB), Y13
+	VBROADCASTSS table34<>+0(SB), Y13
 	VMULPS       Y13, Y10, Y13
 	VSUBPS       Y13, Y12, Y12
 	VMOVUPS      (R9)(AX*4), Y13
@@ -1992,94 +2152,94 @@ sweep2:
 	VBROADCASTSS table6<>+0(SB), Y14
 	VADDPS       Y14, Y13, Y13
 	VMOVUPS      4(R9)(AX*4), Y14
-	VBROADCASTSS table33<>+0(SB), Y15
+	VBROADCASTSS table35<>+0(SB), Y15
 	VMULPS       Y15, Y10, Y15
 	VSUBPS       Y15, Y14, Y14
 	VMOVUPS      (R10)(AX*4), Y15
 	VMULPS       Y8, Y15, Y15
 	VMOVUPS      Y9, (SP)
-	VBROADCASTSS table34<>+0(SB), Y9
+	VBROADCASTSS table36<>+0(SB), Y9
 	VADDPS       Y9, Y15, Y9
 	VMOVUPS      4(R10)(AX*4), Y15
 	VMOVUPS      Y12, 32(SP)
-	VBROADCASTSS table35<>+0(SB), Y12
+	VBROADCASTSS table37<>+0(SB), Y12
 	VMULPS       Y12, Y10, Y12
 	VSUBPS       Y12, Y15, Y12
 	VMOVUPS      (R11)(AX*4), Y15
 	VMULPS       Y8, Y15, Y15
 	VMOVUPS      Y14, 64(SP)
-	VBROADCASTSS table36<>+0(SB), Y14
+	VBROADCASTSS table38<>+0(SB), Y14
 	VADDPS       Y14, Y15, Y14
 	VMOVUPS      4(R11)(AX*4), Y15
 	VMOVUPS      Y12, 96(SP)
-	VBROADCASTSS table37<>+0(SB), Y12
+	VBROADCASTSS table39<>+0(SB), Y12
 	VMULPS       Y12, Y10, Y12
 	VSUBPS       Y12, Y15, Y12
 	VMOVUPS      (R12)(AX*4), Y15
 	VMULPS       Y8, Y15, Y15
 	VMOVUPS      Y12, 128(SP)
-	VBROADCASTSS table38<>+0(SB), Y12
+	VBROADCASTSS table40<>+0(SB), Y12
 	VADDPS       Y12, Y15, Y12
 	VMOVUPS      4(R12)(AX*4), Y15
 	VMOVUPS      Y12, 160(SP)
-	VBROADCASTSS table39<>+0(SB), Y12
+	VBROADCASTSS table41<>+0(SB), Y12
 	VMULPS       Y12, Y10, Y12
 	VSUBPS       Y12, Y15, Y12
 	VMOVUPS      (R13)(AX*4), Y15
 	VMULPS       Y8, Y15, Y15
 	VMOVUPS      Y12, 192(SP)
-	VBROADCASTSS table40<>+0(SB), Y12
+	VBROADCASTSS table42<>+0(SB), Y12
 	VADDPS       Y12, Y15, Y12
 	VMOVUPS      4(R13)(AX*4), Y15
 	VMOVUPS      Y12, 224(SP)
-	VBROADCASTSS table41<>+0(SB), Y12
+	VBROADCASTSS table43<>+0(SB), Y12
 	VMULPS       Y12, Y10, Y12
 	VSUBPS       Y12, Y15, Y12
 	MOVQ         hArg+72(FP), DX
 	VMOVUPS      (DX)(AX*4), Y15
 	VMULPS       Y8, Y15, Y15
 	VMOVUPS      Y12, 256(SP)
-	VBROADCASTSS table42<>+0(SB), Y12
+	VBROADCASTSS table44<>+0(SB), Y12
 	VADDPS       Y12, Y15, Y12
 	MOVQ         hArg+72(FP), DX
 	VMOVUPS      4(DX)(AX*4), Y15
 	VMOVUPS      Y12, 288(SP)
-	VBROADCASTSS table43<>+0(SB), Y12
+	VBROADCASTSS table45<>+0(SB), Y12
 	VMULPS       Y12, Y10, Y12
 	VSUBPS       Y12, Y15, Y12
 	MOVQ         jArg+80(FP), DX
 	VMOVUPS      (DX)(AX*4), Y15
 	VMULPS       Y8, Y15, Y15
 	VMOVUPS      Y14, 320(SP)
-	VBROADCASTSS table44<>+0(SB), Y14
+	VBROADCASTSS table46<>+0(SB), Y14
 	VADDPS       Y14, Y15, Y14
 	MOVQ         jArg+80(FP), DX
 	VMOVUPS      4(DX)(AX*4), Y15
 	VMOVUPS      Y14, 352(SP)
-	VBROADCASTSS table45<>+0(SB), Y14
+	VBROADCASTSS table47<>+0(SB), Y14
 	VMULPS       Y14, Y10, Y14
 	VSUBPS       Y14, Y15, Y14
 	MOVQ         kArg+88(FP), DX
 	VMOVUPS      (DX)(AX*4), Y15
 	VMULPS       Y8, Y15, Y15
 	VMOVUPS      Y9, 384(SP)
-	VBROADCASTSS table46<>+0(SB), Y9
+	VBROADCASTSS table48<>+0(SB), Y9
 	VADDPS       Y9, Y15, Y9
 	MOVQ         kArg+88(FP), DX
 	VMOVUPS      4(DX)(AX*4), Y15
 	VMOVUPS      Y9, 416(SP)
-	VBROADCASTSS table47<>+0(SB), Y9
+	VBROADCASTSS table49<>+0(SB), Y9
 	VMULPS       Y9, Y10, Y9
 	VSUBPS       Y9, Y15, Y9
 	MOVQ         lArg+96(FP), DX
 	VMOVUPS      (DX)(AX*4), Y15
 	VMULPS       Y8, Y15, Y8
-	VBROADCASTSS table48<>+0(SB), Y15
+	VBROADCASTSS table50<>+0(SB), Y15
 	VADDPS       Y15, Y8, Y8
 	MOVQ         lArg+96(FP), DX
 	VMOVUPS      4(DX)(AX*4), Y15
 	VMOVUPS      Y8, 448(SP)
-	VBROADCASTSS table49<>+0(SB), Y8
+	VBROADCASTSS table51<>+0(SB), Y8
 	VMULPS       Y8, Y10, Y8
 	VSUBPS       Y8, Y15, Y8
 	VMULPS       Y8, Y7, Y10
@@ -2198,7 +2358,7 @@ swept1:
 	VMOVUPS      (CX)(BX*4), Y9
 	VMASKMOVPS   4(DI)(AX*4), Y9, Y9
 	VBROADCASTSS qArg+108(FP), Y10
-	VBROADCASTSS table31<>+0(SB), Y11
+	VBROADCASTSS table33<>+0(SB), Y11
 	VMULPS       Y11, Y10, Y11
 	VSUBPS       Y11, Y9, Y9
 	VMOVUPS      (CX)(BX*4), Y11
@@ -2208,7 +2368,7 @@ swept1:
 	VADDPS       Y12, Y11, Y11
 	VMOVUPS      (CX)(BX*4), Y12
 	VMASKMOVPS   4(R8)(AX*4), Y12, Y12
-	VBROADCASTSS table32<>+0(SB), Y13
+	VBROADCASTSS table34<>+0(SB), Y13
 	VMULPS       Y13, Y10, Y13
 	VSUBPS       Y13, Y12, Y12
 	VMOVUPS      (CX)(BX*4), Y13
@@ -2218,55 +2378,55 @@ swept1:
 	VADDPS       Y14, Y13, Y13
 	VMOVUPS      (CX)(BX*4), Y14
 	VMASKMOVPS   4(R9)(AX*4), Y14, Y14
-	VBROADCASTSS table33<>+0(SB), Y15
+	VBROADCASTSS table35<>+0(SB), Y15
 	VMULPS       Y15, Y10, Y15
 	VSUBPS       Y15, Y14, Y14
 	VMOVUPS      (CX)(BX*4), Y15
 	VMASKMOVPS   (R10)(AX*4), Y15, Y15
 	VMULPS       Y8, Y15, Y15
 	VMOVUPS      Y9, 608(SP)
-	VBROADCASTSS table34<>+0(SB), Y9
+	VBROADCASTSS table36<>+0(SB), Y9
 	VADDPS       Y9, Y15, Y9
 	VMOVUPS      (CX)(BX*4), Y15
 	VMASKMOVPS   4(R10)(AX*4), Y15, Y15
 	VMOVUPS      Y12, 640(SP)
-	VBROADCASTSS table35<>+0(SB), Y12
+	VBROADCASTSS table37<>+0(SB), Y12
 	VMULPS       Y12, Y10, Y12
 	VSUBPS       Y12, Y15, Y12
 	VMOVUPS      (CX)(BX*4), Y15
 	VMASKMOVPS   (R11)(AX*4), Y15, Y15
 	VMULPS       Y8, Y15, Y15
 	VMOVUPS      Y14, 672(SP)
-	VBROADCASTSS table36<>+0(SB), Y14
+	VBROADCASTSS table38<>+0(SB), Y14
 	VADDPS       Y14, Y15, Y14
 	VMOVUPS      (CX)(BX*4), Y15
 	VMASKMOVPS   4(R11)(AX*4), Y15, Y15
 	VMOVUPS      Y12, 704(SP)
-	VBROADCASTSS table37<>+0(SB), Y12
+	VBROADCASTSS table39<>+0(SB), Y12
 	VMULPS       Y12, Y10, Y12
 	VSUBPS       Y12, Y15, Y12
 	VMOVUPS      (CX)(BX*4), Y15
 	VMASKMOVPS   (R12)(AX*4), Y15, Y15
 	VMULPS       Y8, Y15, Y15
 	VMOVUPS      Y12, 736(SP)
-	VBROADCASTSS table38<>+0(SB), Y12
+	VBROADCASTSS table40<>+0(SB), Y12
 	VADDPS       Y12, Y15, Y12
 	VMOVUPS      (CX)(BX*4), Y15
 	VMASKMOVPS   4(R12)(AX*4), Y15, Y15
 	VMOVUPS      Y12, 768(SP)
-	VBROADCASTSS table39<>+0(SB), Y12
+	VBROADCASTSS table41<>+0(SB), Y12
 	VMULPS       Y12, Y10, Y12
 	VSUBPS       Y12, Y15, Y12
 	VMOVUPS      (CX)(BX*4), Y15
 	VMASKMOVPS   (R13)(AX*4), Y15, Y15
 	VMULPS       Y8, Y15, Y15
 	VMOVUPS      Y12, 800(SP)
-	VBROADCASTSS table40<>+0(SB), Y12
+	VBROADCASTSS table42<>+0(SB), Y12
 	VADDPS       Y12, Y15, Y12
 	VMOVUPS      (CX)(BX*4), Y15
 	VMASKMOVPS   4(R13)(AX*4), Y15, Y15
 	VMOVUPS      Y12, 832(SP)
-	VBROADCASTSS table41<>+0(SB), Y12
+	VBROADCASTSS table43<>+0(SB), Y12
 	VMULPS       Y12, Y10, Y12
 	VSUBPS       Y12, Y15, Y12
 	MOVQ         hArg+72(FP), DX
@@ -2274,13 +2434,13 @@ swept1:
 	VMASKMOVPS   (DX)(AX*4), Y15, Y15
 	VMULPS       Y8, Y15, Y15
 	VMOVUPS      Y12, 864(SP)
-	VBROADCASTSS table42<>+0(SB), Y12
+	VBROADCASTSS table44<>+0(SB), Y12
 	VADDPS       Y12, Y15, Y12
 	MOVQ         hArg+72(FP), DX
 	VMOVUPS      (CX)(BX*4), Y15
 	VMASKMOVPS   4(DX)(AX*4), Y15, Y15
 	VMOVUPS      Y12, 896(SP)
-	VBROADCASTSS table43<>+0(SB), Y12
+	VBROADCASTSS table45<>+0(SB), Y12
 	VMULPS       Y12, Y10, Y12
 	VSUBPS       Y12, Y15, Y12
 	MOVQ         jArg+80(FP), DX
@@ -2288,13 +2448,13 @@ swept1:
 	VMASKMOVPS   (DX)(AX*4), Y15, Y15
 	VMULPS       Y8, Y15, Y15
 	VMOVUPS      Y14, 928(SP)
-	VBROADCASTSS table44<>+0(SB), Y14
+	VBROADCASTSS table46<>+0(SB), Y14
 	VADDPS       Y14, Y15, Y14
 	MOVQ         jArg+80(FP), DX
 	VMOVUPS      (CX)(BX*4), Y15
 	VMASKMOVPS   4(DX)(AX*4), Y15, Y15
 	VMOVUPS      Y14, 960(SP)
-	VBROADCASTSS table45<>+0(SB), Y14
+	VBROADCASTSS table47<>+0(SB), Y14
 	VMULPS       Y14, Y10, Y14
 	VSUBPS       Y14, Y15, Y14
 	MOVQ         kArg+88(FP), DX
@@ -2302,26 +2462,26 @@ swept1:
 	VMASKMOVPS   (DX)(AX*4), Y15, Y15
 	VMULPS       Y8, Y15, Y15
 	VMOVUPS      Y9, 992(SP)
-	VBROADCASTSS table46<>+0(SB), Y9
+	VBROADCASTSS table48<>+0(SB), Y9
 	VADDPS       Y9, Y15, Y9
 	MOVQ         kArg+88(FP), DX
 	VMOVUPS      (CX)(BX*4), Y15
 	VMASKMOVPS   4(DX)(AX*4), Y15, Y15
 	VMOVUPS      Y9, 1024(SP)
-	VBROADCASTSS table47<>+0(SB), Y9
+	VBROADCASTSS table49<>+0(SB), Y9
 	VMULPS       Y9, Y10, Y9
 	VSUBPS       Y9, Y15, Y9
 	MOVQ         lArg+96(FP), DX
 	VMOVUPS      (CX)(BX*4), Y15
 	VMASKMOVPS   (DX)(AX*4), Y15, Y15
 	VMULPS       Y8, Y15, Y8
-	VBROADCASTSS table48<>+0(SB), Y15
+	VBROADCASTSS table50<>+0(SB), Y15
 	VADDPS       Y15, Y8, Y8
 	MOVQ         lArg+96(FP), DX
 	VMOVUPS      (CX)(BX*4), Y15
 	VMASKMOVPS   4(DX)(AX*4), Y15, Y15
 	VMOVUPS      Y8, 1056(SP)
-	VBROADCASTSS table49<>+0(SB), Y8
+	VBROADCASTSS table51<>+0(SB), Y8
 	VMULPS       Y8, Y10, Y8
 	VSUBPS       Y8, Y15, Y8
 	VMULPS       Y8, Y7, Y10
@@ -2456,62 +2616,62 @@ done3:
 	VZEROUPPER
 	RET
 
-DATA table31<>+0(SB)/4, $0x40200000
-GLOBL table31<>(SB), RODATA|NOPTR, $4
-
-DATA table32<>+0(SB)/4, $0x40600000
-GLOBL table32<>(SB), RODATA|NOPTR, $4
-
-DATA table33<>+0(SB)/4, $0x40900000
+DATA table33<>+0(SB)/4, $0x40200000
 GLOBL table33<>(SB), RODATA|NOPTR, $4
 
-DATA table34<>+0(SB)/4, $0x40800000
+DATA table34<>+0(SB)/4, $0x40600000
 GLOBL table34<>(SB), RODATA|NOPTR, $4
 
-DATA table35<>+0(SB)/4, $0x40b00000
+DATA table35<>+0(SB)/4, $0x40900000
 GLOBL table35<>(SB), RODATA|NOPTR, $4
 
-DATA table36<>+0(SB)/4, $0x40a00000
+DATA table36<>+0(SB)/4, $0x40800000
 GLOBL table36<>(SB), RODATA|NOPTR, $4
 
-DATA table37<>+0(SB)/4, $0x40d00000
+DATA table37<>+0(SB)/4, $0x40b00000
 GLOBL table37<>(SB), RODATA|NOPTR, $4
 
-DATA table38<>+0(SB)/4, $0x40c00000
+DATA table38<>+0(SB)/4, $0x40a00000
 GLOBL table38<>(SB), RODATA|NOPTR, $4
 
-DATA table39<>+0(SB)/4, $0x40f00000
+DATA table39<>+0(SB)/4, $0x40d00000
 GLOBL table39<>(SB), RODATA|NOPTR, $4
 
-DATA table40<>+0(SB)/4, $0x40e00000
+DATA table40<>+0(SB)/4, $0x40c00000
 GLOBL table40<>(SB), RODATA|NOPTR, $4
 
-DATA table41<>+0(SB)/4, $0x41080000
+DATA table41<>+0(SB)/4, $0x40f00000
 GLOBL table41<>(SB), RODATA|NOPTR, $4
 
-DATA table42<>+0(SB)/4, $0x41000000
+DATA table42<>+0(SB)/4, $0x40e00000
 GLOBL table42<>(SB), RODATA|NOPTR, $4
 
-DATA table43<>+0(SB)/4, $0x41180000
+DATA table43<>+0(SB)/4, $0x41080000
 GLOBL table43<>(SB), RODATA|NOPTR, $4
 
-DATA table44<>+0(SB)/4, $0x41100000
+DATA table44<>+0(SB)/4, $0x41000000
 GLOBL table44<>(SB), RODATA|NOPTR, $4
 
-DATA table45<>+0(SB)/4, $0x41280000
+DATA table45<>+0(SB)/4, $0x41180000
 GLOBL table45<>(SB), RODATA|NOPTR, $4
 
-DATA table46<>+0(SB)/4, $0x41200000
+DATA table46<>+0(SB)/4, $0x41100000
 GLOBL table46<>(SB), RODATA|NOPTR, $4
 
-DATA table47<>+0(SB)/4, $0x41380000
+DATA table47<>+0(SB)/4, $0x41280000
 GLOBL table47<>(SB), RODATA|NOPTR, $4
 
-DATA table48<>+0(SB)/4, $0x41300000
+DATA table48<>+0(SB)/4, $0x41200000
 GLOBL table48<>(SB), RODATA|NOPTR, $4
 
-DATA table49<>+0(SB)/4, $0x41480000
+DATA table49<>+0(SB)/4, $0x41380000
 GLOBL table49<>(SB), RODATA|NOPTR, $4
+
+DATA table50<>+0(SB)/4, $0x41300000
+GLOBL table50<>(SB), RODATA|NOPTR, $4
+
+DATA table51<>+0(SB)/4, $0x41480000
+GLOBL table51<>(SB), RODATA|NOPTR, $4
 
 // func crowdAVX2Float64(n int, dstArg *byte, aArg *byte, bArg *byte, cArg *byte, dArg *byte, eArg *byte, fArg *byte, gArg *byte, hArg *byte, jArg *byte, kArg *byte, lArg *byte, pArg float64, qArg float64) (firstArg float64, secondArg float64, thirdArg float64, peakArg float64)
 // Requires: AVX
@@ -2542,15 +2702,15 @@ sweep2:
 	VADDPD       Y9, Y7, Y7
 	VMOVUPS      8(DI)(AX*8), Y9
 	VBROADCASTSD qArg+112(FP), Y10
-	VBROADCASTSD table50<>+0(SB), Y11
+	VBROADCASTSD table52<>+0(SB), Y11
 	VMULPD       Y11, Y10, Y11
 	VSUBPD       Y11, Y9, Y9
 	VMOVUPS      (R8)(AX*8), Y11
 	VMULPD       Y8, Y11, Y11
-	VBROADCASTSD table51<>+0(SB), Y12
+	VBROADCASTSD table53<>+0(SB), Y12
 	VADDPD       Y12, Y11, Y11
 	VMOVUPS      8(R8)(AX*8), Y12
-	VBROADCASTSD table52<>+0(SB), Y13
+	VBROADCASTSD table54<>+0(SB), Y13
 	VMULPD       Y13, Y10, Y13
 	VSUBPD       Y13, Y12, Y12
 	VMOVUPS      (R9)(AX*8), Y13
@@ -2558,94 +2718,94 @@ sweep2:
 	VBROADCASTSD table13<>+0(SB), Y14
 	VADDPD       Y14, Y13, Y13
 	VMOVUPS      8(R9)(AX*8), Y14
-	VBROADCASTSD table53<>+0(SB), Y15
+	VBROADCASTSD table55<>+0(SB), Y15
 	VMULPD       Y15, Y10, Y15
 	VSUBPD       Y15, Y14, Y14
 	VMOVUPS      (R10)(AX*8), Y15
 	VMULPD       Y8, Y15, Y15
 	VMOVUPS      Y9, (SP)
-	VBROADCASTSD table54<>+0(SB), Y9
+	VBROADCASTSD table56<>+0(SB), Y9
 	VADDPD       Y9, Y15, Y9
 	VMOVUPS      8(R10)(AX*8), Y15
 	VMOVUPS      Y12, 32(SP)
-	VBROADCASTSD table55<>+0(SB), Y12
+	VBROADCASTSD table57<>+0(SB), Y12
 	VMULPD       Y12, Y10, Y12
 	VSUBPD       Y12, Y15, Y12
 	VMOVUPS      (R11)(AX*8), Y15
 	VMULPD       Y8, Y15, Y15
 	VMOVUPS      Y14, 64(SP)
-	VBROADCASTSD table56<>+0(SB), Y14
+	VBROADCASTSD table58<>+0(SB), Y14
 	VADDPD       Y14, Y15, Y14
 	VMOVUPS      8(R11)(AX*8), Y15
 	VMOVUPS      Y12, 96(SP)
-	VBROADCASTSD table57<>+0(SB), Y12
+	VBROADCASTSD table59<>+0(SB), Y12
 	VMULPD       Y12, Y10, Y12
 	VSUBPD       Y12, Y15, Y12
 	VMOVUPS      (R12)(AX*8), Y15
 	VMULPD       Y8, Y15, Y15
 	VMOVUPS      Y12, 128(SP)
-	VBROADCASTSD table58<>+0(SB), Y12
+	VBROADCASTSD table60<>+0(SB), Y12
 	VADDPD       Y12, Y15, Y12
 	VMOVUPS      8(R12)(AX*8), Y15
 	VMOVUPS      Y12, 160(SP)
-	VBROADCASTSD table59<>+0(SB), Y12
+	VBROADCASTSD table61<>+0(SB), Y12
 	VMULPD       Y12, Y10, Y12
 	VSUBPD       Y12, Y15, Y12
 	VMOVUPS      (R13)(AX*8), Y15
 	VMULPD       Y8, Y15, Y15
 	VMOVUPS      Y12, 192(SP)
-	VBROADCASTSD table60<>+0(SB), Y12
+	VBROADCASTSD table62<>+0(SB), Y12
 	VADDPD       Y12, Y15, Y12
 	VMOVUPS      8(R13)(AX*8), Y15
 	VMOVUPS      Y12, 224(SP)
-	VBROADCASTSD table61<>+0(SB), Y12
+	VBROADCASTSD table63<>+0(SB), Y12
 	VMULPD       Y12, Y10, Y12
 	VSUBPD       Y12, Y15, Y12
 	MOVQ         hArg+72(FP), DX
 	VMOVUPS      (DX)(AX*8), Y15
 	VMULPD       Y8, Y15, Y15
 	VMOVUPS      Y12, 256(SP)
-	VBROADCASTSD table62<>+0(SB), Y12
+	VBROADCASTSD table64<>+0(SB), Y12
 	VADDPD       Y12, Y15, Y12
 	MOVQ         hArg+72(FP), DX
 	VMOVUPS      8(DX)(AX*8), Y15
 	VMOVUPS      Y12, 288(SP)
-	VBROADCASTSD table63<>+0(SB), Y12
+	VBROADCASTSD table65<>+0(SB), Y12
 	VMULPD       Y12, Y10, Y12
 	VSUBPD       Y12, Y15, Y12
 	MOVQ         jArg+80(FP), DX
 	VMOVUPS      (DX)(AX*8), Y15
 	VMULPD       Y8, Y15, Y15
 	VMOVUPS      Y14, 320(SP)
-	VBROADCASTSD table64<>+0(SB), Y14
+	VBROADCASTSD table66<>+0(SB), Y14
 	VADDPD       Y14, Y15, Y14
 	MOVQ         jArg+80(FP), DX
 	VMOVUPS      8(DX)(AX*8), Y15
 	VMOVUPS      Y14, 352(SP)
-	VBROADCASTSD table65<>+0(SB), Y14
+	VBROADCASTSD table67<>+0(SB), Y14
 	VMULPD       Y14, Y10, Y14
 	VSUBPD       Y14, Y15, Y14
 	MOVQ         kArg+88(FP), DX
 	VMOVUPS      (DX)(AX*8), Y15
 	VMULPD       Y8, Y15, Y15
 	VMOVUPS      Y9, 384(SP)
-	VBROADCASTSD table66<>+0(SB), Y9
+	VBROADCASTSD table68<>+0(SB), Y9
 	VADDPD       Y9, Y15, Y9
 	MOVQ         kArg+88(FP), DX
 	VMOVUPS      8(DX)(AX*8), Y15
 	VMOVUPS      Y9, 416(SP)
-	VBROADCASTSD table67<>+0(SB), Y9
+	VBROADCASTSD table69<>+0(SB), Y9
 	VMULPD       Y9, Y10, Y9
 	VSUBPD       Y9, Y15, Y9
 	MOVQ         lArg+96(FP), DX
 	VMOVUPS      (DX)(AX*8), Y15
 	VMULPD       Y8, Y15, Y8
-	VBROADCASTSD table68<>+0(SB), Y15
+	VBROADCASTSD table70<>+0(SB), Y15
 	VADDPD       Y15, Y8, Y8
 	MOVQ         lArg+96(FP), DX
 	VMOVUPS      8(DX)(AX*8), Y15
 	VMOVUPS      Y8, 448(SP)
-	VBROADCASTSD table69<>+0(SB), Y8
+	VBROADCASTSD table71<>+0(SB), Y8
 	VMULPD       Y8, Y10, Y8
 	VSUBPD       Y8, Y15, Y8
 	VMULPD       Y8, Y7, Y10
@@ -2752,17 +2912,17 @@ swept1:
 	VMOVUPS      (CX)(BX*8), Y9
 	VMASKMOVPS   8(DI)(AX*8), Y9, Y9
 	VBROADCASTSD qArg+112(FP), Y10
-	VBROADCASTSD table50<>+0(SB), Y11
+	VBROADCASTSD table52<>+0(SB), Y11
 	VMULPD       Y11, Y10, Y11
 	VSUBPD       Y11, Y9, Y9
 	VMOVUPS      (CX)(BX*8), Y11
 	VMASKMOVPS   (R8)(AX*8), Y11, Y11
 	VMULPD       Y8, Y11, Y11
-	VBROADCASTSD table51<>+0(SB), Y12
+	VBROADCASTSD table53<>+0(SB), Y12
 	VADDPD       Y12, Y11, Y11
 	VMOVUPS      (CX)(BX*8), Y12
 	VMASKMOVPS   8(R8)(AX*8), Y12, Y12
-	VBROADCASTSD table52<>+0(SB), Y13
+	VBROADCASTSD table54<>+0(SB), Y13
 	VMULPD       Y13, Y10, Y13
 	VSUBPD       Y13, Y12, Y12
 	VMOVUPS      (CX)(BX*8), Y13
@@ -2772,55 +2932,55 @@ swept1:
 	VADDPD       Y14, Y13, Y13
 	VMOVUPS      (CX)(BX*8), Y14
 	VMASKMOVPS   8(R9)(AX*8), Y14, Y14
-	VBROADCASTSD table53<>+0(SB), Y15
+	VBROADCASTSD table55<>+0(SB), Y15
 	VMULPD       Y15, Y10, Y15
 	VSUBPD       Y15, Y14, Y14
 	VMOVUPS      (CX)(BX*8), Y15
 	VMASKMOVPS   (R10)(AX*8), Y15, Y15
 	VMULPD       Y8, Y15, Y15
 	VMOVUPS      Y9, 608(SP)
-	VBROADCASTSD table54<>+0(SB), Y9
+	VBROADCASTSD table56<>+0(SB), Y9
 	VADDPD       Y9, Y15, Y9
 	VMOVUPS      (CX)(BX*8), Y15
 	VMASKMOVPS   8(R10)(AX*8), Y15, Y15
 	VMOVUPS      Y12, 640(SP)
-	VBROADCASTSD table55<>+0(SB), Y12
+	VBROADCASTSD table57<>+0(SB), Y12
 	VMULPD       Y12, Y10, Y12
 	VSUBPD       Y12, Y15, Y12
 	VMOVUPS      (CX)(BX*8), Y15
 	VMASKMOVPS   (R11)(AX*8), Y15, Y15
 	VMULPD       Y8, Y15, Y15
 	VMOVUPS      Y14, 672(SP)
-	VBROADCASTSD table56<>+0(SB), Y14
+	VBROADCASTSD table58<>+0(SB), Y14
 	VADDPD       Y14, Y15, Y14
 	VMOVUPS      (CX)(BX*8), Y15
 	VMASKMOVPS   8(R11)(AX*8), Y15, Y15
 	VMOVUPS      Y12, 704(SP)
-	VBROADCASTSD table57<>+0(SB), Y12
+	VBROADCASTSD table59<>+0(SB), Y12
 	VMULPD       Y12, Y10, Y12
 	VSUBPD       Y12, Y15, Y12
 	VMOVUPS      (CX)(BX*8), Y15
 	VMASKMOVPS   (R12)(AX*8), Y15, Y15
 	VMULPD       Y8, Y15, Y15
 	VMOVUPS      Y12, 736(SP)
-	VBROADCASTSD table58<>+0(SB), Y12
+	VBROADCASTSD table60<>+0(SB), Y12
 	VADDPD       Y12, Y15, Y12
 	VMOVUPS      (CX)(BX*8), Y15
 	VMASKMOVPS   8(R12)(AX*8), Y15, Y15
 	VMOVUPS      Y12, 768(SP)
-	VBROADCASTSD table59<>+0(SB), Y12
+	VBROADCASTSD table61<>+0(SB), Y12
 	VMULPD       Y12, Y10, Y12
 	VSUBPD       Y12, Y15, Y12
 	VMOVUPS      (CX)(BX*8), Y15
 	VMASKMOVPS   (R13)(AX*8), Y15, Y15
 	VMULPD       Y8, Y15, Y15
 	VMOVUPS      Y12, 800(SP)
-	VBROADCASTSD table60<>+0(SB), Y12
+	VBROADCASTSD table62<>+0(SB), Y12
 	VADDPD       Y12, Y15, Y12
 	VMOVUPS      (CX)(BX*8), Y15
 	VMASKMOVPS   8(R13)(AX*8), Y15, Y15
 	VMOVUPS      Y12, 832(SP)
-	VBROADCASTSD table61<>+0(SB), Y12
+	VBROADCASTSD table63<>+0(SB), Y12
 	VMULPD       Y12, Y10, Y12
 	VSUBPD       Y12, Y15, Y12
 	MOVQ         hArg+72(FP), DX
@@ -2828,13 +2988,13 @@ swept1:
 	VMASKMOVPS   (DX)(AX*8), Y15, Y15
 	VMULPD       Y8, Y15, Y15
 	VMOVUPS      Y12, 864(SP)
-	VBROADCASTSD table62<>+0(SB), Y12
+	VBROADCASTSD table64<>+0(SB), Y12
 	VADDPD       Y12, Y15, Y12
 	MOVQ         hArg+72(FP), DX
 	VMOVUPS      (CX)(BX*8), Y15
 	VMASKMOVPS   8(DX)(AX*8), Y15, Y15
 	VMOVUPS      Y12, 896(SP)
-	VBROADCASTSD table63<>+0(SB), Y12
+	VBROADCASTSD table65<>+0(SB), Y12
 	VMULPD       Y12, Y10, Y12
 	VSUBPD       Y12, Y15, Y12
 	MOVQ         jArg+80(FP), DX
@@ -2842,13 +3002,13 @@ swept1:
 	VMASKMOVPS   (DX)(AX*8), Y15, Y15
 	VMULPD       Y8, Y15, Y15
 	VMOVUPS      Y14, 928(SP)
-	VBROADCASTSD table64<>+0(SB), Y14
+	VBROADCASTSD table66<>+0(SB), Y14
 	VADDPD       Y14, Y15, Y14
 	MOVQ         jArg+80(FP), DX
 	VMOVUPS      (CX)(BX*8), Y15
 	VMASKMOVPS   8(DX)(AX*8), Y15, Y15
 	VMOVUPS      Y14, 960(SP)
-	VBROADCASTSD table65<>+0(SB), Y14
+	VBROADCASTSD table67<>+0(SB), Y14
 	VMULPD       Y14, Y10, Y14
 	VSUBPD       Y14, Y15, Y14
 	MOVQ         kArg+88(FP), DX
@@ -2856,26 +3016,26 @@ swept1:
 	VMASKMOVPS   (DX)(AX*8), Y15, Y15
 	VMULPD       Y8, Y15, Y15
 	VMOVUPS      Y9, 992(SP)
-	VBROADCASTSD table66<>+0(SB), Y9
+	VBROADCASTSD table68<>+0(SB), Y9
 	VADDPD       Y9, Y15, Y9
 	MOVQ         kArg+88(FP), DX
 	VMOVUPS      (CX)(BX*8), Y15
 	VMASKMOVPS   8(DX)(AX*8), Y15, Y15
 	VMOVUPS      Y9, 1024(SP)
-	VBROADCASTSD table67<>+0(SB), Y9
+	VBROADCASTSD table69<>+0(SB), Y9
 	VMULPD       Y9, Y10, Y9
 	VSUBPD       Y9, Y15, Y9
 	MOVQ         lArg+96(FP), DX
 	VMOVUPS      (CX)(BX*8), Y15
 	VMASKMOVPS   (DX)(AX*8), Y15, Y15
 	VMULPD       Y8, Y15, Y8
-	VBROADCASTSD table68<>+0(SB), Y15
+	VBROADCASTSD table70<>+0(SB), Y15
 	VADDPD       Y15, Y8, Y8
 	MOVQ         lArg+96(FP), DX
 	VMOVUPS      (CX)(BX*8), Y15
 	VMASKMOVPS   8(DX)(AX*8), Y15, Y15
 	VMOVUPS      Y8, 1056(SP)
-	VBROADCASTSD table69<>+0(SB), Y8
+	VBROADCASTSD table71<>+0(SB), Y8
 	VMULPD       Y8, Y10, Y8
 	VSUBPD       Y8, Y15, Y8
 	VMULPD       Y8, Y7, Y10
@@ -2994,85 +3154,85 @@ done3:
 	VZEROUPPER
 	RET
 
-DATA table50<>+0(SB)/4, $0x00000000
-DATA table50<>+4(SB)/4, $0x40040000
-GLOBL table50<>(SB), RODATA|NOPTR, $8
-
-DATA table51<>+0(SB)/4, $0x00000000
-DATA table51<>+4(SB)/4, $0x40000000
-GLOBL table51<>(SB), RODATA|NOPTR, $8
-
 DATA table52<>+0(SB)/4, $0x00000000
-DATA table52<>+4(SB)/4, $0x400c0000
+DATA table52<>+4(SB)/4, $0x40040000
 GLOBL table52<>(SB), RODATA|NOPTR, $8
 
 DATA table53<>+0(SB)/4, $0x00000000
-DATA table53<>+4(SB)/4, $0x40120000
+DATA table53<>+4(SB)/4, $0x40000000
 GLOBL table53<>(SB), RODATA|NOPTR, $8
 
 DATA table54<>+0(SB)/4, $0x00000000
-DATA table54<>+4(SB)/4, $0x40100000
+DATA table54<>+4(SB)/4, $0x400c0000
 GLOBL table54<>(SB), RODATA|NOPTR, $8
 
 DATA table55<>+0(SB)/4, $0x00000000
-DATA table55<>+4(SB)/4, $0x40160000
+DATA table55<>+4(SB)/4, $0x40120000
 GLOBL table55<>(SB), RODATA|NOPTR, $8
 
 DATA table56<>+0(SB)/4, $0x00000000
-DATA table56<>+4(SB)/4, $0x40140000
+DATA table56<>+4(SB)/4, $0x40100000
 GLOBL table56<>(SB), RODATA|NOPTR, $8
 
 DATA table57<>+0(SB)/4, $0x00000000
-DATA table57<>+4(SB)/4, $0x401a0000
+DATA table57<>+4(SB)/4, $0x40160000
 GLOBL table57<>(SB), RODATA|NOPTR, $8
 
 DATA table58<>+0(SB)/4, $0x00000000
-DATA table58<>+4(SB)/4, $0x40180000
+DATA table58<>+4(SB)/4, $0x40140000
 GLOBL table58<>(SB), RODATA|NOPTR, $8
 
 DATA table59<>+0(SB)/4, $0x00000000
-DATA table59<>+4(SB)/4, $0x401e0000
+DATA table59<>+4(SB)/4, $0x401a0000
 GLOBL table59<>(SB), RODATA|NOPTR, $8
 
 DATA table60<>+0(SB)/4, $0x00000000
-DATA table60<>+4(SB)/4, $0x401c0000
+DATA table60<>+4(SB)/4, $0x40180000
 GLOBL table60<>(SB), RODATA|NOPTR, $8
 
 DATA table61<>+0(SB)/4, $0x00000000
-DATA table61<>+4(SB)/4, $0x40210000
+DATA table61<>+4(SB)/4, $0x401e0000
 GLOBL table61<>(SB), RODATA|NOPTR, $8
 
 DATA table62<>+0(SB)/4, $0x00000000
-DATA table62<>+4(SB)/4, $0x40200000
+DATA table62<>+4(SB)/4, $0x401c0000
 GLOBL table62<>(SB), RODATA|NOPTR, $8
 
 DATA table63<>+0(SB)/4, $0x00000000
-DATA table63<>+4(SB)/4, $0x40230000
+DATA table63<>+4(SB)/4, $0x40210000
 GLOBL table63<>(SB), RODATA|NOPTR, $8
 
 DATA table64<>+0(SB)/4, $0x00000000
-DATA table64<>+4(SB)/4, $0x40220000
+DATA table64<>+4(SB)/4, $0x40200000
 GLOBL table64<>(SB), RODATA|NOPTR, $8
 
 DATA table65<>+0(SB)/4, $0x00000000
-DATA table65<>+4(SB)/4, $0x40250000
+DATA table65<>+4(SB)/4, $0x40230000
 GLOBL table65<>(SB), RODATA|NOPTR, $8
 
 DATA table66<>+0(SB)/4, $0x00000000
-DATA table66<>+4(SB)/4, $0x40240000
+DATA table66<>+4(SB)/4, $0x40220000
 GLOBL table66<>(SB), RODATA|NOPTR, $8
 
 DATA table67<>+0(SB)/4, $0x00000000
-DATA table67<>+4(SB)/4, $0x40270000
+DATA table67<>+4(SB)/4, $0x40250000
 GLOBL table67<>(SB), RODATA|NOPTR, $8
 
 DATA table68<>+0(SB)/4, $0x00000000
-DATA table68<>+4(SB)/4, $0x40260000
+DATA table68<>+4(SB)/4, $0x40240000
 GLOBL table68<>(SB), RODATA|NOPTR, $8
 
 DATA table69<>+0(SB)/4, $0x00000000
-DATA table69<>+4(SB)/4, $0x40290000
+DATA table69<>+4(SB)/4, $0x40270000
 GLOBL table69<>(SB), RODATA|NOPTR, $8
+
+DATA table70<>+0(SB)/4, $0x00000000
+DATA table70<>+4(SB)/4, $0x40260000
+GLOBL table70<>(SB), RODATA|NOPTR, $8
+
+DATA table71<>+0(SB)/4, $0x00000000
+DATA table71<>+4(SB)/4, $0x40290000
+GLOBL table71<>(SB), RODATA|NOPTR, $8
 
 // func crowdAVX512Float32(n int, dstArg *byte, aArg *byte, bArg *byte, cArg *byte, dArg *byte, eArg *byte, fArg *byte, gArg *byte, hArg *byte, jArg *byte, kArg *byte, lArg *byte, pArg float32, qArg float32) (firstArg float64, secondArg float64, thirdArg float64, peakArg float64)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL
@@ -3103,7 +3263,7 @@ sweep2:
 	VADDPS        Z9, Z7, Z7
 	VMOVUPS       4(DI)(AX*4), Z9
 	VBROADCASTSS  qArg+108(FP), Z10
-	VBROADCASTSS  table31<>+0(SB), Z11
+	VBROADCASTSS  table33<>+0(SB), Z11
 	VMULPS        Z11, Z10, Z11
 	VSUBPS        Z11, Z9, Z9
 	VMOVUPS       (R8)(AX*4), Z11
@@ -3111,7 +3271,7 @@ sweep2:
 	VBROADCASTSS  table27<>+0(SB), Z12
 	VADDPS        Z12, Z11, Z11
 	VMOVUPS       4(R8)(AX*4), Z12
-	VBROADCASTSS  table32<>+0(SB), Z13
+	VBROADCASTSS  table34<>+0(SB), Z13
 	VMULPS        Z13, Z10, Z13
 	VSUBPS        Z13, Z12, Z12
 	VMOVUPS       (R9)(AX*4), Z13
@@ -3119,79 +3279,79 @@ sweep2:
 	VBROADCASTSS  table6<>+0(SB), Z14
 	VADDPS        Z14, Z13, Z13
 	VMOVUPS       4(R9)(AX*4), Z14
-	VBROADCASTSS  table33<>+0(SB), Z15
+	VBROADCASTSS  table35<>+0(SB), Z15
 	VMULPS        Z15, Z10, Z15
 	VSUBPS        Z15, Z14, Z14
 	VMOVUPS       (R10)(AX*4), Z15
 	VMULPS        Z8, Z15, Z15
-	VBROADCASTSS  table34<>+0(SB), Z16
+	VBROADCASTSS  table36<>+0(SB), Z16
 	VADDPS        Z16, Z15, Z15
 	VMOVUPS       4(R10)(AX*4), Z16
-	VBROADCASTSS  table35<>+0(SB), Z17
+	VBROADCASTSS  table37<>+0(SB), Z17
 	VMULPS        Z17, Z10, Z17
 	VSUBPS        Z17, Z16, Z16
 	VMOVUPS       (R11)(AX*4), Z17
 	VMULPS        Z8, Z17, Z17
-	VBROADCASTSS  table36<>+0(SB), Z18
+	VBROADCASTSS  table38<>+0(SB), Z18
 	VADDPS        Z18, Z17, Z17
 	VMOVUPS       4(R11)(AX*4), Z18
-	VBROADCASTSS  table37<>+0(SB), Z19
+	VBROADCASTSS  table39<>+0(SB), Z19
 	VMULPS        Z19, Z10, Z19
 	VSUBPS        Z19, Z18, Z18
 	VMOVUPS       (R12)(AX*4), Z19
 	VMULPS        Z8, Z19, Z19
-	VBROADCASTSS  table38<>+0(SB), Z20
+	VBROADCASTSS  table40<>+0(SB), Z20
 	VADDPS        Z20, Z19, Z19
 	VMOVUPS       4(R12)(AX*4), Z20
-	VBROADCASTSS  table39<>+0(SB), Z21
+	VBROADCASTSS  table41<>+0(SB), Z21
 	VMULPS        Z21, Z10, Z21
 	VSUBPS        Z21, Z20, Z20
 	VMOVUPS       (R13)(AX*4), Z21
 	VMULPS        Z8, Z21, Z21
-	VBROADCASTSS  table40<>+0(SB), Z22
+	VBROADCASTSS  table42<>+0(SB), Z22
 	VADDPS        Z22, Z21, Z21
 	VMOVUPS       4(R13)(AX*4), Z22
-	VBROADCASTSS  table41<>+0(SB), Z23
+	VBROADCASTSS  table43<>+0(SB), Z23
 	VMULPS        Z23, Z10, Z23
 	VSUBPS        Z23, Z22, Z22
 	MOVQ          hArg+72(FP), DX
 	VMOVUPS       (DX)(AX*4), Z23
 	VMULPS        Z8, Z23, Z23
-	VBROADCASTSS  table42<>+0(SB), Z24
+	VBROADCASTSS  table44<>+0(SB), Z24
 	VADDPS        Z24, Z23, Z23
 	MOVQ          hArg+72(FP), DX
 	VMOVUPS       4(DX)(AX*4), Z24
-	VBROADCASTSS  table43<>+0(SB), Z25
+	VBROADCASTSS  table45<>+0(SB), Z25
 	VMULPS        Z25, Z10, Z25
 	VSUBPS        Z25, Z24, Z24
 	MOVQ          jArg+80(FP), DX
 	VMOVUPS       (DX)(AX*4), Z25
 	VMULPS        Z8, Z25, Z25
-	VBROADCASTSS  table44<>+0(SB), Z26
+	VBROADCASTSS  table46<>+0(SB), Z26
 	VADDPS        Z26, Z25, Z25
 	MOVQ          jArg+80(FP), DX
 	VMOVUPS       4(DX)(AX*4), Z26
-	VBROADCASTSS  table45<>+0(SB), Z27
+	VBROADCASTSS  table47<>+0(SB), Z27
 	VMULPS        Z27, Z10, Z27
 	VSUBPS        Z27, Z26, Z26
 	MOVQ          kArg+88(FP), DX
 	VMOVUPS       (DX)(AX*4), Z27
 	VMULPS        Z8, Z27, Z27
-	VBROADCASTSS  table46<>+0(SB), Z28
+	VBROADCASTSS  table48<>+0(SB), Z28
 	VADDPS        Z28, Z27, Z27
 	MOVQ          kArg+88(FP), DX
 	VMOVUPS       4(DX)(AX*4), Z28
-	VBROADCASTSS  table47<>+0(SB), Z29
+	VBROADCASTSS  table49<>+0(SB), Z29
 	VMULPS        Z29, Z10, Z29
 	VSUBPS        Z29, Z28, Z28
 	MOVQ          lArg+96(FP), DX
 	VMOVUPS       (DX)(AX*4), Z29
 	VMULPS        Z8, Z29, Z8
-	VBROADCASTSS  table48<>+0(SB), Z29
+	VBROADCASTSS  table50<>+0(SB), Z29
 	VADDPS        Z29, Z8, Z8
 	MOVQ          lArg+96(FP), DX
 	VMOVUPS       4(DX)(AX*4), Z29
-	VBROADCASTSS  table49<>+0(SB), Z30
+	VBROADCASTSS  table51<>+0(SB), Z30
 	VMULPS        Z30, Z10, Z10
 	VSUBPS        Z10, Z29, Z10
 	VMULPS        Z10, Z7, Z29
@@ -3278,7 +3438,7 @@ swept1:
 	VPMOVD2M      Z9, K1
 	VMOVUPS.Z     4(DI)(AX*4), K1, Z9
 	VBROADCASTSS  qArg+108(FP), Z10
-	VBROADCASTSS  table31<>+0(SB), Z11
+	VBROADCASTSS  table33<>+0(SB), Z11
 	VMULPS        Z11, Z10, Z11
 	VSUBPS        Z11, Z9, Z9
 	VMOVUPS       (CX)(BX*4), Z11
@@ -3290,7 +3450,7 @@ swept1:
 	VMOVUPS       (CX)(BX*4), Z12
 	VPMOVD2M      Z12, K1
 	VMOVUPS.Z     4(R8)(AX*4), K1, Z12
-	VBROADCASTSS  table32<>+0(SB), Z13
+	VBROADCASTSS  table34<>+0(SB), Z13
 	VMULPS        Z13, Z10, Z13
 	VSUBPS        Z13, Z12, Z12
 	VMOVUPS       (CX)(BX*4), Z13
@@ -3302,55 +3462,55 @@ swept1:
 	VMOVUPS       (CX)(BX*4), Z14
 	VPMOVD2M      Z14, K1
 	VMOVUPS.Z     4(R9)(AX*4), K1, Z14
-	VBROADCASTSS  table33<>+0(SB), Z15
+	VBROADCASTSS  table35<>+0(SB), Z15
 	VMULPS        Z15, Z10, Z15
 	VSUBPS        Z15, Z14, Z14
 	VMOVUPS       (CX)(BX*4), Z15
 	VPMOVD2M      Z15, K1
 	VMOVUPS.Z     (R10)(AX*4), K1, Z15
 	VMULPS        Z8, Z15, Z15
-	VBROADCASTSS  table34<>+0(SB), Z16
+	VBROADCASTSS  table36<>+0(SB), Z16
 	VADDPS        Z16, Z15, Z15
 	VMOVUPS       (CX)(BX*4), Z16
 	VPMOVD2M      Z16, K1
 	VMOVUPS.Z     4(R10)(AX*4), K1, Z16
-	VBROADCASTSS  table35<>+0(SB), Z17
+	VBROADCASTSS  table37<>+0(SB), Z17
 	VMULPS        Z17, Z10, Z17
 	VSUBPS        Z17, Z16, Z16
 	VMOVUPS       (CX)(BX*4), Z17
 	VPMOVD2M      Z17, K1
 	VMOVUPS.Z     (R11)(AX*4), K1, Z17
 	VMULPS        Z8, Z17, Z17
-	VBROADCASTSS  table36<>+0(SB), Z18
+	VBROADCASTSS  table38<>+0(SB), Z18
 	VADDPS        Z18, Z17, Z17
 	VMOVUPS       (CX)(BX*4), Z18
 	VPMOVD2M      Z18, K1
 	VMOVUPS.Z     4(R11)(AX*4), K1, Z18
-	VBROADCASTSS  table37<>+0(SB), Z19
+	VBROADCASTSS  table39<>+0(SB), Z19
 	VMULPS        Z19, Z10, Z19
 	VSUBPS        Z19, Z18, Z18
 	VMOVUPS       (CX)(BX*4), Z19
 	VPMOVD2M      Z19, K1
 	VMOVUPS.Z     (R12)(AX*4), K1, Z19
 	VMULPS        Z8, Z19, Z19
-	VBROADCASTSS  table38<>+0(SB), Z20
+	VBROADCASTSS  table40<>+0(SB), Z20
 	VADDPS        Z20, Z19, Z19
 	VMOVUPS       (CX)(BX*4), Z20
 	VPMOVD2M      Z20, K1
 	VMOVUPS.Z     4(R12)(AX*4), K1, Z20
-	VBROADCASTSS  table39<>+0(SB), Z21
+	VBROADCASTSS  table41<>+0(SB), Z21
 	VMULPS        Z21, Z10, Z21
 	VSUBPS        Z21, Z20, Z20
 	VMOVUPS       (CX)(BX*4), Z21
 	VPMOVD2M      Z21, K1
 	VMOVUPS.Z     (R13)(AX*4), K1, Z21
 	VMULPS        Z8, Z21, Z21
-	VBROADCASTSS  table40<>+0(SB), Z22
+	VBROADCASTSS  table42<>+0(SB), Z22
 	VADDPS        Z22, Z21, Z21
 	VMOVUPS       (CX)(BX*4), Z22
 	VPMOVD2M      Z22, K1
 	VMOVUPS.Z     4(R13)(AX*4), K1, Z22
-	VBROADCASTSS  table41<>+0(SB), Z23
+	VBROADCASTSS  table43<>+0(SB), Z23
 	VMULPS        Z23, Z10, Z23
 	VSUBPS        Z23, Z22, Z22
 	MOVQ          hArg+72(FP), DX
@@ -3358,13 +3518,13 @@ swept1:
 	VPMOVD2M      Z23, K1
 	VMOVUPS.Z     (DX)(AX*4), K1, Z23
 	VMULPS        Z8, Z23, Z23
-	VBROADCASTSS  table42<>+0(SB), Z24
+	VBROADCASTSS  table44<>+0(SB), Z24
 	VADDPS        Z24, Z23, Z23
 	MOVQ          hArg+72(FP), DX
 	VMOVUPS       (CX)(BX*4), Z24
 	VPMOVD2M      Z24, K1
 	VMOVUPS.Z     4(DX)(AX*4), K1, Z24
-	VBROADCASTSS  table43<>+0(SB), Z25
+	VBROADCASTSS  table45<>+0(SB), Z25
 	VMULPS        Z25, Z10, Z25
 	VSUBPS        Z25, Z24, Z24
 	MOVQ          jArg+80(FP), DX
@@ -3372,13 +3532,13 @@ swept1:
 	VPMOVD2M      Z25, K1
 	VMOVUPS.Z     (DX)(AX*4), K1, Z25
 	VMULPS        Z8, Z25, Z25
-	VBROADCASTSS  table44<>+0(SB), Z26
+	VBROADCASTSS  table46<>+0(SB), Z26
 	VADDPS        Z26, Z25, Z25
 	MOVQ          jArg+80(FP), DX
 	VMOVUPS       (CX)(BX*4), Z26
 	VPMOVD2M      Z26, K1
 	VMOVUPS.Z     4(DX)(AX*4), K1, Z26
-	VBROADCASTSS  table45<>+0(SB), Z27
+	VBROADCASTSS  table47<>+0(SB), Z27
 	VMULPS        Z27, Z10, Z27
 	VSUBPS        Z27, Z26, Z26
 	MOVQ          kArg+88(FP), DX
@@ -3386,13 +3546,13 @@ swept1:
 	VPMOVD2M      Z27, K1
 	VMOVUPS.Z     (DX)(AX*4), K1, Z27
 	VMULPS        Z8, Z27, Z27
-	VBROADCASTSS  table46<>+0(SB), Z28
+	VBROADCASTSS  table48<>+0(SB), Z28
 	VADDPS        Z28, Z27, Z27
 	MOVQ          kArg+88(FP), DX
 	VMOVUPS       (CX)(BX*4), Z28
 	VPMOVD2M      Z28, K1
 	VMOVUPS.Z     4(DX)(AX*4), K1, Z28
-	VBROADCASTSS  table47<>+0(SB), Z29
+	VBROADCASTSS  table49<>+0(SB), Z29
 	VMULPS        Z29, Z10, Z29
 	VSUBPS        Z29, Z28, Z28
 	MOVQ          lArg+96(FP), DX
@@ -3400,13 +3560,13 @@ swept1:
 	VPMOVD2M      Z29, K1
 	VMOVUPS.Z     (DX)(AX*4), K1, Z29
 	VMULPS        Z8, Z29, Z8
-	VBROADCASTSS  table48<>+0(SB), Z29
+	VBROADCASTSS  table50<>+0(SB), Z29
 	VADDPS        Z29, Z8, Z8
 	MOVQ          lArg+96(FP), DX
 	VMOVUPS       (CX)(BX*4), Z29
 	VPMOVD2M      Z29, K1
 	VMOVUPS.Z     4(DX)(AX*4), K1, Z29
-	VBROADCASTSS  table49<>+0(SB), Z30
+	VBROADCASTSS  table51<>+0(SB), Z30
 	VMULPS        Z30, Z10, Z10
 	VSUBPS        Z10, Z29, Z10
 	VMULPS        Z10, Z7, Z29
@@ -3545,15 +3705,15 @@ sweep2:
 	VADDPD       Z9, Z7, Z7
 	VMOVUPS      8(DI)(AX*8), Z9
 	VBROADCASTSD qArg+112(FP), Z10
-	VBROADCASTSD table50<>+0(SB), Z11
+	VBROADCASTSD table52<>+0(SB), Z11
 	VMULPD       Z11, Z10, Z11
 	VSUBPD       Z11, Z9, Z9
 	VMOVUPS      (R8)(AX*8), Z11
 	VMULPD       Z8, Z11, Z11
-	VBROADCASTSD table51<>+0(SB), Z12
+	VBROADCASTSD table53<>+0(SB), Z12
 	VADDPD       Z12, Z11, Z11
 	VMOVUPS      8(R8)(AX*8), Z12
-	VBROADCASTSD table52<>+0(SB), Z13
+	VBROADCASTSD table54<>+0(SB), Z13
 	VMULPD       Z13, Z10, Z13
 	VSUBPD       Z13, Z12, Z12
 	VMOVUPS      (R9)(AX*8), Z13
@@ -3561,79 +3721,79 @@ sweep2:
 	VBROADCASTSD table13<>+0(SB), Z14
 	VADDPD       Z14, Z13, Z13
 	VMOVUPS      8(R9)(AX*8), Z14
-	VBROADCASTSD table53<>+0(SB), Z15
+	VBROADCASTSD table55<>+0(SB), Z15
 	VMULPD       Z15, Z10, Z15
 	VSUBPD       Z15, Z14, Z14
 	VMOVUPS      (R10)(AX*8), Z15
 	VMULPD       Z8, Z15, Z15
-	VBROADCASTSD table54<>+0(SB), Z16
+	VBROADCASTSD table56<>+0(SB), Z16
 	VADDPD       Z16, Z15, Z15
 	VMOVUPS      8(R10)(AX*8), Z16
-	VBROADCASTSD table55<>+0(SB), Z17
+	VBROADCASTSD table57<>+0(SB), Z17
 	VMULPD       Z17, Z10, Z17
 	VSUBPD       Z17, Z16, Z16
 	VMOVUPS      (R11)(AX*8), Z17
 	VMULPD       Z8, Z17, Z17
-	VBROADCASTSD table56<>+0(SB), Z18
+	VBROADCASTSD table58<>+0(SB), Z18
 	VADDPD       Z18, Z17, Z17
 	VMOVUPS      8(R11)(AX*8), Z18
-	VBROADCASTSD table57<>+0(SB), Z19
+	VBROADCASTSD table59<>+0(SB), Z19
 	VMULPD       Z19, Z10, Z19
 	VSUBPD       Z19, Z18, Z18
 	VMOVUPS      (R12)(AX*8), Z19
 	VMULPD       Z8, Z19, Z19
-	VBROADCASTSD table58<>+0(SB), Z20
+	VBROADCASTSD table60<>+0(SB), Z20
 	VADDPD       Z20, Z19, Z19
 	VMOVUPS      8(R12)(AX*8), Z20
-	VBROADCASTSD table59<>+0(SB), Z21
+	VBROADCASTSD table61<>+0(SB), Z21
 	VMULPD       Z21, Z10, Z21
 	VSUBPD       Z21, Z20, Z20
 	VMOVUPS      (R13)(AX*8), Z21
 	VMULPD       Z8, Z21, Z21
-	VBROADCASTSD table60<>+0(SB), Z22
+	VBROADCASTSD table62<>+0(SB), Z22
 	VADDPD       Z22, Z21, Z21
 	VMOVUPS      8(R13)(AX*8), Z22
-	VBROADCASTSD table61<>+0(SB), Z23
+	VBROADCASTSD table63<>+0(SB), Z23
 	VMULPD       Z23, Z10, Z23
 	VSUBPD       Z23, Z22, Z22
 	MOVQ         hArg+72(FP), DX
 	VMOVUPS      (DX)(AX*8), Z23
 	VMULPD       Z8, Z23, Z23
-	VBROADCASTSD table62<>+0(SB), Z24
+	VBROADCASTSD table64<>+0(SB), Z24
 	VADDPD       Z24, Z23, Z23
 	MOVQ         hArg+72(FP), DX
 	VMOVUPS      8(DX)(AX*8), Z24
-	VBROADCASTSD table63<>+0(SB), Z25
+	VBROADCASTSD table65<>+0(SB), Z25
 	VMULPD       Z25, Z10, Z25
 	VSUBPD       Z25, Z24, Z24
 	MOVQ         jArg+80(FP), DX
 	VMOVUPS      (DX)(AX*8), Z25
 	VMULPD       Z8, Z25, Z25
-	VBROADCASTSD table64<>+0(SB), Z26
+	VBROADCASTSD table66<>+0(SB), Z26
 	VADDPD       Z26, Z25, Z25
 	MOVQ         jArg+80(FP), DX
 	VMOVUPS      8(DX)(AX*8), Z26
-	VBROADCASTSD table65<>+0(SB), Z27
+	VBROADCASTSD table67<>+0(SB), Z27
 	VMULPD       Z27, Z10, Z27
 	VSUBPD       Z27, Z26, Z26
 	MOVQ         kArg+88(FP), DX
 	VMOVUPS      (DX)(AX*8), Z27
 	VMULPD       Z8, Z27, Z27
-	VBROADCASTSD table66<>+0(SB), Z28
+	VBROADCASTSD table68<>+0(SB), Z28
 	VADDPD       Z28, Z27, Z27
 	MOVQ         kArg+88(FP), DX
 	VMOVUPS      8(DX)(AX*8), Z28
-	VBROADCASTSD table67<>+0(SB), Z29
+	VBROADCASTSD table69<>+0(SB), Z29
 	VMULPD       Z29, Z10, Z29
 	VSUBPD       Z29, Z28, Z28
 	MOVQ         lArg+96(FP), DX
 	VMOVUPS      (DX)(AX*8), Z29
 	VMULPD       Z8, Z29, Z8
-	VBROADCASTSD table68<>+0(SB), Z29
+	VBROADCASTSD table70<>+0(SB), Z29
 	VADDPD       Z29, Z8, Z8
 	MOVQ         lArg+96(FP), DX
 	VMOVUPS      8(DX)(AX*8), Z29
-	VBROADCASTSD table69<>+0(SB), Z30
+	VBROADCASTSD table71<>+0(SB), Z30
 	VMULPD       Z30, Z10, Z10
 	VSUBPD       Z10, Z29, Z10
 	VMULPD       Z10, Z7, Z29
@@ -3708,19 +3868,19 @@ swept1:
 	VPMOVD2M     Z9, K1
 	VMOVUPS.Z    8(DI)(AX*8), K1, Z9
 	VBROADCASTSD qArg+112(FP), Z10
-	VBROADCASTSD table50<>+0(SB), Z11
+	VBROADCASTSD table52<>+0(SB), Z11
 	VMULPD       Z11, Z10, Z11
 	VSUBPD       Z11, Z9, Z9
 	VMOVUPS      (CX)(BX*8), Z11
 	VPMOVD2M     Z11, K1
 	VMOVUPS.Z    (R8)(AX*8), K1, Z11
 	VMULPD       Z8, Z11, Z11
-	VBROADCASTSD table51<>+0(SB), Z12
+	VBROADCASTSD table53<>+0(SB), Z12
 	VADDPD       Z12, Z11, Z11
 	VMOVUPS      (CX)(BX*8), Z12
 	VPMOVD2M     Z12, K1
 	VMOVUPS.Z    8(R8)(AX*8), K1, Z12
-	VBROADCASTSD table52<>+0(SB), Z13
+	VBROADCASTSD table54<>+0(SB), Z13
 	VMULPD       Z13, Z10, Z13
 	VSUBPD       Z13, Z12, Z12
 	VMOVUPS      (CX)(BX*8), Z13
@@ -3732,55 +3892,55 @@ swept1:
 	VMOVUPS      (CX)(BX*8), Z14
 	VPMOVD2M     Z14, K1
 	VMOVUPS.Z    8(R9)(AX*8), K1, Z14
-	VBROADCASTSD table53<>+0(SB), Z15
+	VBROADCASTSD table55<>+0(SB), Z15
 	VMULPD       Z15, Z10, Z15
 	VSUBPD       Z15, Z14, Z14
 	VMOVUPS      (CX)(BX*8), Z15
 	VPMOVD2M     Z15, K1
 	VMOVUPS.Z    (R10)(AX*8), K1, Z15
 	VMULPD       Z8, Z15, Z15
-	VBROADCASTSD table54<>+0(SB), Z16
+	VBROADCASTSD table56<>+0(SB), Z16
 	VADDPD       Z16, Z15, Z15
 	VMOVUPS      (CX)(BX*8), Z16
 	VPMOVD2M     Z16, K1
 	VMOVUPS.Z    8(R10)(AX*8), K1, Z16
-	VBROADCASTSD table55<>+0(SB), Z17
+	VBROADCASTSD table57<>+0(SB), Z17
 	VMULPD       Z17, Z10, Z17
 	VSUBPD       Z17, Z16, Z16
 	VMOVUPS      (CX)(BX*8), Z17
 	VPMOVD2M     Z17, K1
 	VMOVUPS.Z    (R11)(AX*8), K1, Z17
 	VMULPD       Z8, Z17, Z17
-	VBROADCASTSD table56<>+0(SB), Z18
+	VBROADCASTSD table58<>+0(SB), Z18
 	VADDPD       Z18, Z17, Z17
 	VMOVUPS      (CX)(BX*8), Z18
 	VPMOVD2M     Z18, K1
 	VMOVUPS.Z    8(R11)(AX*8), K1, Z18
-	VBROADCASTSD table57<>+0(SB), Z19
+	VBROADCASTSD table59<>+0(SB), Z19
 	VMULPD       Z19, Z10, Z19
 	VSUBPD       Z19, Z18, Z18
 	VMOVUPS      (CX)(BX*8), Z19
 	VPMOVD2M     Z19, K1
 	VMOVUPS.Z    (R12)(AX*8), K1, Z19
 	VMULPD       Z8, Z19, Z19
-	VBROADCASTSD table58<>+0(SB), Z20
+	VBROADCASTSD table60<>+0(SB), Z20
 	VADDPD       Z20, Z19, Z19
 	VMOVUPS      (CX)(BX*8), Z20
 	VPMOVD2M     Z20, K1
 	VMOVUPS.Z    8(R12)(AX*8), K1, Z20
-	VBROADCASTSD table59<>+0(SB), Z21
+	VBROADCASTSD table61<>+0(SB), Z21
 	VMULPD       Z21, Z10, Z21
 	VSUBPD       Z21, Z20, Z20
 	VMOVUPS      (CX)(BX*8), Z21
 	VPMOVD2M     Z21, K1
 	VMOVUPS.Z    (R13)(AX*8), K1, Z21
 	VMULPD       Z8, Z21, Z21
-	VBROADCASTSD table60<>+0(SB), Z22
+	VBROADCASTSD table62<>+0(SB), Z22
 	VADDPD       Z22, Z21, Z21
 	VMOVUPS      (CX)(BX*8), Z22
 	VPMOVD2M     Z22, K1
 	VMOVUPS.Z    8(R13)(AX*8), K1, Z22
-	VBROADCASTSD table61<>+0(SB), Z23
+	VBROADCASTSD table63<>+0(SB), Z23
 	VMULPD       Z23, Z10, Z23
 	VSUBPD       Z23, Z22, Z22
 	MOVQ         hArg+72(FP), DX
@@ -3788,13 +3948,13 @@ swept1:
 	VPMOVD2M     Z23, K1
 	VMOVUPS.Z    (DX)(AX*8), K1, Z23
 	VMULPD       Z8, Z23, Z23
-	VBROADCASTSD table62<>+0(SB), Z24
+	VBROADCASTSD table64<>+0(SB), Z24
 	VADDPD       Z24, Z23, Z23
 	MOVQ         hArg+72(FP), DX
 	VMOVUPS      (CX)(BX*8), Z24
 	VPMOVD2M     Z24, K1
 	VMOVUPS.Z    8(DX)(AX*8), K1, Z24
-	VBROADCASTSD table63<>+0(SB), Z25
+	VBROADCASTSD table65<>+0(SB), Z25
 	VMULPD       Z25, Z10, Z25
 	VSUBPD       Z25, Z24, Z24
 	MOVQ         jArg+80(FP), DX
@@ -3802,13 +3962,13 @@ swept1:
 	VPMOVD2M     Z25, K1
 	VMOVUPS.Z    (DX)(AX*8), K1, Z25
 	VMULPD       Z8, Z25, Z25
-	VBROADCASTSD table64<>+0(SB), Z26
+	VBROADCASTSD table66<>+0(SB), Z26
 	VADDPD       Z26, Z25, Z25
 	MOVQ         jArg+80(FP), DX
 	VMOVUPS      (CX)(BX*8), Z26
 	VPMOVD2M     Z26, K1
 	VMOVUPS.Z    8(DX)(AX*8), K1, Z26
-	VBROADCASTSD table65<>+0(SB), Z27
+	VBROADCASTSD table67<>+0(SB), Z27
 	VMULPD       Z27, Z10, Z27
 	VSUBPD       Z27, Z26, Z26
 	MOVQ         kArg+88(FP), DX
@@ -3816,13 +3976,13 @@ swept1:
 	VPMOVD2M     Z27, K1
 	VMOVUPS.Z    (DX)(AX*8), K1, Z27
 	VMULPD       Z8, Z27, Z27
-	VBROADCASTSD table66<>+0(SB), Z28
+	VBROADCASTSD table68<>+0(SB), Z28
 	VADDPD       Z28, Z27, Z27
 	MOVQ         kArg+88(FP), DX
 	VMOVUPS      (CX)(BX*8), Z28
 	VPMOVD2M     Z28, K1
 	VMOVUPS.Z    8(DX)(AX*8), K1, Z28
-	VBROADCASTSD table67<>+0(SB), Z29
+	VBROADCASTSD table69<>+0(SB), Z29
 	VMULPD       Z29, Z10, Z29
 	VSUBPD       Z29, Z28, Z28
 	MOVQ         lArg+96(FP), DX
@@ -3830,13 +3990,13 @@ swept1:
 	VPMOVD2M     Z29, K1
 	VMOVUPS.Z    (DX)(AX*8), K1, Z29
 	VMULPD       Z8, Z29, Z8
-	VBROADCASTSD table68<>+0(SB), Z29
+	VBROADCASTSD table70<>+0(SB), Z29
 	VADDPD       Z29, Z8, Z8
 	MOVQ         lArg+96(FP), DX
 	VMOVUPS      (CX)(BX*8), Z29
 	VPMOVD2M     Z29, K1
 	VMOVUPS.Z    8(DX)(AX*8), K1, Z29
-	VBROADCASTSD table69<>+0(SB), Z30
+	VBROADCASTSD table71<>+0(SB), Z30
 	VMULPD       Z30, Z10, Z10
 	VSUBPD       Z10, Z29, Z10
 	VMULPD       Z10, Z7, Z29
