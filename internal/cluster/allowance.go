@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 
 	"github.com/bgsplit/bgsplit/internal/batch"
+	"github.com/bgsplit/bgsplit/internal/libav"
 	"github.com/bgsplit/bgsplit/internal/output"
 )
 
@@ -52,7 +51,7 @@ func (a Allowance) checkInput(path string) error {
 	if err := a.checkTree(path); err != nil {
 		return err
 	}
-	if isPlaylist(path) {
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && libav.IsPlaylist(path) {
 		return fmt.Errorf("%s is a playlist, which could lead outside its --root folders", path)
 	}
 	return nil
@@ -97,21 +96,4 @@ func (a Allowance) checkTree(path string) error {
 		}
 	}
 	return nil
-}
-
-// playlistStart matches the formats in which FFmpeg opens the files that a file
-// names: HLS, concat scripts, and the XML of DASH and IMF.
-var playlistStart = regexp.MustCompile(`^\x{feff}?\s*(#EXTM3U|ffconcat|<)`)
-
-func isPlaylist(path string) bool {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	start, _ := io.ReadAll(io.LimitReader(file, 512)) // run reports what cannot be read
-	return playlistStart.Match(start)
 }

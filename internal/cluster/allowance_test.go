@@ -10,10 +10,12 @@ import (
 )
 
 func TestAllowance(t *testing.T) {
+	const playlist = "#EXTM3U\n#EXT-X-TARGETDURATION:4\n#EXTINF:4,\n../root2/b.mp4\n#EXT-X-ENDLIST\n"
 	top := string(batch.Resolve(t.TempDir()))
 	at := func(name string) batch.Path { return batch.Path(top + "/" + name) }
 	for name, content := range map[string]string{
-		"root/a.mp4": "", "root/list.mp4": "#EXTM3U\n", "root2/b.mp4": "",
+		"root/a.mp4": "", "root2/b.mp4": "", "root/script.mp4": "ffconcat version 1.0\nfile far.mp4\n", "root/%d.png": "",
+		"root/list.m3u8": playlist, "root/tagged.m3u8": "ID3\x03\x00\x00\x00\x00\x00\x01\x00" + playlist,
 		"root/near.mp4": "->a.mp4", "root/far.mp4": "->../root2/b.mp4", "root/away": "->../root2", "root/pictures/1.png": "->../far.mp4",
 		"root/out/linked/masks": "->../../away", "root/out/dangling/run.json": "->../../../root2/new", "root/out/looped/up": "->.",
 		"root/.part-drafted": "->../root2/b.mp4",
@@ -41,7 +43,10 @@ func TestAllowance(t *testing.T) {
 		{input: "root/../root2/b.mp4", dir: "root/out/new", refusal: "not a plain"},
 		{input: "root/far.mp4", dir: "root/out/new", refusal: "not below"},
 		{input: "root/pictures", dir: "root/out/new", refusal: "not below"},
-		{input: "root/list.mp4", dir: "root/out/new", refusal: "playlist"},
+		{input: "root/list.m3u8", dir: "root/out/new", refusal: "playlist"},
+		{input: "root/tagged.m3u8", dir: "root/out/new", refusal: "playlist"},
+		{input: "root/script.mp4", dir: "root/out/new", refusal: "playlist"},
+		{input: "root/%d.png", dir: "root/out/new", refusal: "playlist"},
 		{input: "root/a.mp4", dir: "root2/out/new", refusal: "not below"},
 		{input: "root/a.mp4", dir: "root/away/new", refusal: "not below"},
 		{input: "root/a.mp4", dir: "root/out/linked", refusal: "not below"},
