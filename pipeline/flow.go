@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -23,11 +24,11 @@ const batchWait = 500 * time.Millisecond
 type item struct {
 	number int
 	time   time.Duration
-	frame  *frames.Frame // nil unless a sink needs the pixels
+	frame  *frames.Frame // nil unless a user needs the pixels
 	result *separate.Result
 	mark   frames.Bookmark
 	found  foundObjects
-	users  int // the sinks that have yet to write it
+	users  int // the sinks that have yet to write it, and the separator while it learns
 }
 
 // An arrival is a decoded frame, with what reading it brought. That enters the
@@ -55,7 +56,7 @@ type flow struct {
 	finished    bool            // that was the source's last
 
 	tally   sync.Mutex    // guards items' users, and the writers' part of the summary
-	retired chan struct{} // signals that every sink has written one more item
+	retired chan struct{} // signals that one more item has no users
 }
 
 // flow passes every frame to every sink. When ctx ends or a stage fails, the
@@ -174,14 +175,24 @@ func (f *flow) split(ctx context.Context, batch []arrival) error {
 	for i, next := range batch {
 		pictures[i] = next.Frame
 	}
+	var items []*item
+	var sendErr error
 	start := time.Now()
-	results, err := f.separator.Split(ctx, pictures)
+	err := f.separator.Split(ctx, pictures, func(results []*separate.Result) {
+		addTime(&f.summary.Seconds.Separate, start)
+		items = f.wrap(batch, results)
+		sendErr, start = f.send(batch, items), time.Now()
+	})
 	addTime(&f.summary.Seconds.Separate, start)
-	if err != nil {
-		return err
+	for _, it := range items {
+		f.letGo(it)
 	}
-	for i, it := range f.wrap(pictures, results) {
-		f.sent, f.mark, it.mark = f.sent+1, batch[i].mark, batch[i].mark
+	return cmp.Or(sendErr, err)
+}
+
+func (f *flow) send(batch []arrival, items []*item) error {
+	for i, it := range items {
+		f.sent, f.mark = f.sent+1, it.mark
 		f.summary.Seconds.Decode += batch[i].seconds
 		f.summary.addDamage(batch[i].damage)
 		f.summary.place(f.mark)
@@ -223,14 +234,14 @@ func (f *flow) drain() bool {
 }
 
 // wrap pairs frames with their results, and frees the pixels if it can.
-func (f *flow) wrap(batch []*frames.Frame, results []*separate.Result) []*item {
+func (f *flow) wrap(batch []arrival, results []*separate.Result) []*item {
 	items := make([]*item, len(batch))
-	for i, frame := range batch {
-		items[i] = &item{number: frame.Number, time: frame.Time, result: results[i], users: len(f.queues)}
-		if f.keepFrames {
-			items[i].frame = frame
+	for i, next := range batch {
+		items[i] = &item{number: next.Number, time: next.Time, mark: next.mark, result: results[i], users: len(f.queues) + 1}
+		if f.keepFrames || i == len(batch)-1 {
+			items[i].frame = next.Frame
 		} else {
-			f.free <- frame
+			f.free <- next.Frame
 		}
 	}
 	return items
@@ -245,16 +256,19 @@ func (f *flow) write(queue <-chan *item, write func(*item) error, abandon func()
 		}
 		f.tally.Lock()
 		addTime(&f.summary.Seconds.Write, start)
-		if it.users--; it.users == 0 {
-			f.retire(it)
-		}
 		f.tally.Unlock()
+		f.letGo(it)
 	}
 	return nil
 }
 
-// retire recycles an item that every sink has written.
-func (f *flow) retire(it *item) {
+// letGo recycles an item once its last user is done with it.
+func (f *flow) letGo(it *item) {
+	f.tally.Lock()
+	defer f.tally.Unlock()
+	if it.users--; it.users > 0 {
+		return
+	}
 	it.result.Release()
 	if it.frame != nil {
 		f.free <- it.frame

@@ -91,7 +91,8 @@ func FuzzResume(f *testing.F) {
 		if s.Resume(bytes.NewReader(state)) != nil {
 			return
 		}
-		results, _ := s.Split(t.Context(), film.frames[8:])
+		var results []*Result
+		_ = s.Split(t.Context(), film.frames[8:], func(delivered []*Result) { results = delivered })
 		for _, r := range results {
 			mask := make([]byte, 16*16)
 			r.Mask(mask)

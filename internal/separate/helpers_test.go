@@ -77,8 +77,8 @@ func (f *film) surveyed(t testing.TB, options Options) *Separator {
 func (f *film) play(t testing.TB, s *Separator, from, to int, visit func(i int, r *Result)) {
 	t.Helper()
 	for batch := range slices.Chunk(f.frames[from:to], BatchSize) {
-		results, err := s.Split(t.Context(), batch)
-		check(t, err)
+		var results []*Result
+		check(t, s.Split(t.Context(), batch, func(delivered []*Result) { results = delivered }))
 		for i, r := range results {
 			visit(batch[i].Number-1, r)
 			r.Release()

@@ -68,7 +68,7 @@ func (s *scene) examineAgainst(w *worker, r *Result, earlier *picture.Picture, c
 }
 
 // learn slides the window over a batch that has been examined.
-func (s *scene) learn(ctx context.Context, results []*Result, batch []*frames.Frame) error {
+func (s *scene) learn(ctx context.Context, results []*Result, lastFrame *frames.Frame) error {
 	last := results[len(results)-1]
 	s.model.Follow(last.light)
 	urgent := false
@@ -93,7 +93,7 @@ func (s *scene) learn(ctx context.Context, results []*Result, batch []*frames.Fr
 	if !urgent && s.unfitted < columnsPerFit {
 		return nil
 	}
-	s.sharpen(last, batch[len(batch)-1])
+	s.sharpen(last, lastFrame)
 	return s.fit(ctx, last.index)
 }
 

@@ -88,7 +88,10 @@ func (s *Separator) each(results []*Result, do func(w *worker, i int, r *Result)
 
 // Split takes the next BatchSize frames, or fewer at the end. Without a Survey
 // the model starts from the first batch.
-func (s *Separator) Split(ctx context.Context, batch []*frames.Frame) ([]*Result, error) {
+//
+// It delivers the results before it learns from them, so that other cores have
+// work meanwhile. It needs them, and the last frame, until it returns.
+func (s *Separator) Split(ctx context.Context, batch []*frames.Frame, deliver func([]*Result)) error {
 	results := make([]*Result, len(batch))
 	for i, frame := range batch {
 		results[i] = s.newResult(s.next, frame.Time)
@@ -107,20 +110,21 @@ func (s *Separator) Split(ctx context.Context, batch []*frames.Frame) ([]*Result
 		})
 		cut = s.scene.findCut(results)
 	}
-	var err error
-	if cut < len(results) {
-		err = s.restart(ctx, results[cut:], batch[cut:])
-	} else {
-		err = s.scene.learn(ctx, results, batch)
-	}
-	if err != nil {
-		return nil, err
+	restarted := cut < len(results)
+	if restarted {
+		if err := s.restart(ctx, results[cut:], batch[cut:]); err != nil {
+			return err
+		}
 	}
 	for _, r := range results {
-		r.dropPictures()
 		r.Still = r.Still || r.index%s.options.Window == 0
+		defer r.dropPictures()
 	}
-	return results, nil
+	deliver(results)
+	if restarted {
+		return nil
+	}
+	return s.scene.learn(ctx, results, batch[len(batch)-1])
 }
 
 // restart begins a new scene with some frames, and judges them by it.
