@@ -1,5 +1,5 @@
-// Package batch gives each of many recordings a result folder and a process of
-// its own, and keeps the list of how they fared.
+// Package batch gives each of many recordings a result folder, runs it in a
+// child process, and keeps the list of how they fared.
 package batch
 
 import (
@@ -25,7 +25,7 @@ const (
 
 	// lockWait is far longer than another batch needs for its update.
 	lockWait = 30 * time.Second
-	// maxJoinedBytes keeps a job within a command line, and within one of Temporal's payloads.
+	// maxJoinedBytes keeps a job within one of Temporal's payloads.
 	maxJoinedBytes = 512 << 10
 )
 

@@ -58,30 +58,6 @@ func (j Job) replaces() bool {
 	return j.Replace != "" && (j.Replace == stamp(j.file(summaryName)) || !exists(j.file(summaryName)))
 }
 
-// Do starts the job, resumes it, or finds it done. It waits while another
-// process is writing the result. If ctx ends first, the outcome is Waiting.
-func (j Job) Do(ctx context.Context) Outcome {
-	if slices.ContainsFunc(j.Inputs, isSpecial) { // run would take it for a stream, and might never end
-		return Outcome{Status: Unreadable, Message: "a pipe or a device, not a recording"}
-	}
-	for ctx.Err() == nil {
-		if outcome, done := j.Done(); done {
-			return outcome
-		}
-		before := stamp(j.file(summaryName))
-		switch end := runChild(ctx, filepath.Dir(string(j.Dir)), j.arguments()); {
-		case end.finished:
-			return j.finish()
-		case ctx.Err() != nil:
-		case strings.Contains(end.message, output.ErrBusy.Error()):
-			j.awaitWriter(ctx)
-		default:
-			return j.failure(end, stamp(j.file(summaryName)) != before)
-		}
-	}
-	return Outcome{Status: Waiting}
-}
-
 func (j Job) awaitWriter(ctx context.Context) {
 	if unlock, err := output.AwaitLock(ctx, string(j.Dir)); err == nil { // the next run reports any other fault
 		unlock()

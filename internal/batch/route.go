@@ -18,17 +18,6 @@ type Route interface {
 	Width() int
 }
 
-// Local does so many jobs at once on this machine.
-type Local int
-
-// Start implements Route.
-func (Local) Start(ctx context.Context, job Job) (func() (Outcome, error), error) {
-	return func() (Outcome, error) { return job.Do(ctx), nil }, nil
-}
-
-// Width implements Route.
-func (l Local) Width() int { return int(l) }
-
 // Run sends the jobs that are not done down a route, and returns every job's
 // outcome, with or without an error. It calls report as each ends, one call at
 // a time, with the number that have ended.

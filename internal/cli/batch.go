@@ -31,6 +31,14 @@ func batchCommand() *cli.Command {
 	}
 }
 
+func batchChildCommand() *cli.Command {
+	return &cli.Command{Name: batch.ChildCommand, Hidden: true, Action: func(c *cli.Context) error {
+		return batch.ServeParent(c.Context, func(args []string) error {
+			return newApp().RunContext(c.Context, append([]string{c.App.Name}, args...))
+		})
+	}}
+}
+
 // jobsFlag defaults to a few cores for each recording: one alone would leave
 // them idle while it starts, and one for each core would need too much memory.
 func jobsFlag() cli.Flag {
@@ -45,7 +53,9 @@ func runBatch(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	var route batch.Route = batch.Local(c.Int("jobs"))
+	local := batch.NewLocal(c.Int("jobs"))
+	defer local.Close()
+	var route batch.Route = local
 	if c.IsSet("temporal") {
 		workers, err := dial(c, slog.New(slog.DiscardHandler))
 		if err != nil {

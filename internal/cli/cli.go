@@ -22,6 +22,7 @@ func commands() []*cli.Command {
 	return []*cli.Command{
 		runCommand(),
 		batchCommand(),
+		batchChildCommand(),
 		workerCommand(),
 		scoreCommand(),
 		benchCommand(),

@@ -19,11 +19,15 @@ type Worker struct {
 	Jobs int
 	// OnOutcome hears of each attempt's end, possibly from several goroutines.
 	OnOutcome func(batch.Job, batch.Outcome)
+
+	local *batch.Local
 }
 
 // Serve works until ctx ends. The recordings in hand then save a checkpoint
 // and go back to the queue.
 func (c *Cluster) Serve(ctx context.Context, w Worker) error {
+	w.local = batch.NewLocal(w.Jobs)
+	defer w.local.Close()
 	stop := make(chan any)
 	defer context.AfterFunc(ctx, func() { close(stop) })()
 	server := worker.New(c.client, c.queue, worker.Options{
@@ -44,7 +48,7 @@ func (w Worker) attempt(ctx context.Context, job batch.Job) (outcome batch.Outco
 	if err := w.Allowed.check(job); err != nil {
 		outcome = batch.Outcome{Status: batch.Failed, Message: "refused by the worker: " + err.Error()}
 	} else {
-		outcome = job.Do(ctx)
+		outcome = w.local.Do(ctx, job)
 	}
 	w.OnOutcome(job, outcome)
 	switch {
