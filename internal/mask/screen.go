@@ -18,7 +18,7 @@ type Screen struct {
 const (
 	cellSide = 4
 	// context is how far round a change the network looks.
-	context = 6
+	context = 8
 	// boxCost is what a box costs beyond its pixels, in pixels.
 	boxCost = 1000
 	// A cell has changed if its mean squared residual, in noise levels, is over
