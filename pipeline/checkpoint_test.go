@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -47,6 +48,14 @@ func checkpointEvery(t *testing.T, count int) {
 	usual := checkpointFrames
 	checkpointFrames = count
 	t.Cleanup(func() { checkpointFrames = usual })
+}
+
+// awaitCheckpoint waits for one that is on its way to the disk.
+func awaitCheckpoint(dir string) {
+	draft := output.Draft(checkpointName)
+	for names(dir, draft) != nil || names(dir, "*", draft) != nil {
+		time.Sleep(time.Millisecond)
+	}
 }
 
 // stopAt cancels a run once it has written so many frames.
@@ -91,6 +100,37 @@ func TestStoppedRunResumesWithItsWarnings(t *testing.T) {
 	}
 	if again := mustRun(t, options, inputs...); again.Kept != whole.Frames || again.Damaged != whole.Damaged || again.Seconds != resumed.Seconds {
 		t.Errorf("a complete result gives %+v", again)
+	}
+}
+
+// A nuclearSpy is the nuclear norm, and tells when a solver uses it.
+type nuclearSpy func()
+
+func (nuclearSpy) Value(_ int, x float64) float64 { return x }
+func (nuclearSpy) Slope(int, float64) float64     { return 1 }
+func (used nuclearSpy) Prox(_ int, b, tau float64) float64 {
+	used()
+	return max(b-tau, 0)
+}
+
+func TestStopDuringASolveKeepsTheWork(t *testing.T) {
+	input, options := filepath.Join(t.TempDir(), "noisy.mp4"), Options{Dir: t.TempDir(), Resume: true}
+	ffmpeg(t, "-i", visits(t), "-vf", "noise=alls=20:allf=t", input) // or there is nothing to solve
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	var written atomic.Int64
+	options.Progress = func(done, _ int) { written.Store(int64(done)) }
+	options.Solver.CustomPenalty = nuclearSpy(func() {
+		if written.Load() > 0 {
+			cancel()
+		}
+	})
+	stopped, err := Run(ctx, input, options)
+	if !errors.Is(err, context.Canceled) {
+		t.Fatal(err)
+	}
+	if kept := mustRun(t, options, input).Kept; kept != stopped.Frames {
+		t.Errorf("%d frames were kept of %d", kept, stopped.Frames)
 	}
 }
 

@@ -20,6 +20,10 @@ const aheadBytes = 96 << 20
 // batchWait is how long a slow stream's frame waits for others.
 const batchWait = 500 * time.Millisecond
 
+// stopGrace is how long a stop waits for the batch in hand. A batch that is cut
+// short leaves the model unfit for a checkpoint.
+const stopGrace = 3 * time.Second
+
 // An item is a separated frame on its way through the sinks.
 type item struct {
 	number int
@@ -126,6 +130,9 @@ func (f *flow) separate(ctx context.Context) error {
 			close(queue)
 		}
 	}()
+	patient, giveUp := context.WithCancel(context.WithoutCancel(ctx))
+	defer giveUp()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(stopGrace, giveUp) })()
 	for {
 		batch := f.gather(ctx)
 		if ctx.Err() != nil {
@@ -139,7 +146,7 @@ func (f *flow) separate(ctx context.Context) error {
 				return err
 			}
 		}
-		if err := f.split(ctx, batch); err != nil {
+		if err := f.split(patient, batch); err != nil {
 			return err
 		}
 	}

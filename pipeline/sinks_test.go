@@ -68,6 +68,7 @@ func TestEverySinkResumes(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		options.Progress = func(done, _ int) {
 			if done == stop {
+				awaitCheckpoint(options.Dir)
 				earlier, _ = os.ReadFile(checkpoint)
 				cancel()
 			}

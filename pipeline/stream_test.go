@@ -97,9 +97,7 @@ func TestKilledStreamsFolderIsFinishedByTheNextRun(t *testing.T) {
 	options.Rules.ClockStart = time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
 	watch(t, address, options, func(done int) {
 		if done == 85 { // the next checkpoint has to wait for this frame
-			for names(options.Dir, "*", ".part-"+checkpointName) != nil { // the last is on its way to the disk
-				time.Sleep(time.Millisecond)
-			}
+			awaitCheckpoint(options.Dir)
 			if err := os.CopyFS(killed, os.DirFS(options.Dir)); err != nil {
 				t.Error(err)
 			}
