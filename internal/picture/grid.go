@@ -43,10 +43,29 @@ func (g *Grid) between(position, squares int) (before int, share float32) {
 
 // Reduce sets dst from a frame's blue, green and red bytes.
 func (g *Grid) Reduce(dst *Picture, bgr []uint8) {
-	if g.Factor == 1 {
+	switch g.Factor {
+	case 1:
 		splitColours(dst.Planes[0], dst.Planes[1], dst.Planes[2], bgr)
-		return
+	case 2:
+		g.halve(dst, bgr)
+	default:
+		g.average(dst, bgr)
 	}
+}
+
+// halve is average for the usual factor, which needs no scalar loop.
+func (g *Grid) halve(dst *Picture, bgr []uint8) {
+	rows := New(2*g.Width, 1).Planes
+	for y := range g.Height {
+		upper := bgr[6*y*g.FrameWidth:]
+		splitMeanColours(rows[0], rows[1], rows[2], upper, upper[3*g.FrameWidth:])
+		for c, row := range rows {
+			halveRow(dst.Planes[c][y*g.Width:][:g.Width], row, row)
+		}
+	}
+}
+
+func (g *Grid) average(dst *Picture, bgr []uint8) {
 	length := 3 * g.Factor * g.Width
 	down, both, zeros := make([]float32, length), [][]float32{make([]float32, length)}, make([]float32, length)
 	black := make([]uint8, length)

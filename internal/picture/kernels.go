@@ -23,6 +23,21 @@ func splitColoursGo(y, cb, cr []float32, bgr []uint8) {
 	}
 }
 
+// splitMeanColoursGo is splitColoursGo for the mean of two rows.
+//
+//vec:kernel
+func splitMeanColoursGo(y, cb, cr []float32, upper, lower []uint8) {
+	for i := range y {
+		b := 0.5 * (float32(upper[3*i]) + float32(lower[3*i]))
+		g := 0.5 * (float32(upper[3*i+1]) + float32(lower[3*i+1]))
+		r := 0.5 * (float32(upper[3*i+2]) + float32(lower[3*i+2]))
+		level := luma(b, g, r)
+		y[i] = level
+		cb[i] = (b - level) * blueScale
+		cr[i] = (r - level) * redScale
+	}
+}
+
 // separateColoursGo is splitColoursGo for rows of blue, green and red, in place.
 //
 //vec:kernel

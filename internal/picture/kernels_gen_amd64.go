@@ -18,6 +18,18 @@ func splitColours(y, cb, cr []float32, bgr []uint8) {
 	}
 }
 
+// splitMeanColours is splitMeanColoursGo on the chosen path.
+func splitMeanColours(y, cb, cr []float32, upper, lower []uint8) {
+	switch {
+	case len(y) <= 0 || vec.Path() == vec.Go:
+		splitMeanColoursGo(y, cb, cr, upper, lower)
+	case vec.Path() == vec.AVX2:
+		splitMeanColoursAVX2Float32(len(y), vec.Address(y, len(y)), vec.Address(cb, len(y)), vec.Address(cr, len(y)), vec.Address(upper, 3*len(y)), vec.Address(lower, 3*len(y)))
+	default:
+		splitMeanColoursAVX512Float32(len(y), vec.Address(y, len(y)), vec.Address(cb, len(y)), vec.Address(cr, len(y)), vec.Address(upper, 3*len(y)), vec.Address(lower, 3*len(y)))
+	}
+}
+
 // separateColours is separateColoursGo on the chosen path.
 func separateColours(y, cb, cr []float32) {
 	switch {
@@ -119,6 +131,12 @@ func splitColoursAVX2Float32(n int, yArg *byte, cbArg *byte, crArg *byte, bgrArg
 
 //go:noescape
 func splitColoursAVX512Float32(n int, yArg *byte, cbArg *byte, crArg *byte, bgrArg *byte)
+
+//go:noescape
+func splitMeanColoursAVX2Float32(n int, yArg *byte, cbArg *byte, crArg *byte, upperArg *byte, lowerArg *byte)
+
+//go:noescape
+func splitMeanColoursAVX512Float32(n int, yArg *byte, cbArg *byte, crArg *byte, upperArg *byte, lowerArg *byte)
 
 //go:noescape
 func separateColoursAVX2Float32(n int, yArg *byte, cbArg *byte, crArg *byte)

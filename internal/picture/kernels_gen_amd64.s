@@ -418,6 +418,400 @@ DATA table7<>+56(SB)/4, $0x8080800c
 DATA table7<>+60(SB)/4, $0x8080800f
 GLOBL table7<>(SB), RODATA|NOPTR, $64
 
+// func splitMeanColoursAVX2Float32(n int, yArg *byte, cbArg *byte, crArg *byte, upperArg *byte, lowerArg *byte)
+// Requires: AVX, AVX2
+TEXT ·splitMeanColoursAVX2Float32(SB), $144-48
+	MOVQ         yArg+8(FP), SI
+	MOVQ         cbArg+16(FP), DI
+	MOVQ         crArg+24(FP), R8
+	MOVQ         upperArg+32(FP), R9
+	MOVQ         lowerArg+40(FP), R10
+	VBROADCASTSS table8<>+0(SB), Y3
+	VBROADCASTSS table0<>+0(SB), Y4
+	VBROADCASTSS table1<>+0(SB), Y5
+	VBROADCASTSS table2<>+0(SB), Y6
+	VBROADCASTSS table3<>+0(SB), Y7
+	VBROADCASTSS table4<>+0(SB), Y8
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000008, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	LEAQ        (R9)(AX*2), DX
+	VMOVUPS     (DX)(AX*1), X9
+	VINSERTF128 $0x01, 6(DX)(AX*1), Y9, Y9
+	VPSHUFB     table5<>+0(SB), Y9, Y9
+	VCVTDQ2PS   Y9, Y9
+	LEAQ        (R10)(AX*2), DX
+	VMOVUPS     (DX)(AX*1), X10
+	VINSERTF128 $0x01, 6(DX)(AX*1), Y10, Y10
+	VPSHUFB     table5<>+0(SB), Y10, Y10
+	VCVTDQ2PS   Y10, Y10
+	VADDPS      Y10, Y9, Y9
+	VMULPS      Y9, Y3, Y9
+	LEAQ        (R9)(AX*2), DX
+	VMOVUPS     1(DX)(AX*1), X10
+	VINSERTF128 $0x01, 7(DX)(AX*1), Y10, Y10
+	VPSHUFB     table5<>+0(SB), Y10, Y10
+	VCVTDQ2PS   Y10, Y10
+	LEAQ        (R10)(AX*2), DX
+	VMOVUPS     1(DX)(AX*1), X11
+	VINSERTF128 $0x01, 7(DX)(AX*1), Y11, Y11
+	VPSHUFB     table5<>+0(SB), Y11, Y11
+	VCVTDQ2PS   Y11, Y11
+	VADDPS      Y11, Y10, Y10
+	VMULPS      Y10, Y3, Y10
+	LEAQ        (R9)(AX*2), DX
+	VMOVUPS     2(DX)(AX*1), X11
+	VINSERTF128 $0x01, 8(DX)(AX*1), Y11, Y11
+	VPSHUFB     table5<>+0(SB), Y11, Y11
+	VCVTDQ2PS   Y11, Y11
+	LEAQ        (R10)(AX*2), DX
+	VMOVUPS     2(DX)(AX*1), X12
+	VINSERTF128 $0x01, 8(DX)(AX*1), Y12, Y12
+	VPSHUFB     table5<>+0(SB), Y12, Y12
+	VCVTDQ2PS   Y12, Y12
+	VADDPS      Y12, Y11, Y11
+	VMULPS      Y11, Y3, Y11
+	VMULPS      Y9, Y4, Y12
+	VMULPS      Y10, Y5, Y10
+	VADDPS      Y10, Y12, Y10
+	VMULPS      Y11, Y6, Y12
+	VADDPS      Y12, Y10, Y10
+	VMOVUPS     Y10, (SI)(AX*4)
+	VSUBPS      Y10, Y9, Y9
+	VMULPS      Y7, Y9, Y9
+	VMOVUPS     Y9, (DI)(AX*4)
+	VSUBPS      Y10, Y11, Y9
+	VMULPS      Y8, Y9, Y9
+	VMOVUPS     Y9, (R8)(AX*4)
+	ADDQ        $0x00000008, AX
+	CMPQ        AX, BX
+	JLE         sweep2
+
+swept1:
+	MOVQ   AX, BX
+	SUBQ   n+0(FP), BX
+	JZ     done3
+	LEAQ   table6<>+256(SB), CX
+	LEAQ   (R9)(AX*2), DX
+	LEAQ   (DX)(AX*1), DX
+	IMUL3Q $-3, BX, R14
+
+copy4:
+	MOVB        -3(DX)(R14*1), R15
+	MOVB        R15, -3(SP)(R14*1)
+	SUBQ        $0x03, R14
+	JNZ         copy4
+	VMOVUPS     (SP), X9
+	VINSERTF128 $0x01, 6(SP), Y9, Y9
+	VPSHUFB     table5<>+0(SB), Y9, Y9
+	VCVTDQ2PS   Y9, Y9
+	LEAQ        (R10)(AX*2), DX
+	LEAQ        (DX)(AX*1), DX
+	IMUL3Q      $-3, BX, R14
+
+copy5:
+	MOVB        -3(DX)(R14*1), R15
+	MOVB        R15, 21(SP)(R14*1)
+	SUBQ        $0x03, R14
+	JNZ         copy5
+	VMOVUPS     24(SP), X10
+	VINSERTF128 $0x01, 30(SP), Y10, Y10
+	VPSHUFB     table5<>+0(SB), Y10, Y10
+	VCVTDQ2PS   Y10, Y10
+	VADDPS      Y10, Y9, Y9
+	VMULPS      Y9, Y3, Y9
+	LEAQ        (R9)(AX*2), DX
+	LEAQ        1(DX)(AX*1), DX
+	IMUL3Q      $-3, BX, R14
+
+copy6:
+	MOVB        -3(DX)(R14*1), R15
+	MOVB        R15, 45(SP)(R14*1)
+	SUBQ        $0x03, R14
+	JNZ         copy6
+	VMOVUPS     48(SP), X10
+	VINSERTF128 $0x01, 54(SP), Y10, Y10
+	VPSHUFB     table5<>+0(SB), Y10, Y10
+	VCVTDQ2PS   Y10, Y10
+	LEAQ        (R10)(AX*2), DX
+	LEAQ        1(DX)(AX*1), DX
+	IMUL3Q      $-3, BX, R14
+
+copy7:
+	MOVB        -3(DX)(R14*1), R15
+	MOVB        R15, 69(SP)(R14*1)
+	SUBQ        $0x03, R14
+	JNZ         copy7
+	VMOVUPS     72(SP), X11
+	VINSERTF128 $0x01, 78(SP), Y11, Y11
+	VPSHUFB     table5<>+0(SB), Y11, Y11
+	VCVTDQ2PS   Y11, Y11
+	VADDPS      Y11, Y10, Y10
+	VMULPS      Y10, Y3, Y10
+	LEAQ        (R9)(AX*2), DX
+	LEAQ        2(DX)(AX*1), DX
+	IMUL3Q      $-3, BX, R14
+
+copy8:
+	MOVB        -3(DX)(R14*1), R15
+	MOVB        R15, 93(SP)(R14*1)
+	SUBQ        $0x03, R14
+	JNZ         copy8
+	VMOVUPS     96(SP), X11
+	VINSERTF128 $0x01, 102(SP), Y11, Y11
+	VPSHUFB     table5<>+0(SB), Y11, Y11
+	VCVTDQ2PS   Y11, Y11
+	LEAQ        (R10)(AX*2), DX
+	LEAQ        2(DX)(AX*1), DX
+	IMUL3Q      $-3, BX, R14
+
+copy9:
+	MOVB        -3(DX)(R14*1), R15
+	MOVB        R15, 117(SP)(R14*1)
+	SUBQ        $0x03, R14
+	JNZ         copy9
+	VMOVUPS     120(SP), X12
+	VINSERTF128 $0x01, 126(SP), Y12, Y12
+	VPSHUFB     table5<>+0(SB), Y12, Y12
+	VCVTDQ2PS   Y12, Y12
+	VADDPS      Y12, Y11, Y11
+	VMULPS      Y11, Y3, Y11
+	VMULPS      Y9, Y4, Y12
+	VMULPS      Y10, Y5, Y10
+	VADDPS      Y10, Y12, Y10
+	VMULPS      Y11, Y6, Y12
+	VADDPS      Y12, Y10, Y10
+	VMOVUPS     (CX)(BX*4), Y0
+	VMASKMOVPS  Y10, Y0, (SI)(AX*4)
+	VSUBPS      Y10, Y9, Y9
+	VMULPS      Y7, Y9, Y9
+	VMOVUPS     (CX)(BX*4), Y0
+	VMASKMOVPS  Y9, Y0, (DI)(AX*4)
+	VSUBPS      Y10, Y11, Y9
+	VMULPS      Y8, Y9, Y9
+	VMOVUPS     (CX)(BX*4), Y0
+	VMASKMOVPS  Y9, Y0, (R8)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+DATA table8<>+0(SB)/4, $0x3f000000
+GLOBL table8<>(SB), RODATA|NOPTR, $4
+
+// func splitMeanColoursAVX512Float32(n int, yArg *byte, cbArg *byte, crArg *byte, upperArg *byte, lowerArg *byte)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
+TEXT ·splitMeanColoursAVX512Float32(SB), $288-48
+	MOVQ         yArg+8(FP), SI
+	MOVQ         cbArg+16(FP), DI
+	MOVQ         crArg+24(FP), R8
+	MOVQ         upperArg+32(FP), R9
+	MOVQ         lowerArg+40(FP), R10
+	VBROADCASTSS table8<>+0(SB), Z3
+	VBROADCASTSS table0<>+0(SB), Z4
+	VBROADCASTSS table1<>+0(SB), Z5
+	VBROADCASTSS table2<>+0(SB), Z6
+	VBROADCASTSS table3<>+0(SB), Z7
+	VBROADCASTSS table4<>+0(SB), Z8
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000010, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	LEAQ         (R9)(AX*2), DX
+	VMOVUPS      (DX)(AX*1), X9
+	VINSERTF32X4 $0x01, 12(DX)(AX*1), Z9, Z9
+	VINSERTF32X4 $0x02, 24(DX)(AX*1), Z9, Z9
+	VINSERTF32X4 $0x03, 30(DX)(AX*1), Z9, Z9
+	VPSHUFB      table7<>+0(SB), Z9, Z9
+	VCVTDQ2PS    Z9, Z9
+	LEAQ         (R10)(AX*2), DX
+	VMOVUPS      (DX)(AX*1), X10
+	VINSERTF32X4 $0x01, 12(DX)(AX*1), Z10, Z10
+	VINSERTF32X4 $0x02, 24(DX)(AX*1), Z10, Z10
+	VINSERTF32X4 $0x03, 30(DX)(AX*1), Z10, Z10
+	VPSHUFB      table7<>+0(SB), Z10, Z10
+	VCVTDQ2PS    Z10, Z10
+	VADDPS       Z10, Z9, Z9
+	VMULPS       Z9, Z3, Z9
+	LEAQ         (R9)(AX*2), DX
+	VMOVUPS      1(DX)(AX*1), X10
+	VINSERTF32X4 $0x01, 13(DX)(AX*1), Z10, Z10
+	VINSERTF32X4 $0x02, 25(DX)(AX*1), Z10, Z10
+	VINSERTF32X4 $0x03, 31(DX)(AX*1), Z10, Z10
+	VPSHUFB      table7<>+0(SB), Z10, Z10
+	VCVTDQ2PS    Z10, Z10
+	LEAQ         (R10)(AX*2), DX
+	VMOVUPS      1(DX)(AX*1), X11
+	VINSERTF32X4 $0x01, 13(DX)(AX*1), Z11, Z11
+	VINSERTF32X4 $0x02, 25(DX)(AX*1), Z11, Z11
+	VINSERTF32X4 $0x03, 31(DX)(AX*1), Z11, Z11
+	VPSHUFB      table7<>+0(SB), Z11, Z11
+	VCVTDQ2PS    Z11, Z11
+	VADDPS       Z11, Z10, Z10
+	VMULPS       Z10, Z3, Z10
+	LEAQ         (R9)(AX*2), DX
+	VMOVUPS      2(DX)(AX*1), X11
+	VINSERTF32X4 $0x01, 14(DX)(AX*1), Z11, Z11
+	VINSERTF32X4 $0x02, 26(DX)(AX*1), Z11, Z11
+	VINSERTF32X4 $0x03, 32(DX)(AX*1), Z11, Z11
+	VPSHUFB      table7<>+0(SB), Z11, Z11
+	VCVTDQ2PS    Z11, Z11
+	LEAQ         (R10)(AX*2), DX
+	VMOVUPS      2(DX)(AX*1), X12
+	VINSERTF32X4 $0x01, 14(DX)(AX*1), Z12, Z12
+	VINSERTF32X4 $0x02, 26(DX)(AX*1), Z12, Z12
+	VINSERTF32X4 $0x03, 32(DX)(AX*1), Z12, Z12
+	VPSHUFB      table7<>+0(SB), Z12, Z12
+	VCVTDQ2PS    Z12, Z12
+	VADDPS       Z12, Z11, Z11
+	VMULPS       Z11, Z3, Z11
+	VMULPS       Z9, Z4, Z12
+	VMULPS       Z10, Z5, Z10
+	VADDPS       Z10, Z12, Z10
+	VMULPS       Z11, Z6, Z12
+	VADDPS       Z12, Z10, Z10
+	VMOVUPS      Z10, (SI)(AX*4)
+	VSUBPS       Z10, Z9, Z9
+	VMULPS       Z7, Z9, Z9
+	VMOVUPS      Z9, (DI)(AX*4)
+	VSUBPS       Z10, Z11, Z9
+	VMULPS       Z8, Z9, Z9
+	VMOVUPS      Z9, (R8)(AX*4)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, BX
+	JLE          sweep2
+
+swept1:
+	MOVQ   AX, BX
+	SUBQ   n+0(FP), BX
+	JZ     done3
+	LEAQ   table6<>+256(SB), CX
+	LEAQ   (R9)(AX*2), DX
+	LEAQ   (DX)(AX*1), DX
+	IMUL3Q $-3, BX, R14
+
+copy4:
+	MOVB         -3(DX)(R14*1), R15
+	MOVB         R15, -3(SP)(R14*1)
+	SUBQ         $0x03, R14
+	JNZ          copy4
+	VMOVUPS      (SP), X9
+	VINSERTF32X4 $0x01, 12(SP), Z9, Z9
+	VINSERTF32X4 $0x02, 24(SP), Z9, Z9
+	VINSERTF32X4 $0x03, 30(SP), Z9, Z9
+	VPSHUFB      table7<>+0(SB), Z9, Z9
+	VCVTDQ2PS    Z9, Z9
+	LEAQ         (R10)(AX*2), DX
+	LEAQ         (DX)(AX*1), DX
+	IMUL3Q       $-3, BX, R14
+
+copy5:
+	MOVB         -3(DX)(R14*1), R15
+	MOVB         R15, 45(SP)(R14*1)
+	SUBQ         $0x03, R14
+	JNZ          copy5
+	VMOVUPS      48(SP), X10
+	VINSERTF32X4 $0x01, 60(SP), Z10, Z10
+	VINSERTF32X4 $0x02, 72(SP), Z10, Z10
+	VINSERTF32X4 $0x03, 78(SP), Z10, Z10
+	VPSHUFB      table7<>+0(SB), Z10, Z10
+	VCVTDQ2PS    Z10, Z10
+	VADDPS       Z10, Z9, Z9
+	VMULPS       Z9, Z3, Z9
+	LEAQ         (R9)(AX*2), DX
+	LEAQ         1(DX)(AX*1), DX
+	IMUL3Q       $-3, BX, R14
+
+copy6:
+	MOVB         -3(DX)(R14*1), R15
+	MOVB         R15, 93(SP)(R14*1)
+	SUBQ         $0x03, R14
+	JNZ          copy6
+	VMOVUPS      96(SP), X10
+	VINSERTF32X4 $0x01, 108(SP), Z10, Z10
+	VINSERTF32X4 $0x02, 120(SP), Z10, Z10
+	VINSERTF32X4 $0x03, 126(SP), Z10, Z10
+	VPSHUFB      table7<>+0(SB), Z10, Z10
+	VCVTDQ2PS    Z10, Z10
+	LEAQ         (R10)(AX*2), DX
+	LEAQ         1(DX)(AX*1), DX
+	IMUL3Q       $-3, BX, R14
+
+copy7:
+	MOVB         -3(DX)(R14*1), R15
+	MOVB         R15, 141(SP)(R14*1)
+	SUBQ         $0x03, R14
+	JNZ          copy7
+	VMOVUPS      144(SP), X11
+	VINSERTF32X4 $0x01, 156(SP), Z11, Z11
+	VINSERTF32X4 $0x02, 168(SP), Z11, Z11
+	VINSERTF32X4 $0x03, 174(SP), Z11, Z11
+	VPSHUFB      table7<>+0(SB), Z11, Z11
+	VCVTDQ2PS    Z11, Z11
+	VADDPS       Z11, Z10, Z10
+	VMULPS       Z10, Z3, Z10
+	LEAQ         (R9)(AX*2), DX
+	LEAQ         2(DX)(AX*1), DX
+	IMUL3Q       $-3, BX, R14
+
+copy8:
+	MOVB         -3(DX)(R14*1), R15
+	MOVB         R15, 189(SP)(R14*1)
+	SUBQ         $0x03, R14
+	JNZ          copy8
+	VMOVUPS      192(SP), X11
+	VINSERTF32X4 $0x01, 204(SP), Z11, Z11
+	VINSERTF32X4 $0x02, 216(SP), Z11, Z11
+	VINSERTF32X4 $0x03, 222(SP), Z11, Z11
+	VPSHUFB      table7<>+0(SB), Z11, Z11
+	VCVTDQ2PS    Z11, Z11
+	LEAQ         (R10)(AX*2), DX
+	LEAQ         2(DX)(AX*1), DX
+	IMUL3Q       $-3, BX, R14
+
+copy9:
+	MOVB         -3(DX)(R14*1), R15
+	MOVB         R15, 237(SP)(R14*1)
+	SUBQ         $0x03, R14
+	JNZ          copy9
+	VMOVUPS      240(SP), X12
+	VINSERTF32X4 $0x01, 252(SP), Z12, Z12
+	VINSERTF32X4 $0x02, 264(SP), Z12, Z12
+	VINSERTF32X4 $0x03, 270(SP), Z12, Z12
+	VPSHUFB      table7<>+0(SB), Z12, Z12
+	VCVTDQ2PS    Z12, Z12
+	VADDPS       Z12, Z11, Z11
+	VMULPS       Z11, Z3, Z11
+	VMULPS       Z9, Z4, Z12
+	VMULPS       Z10, Z5, Z10
+	VADDPS       Z10, Z12, Z10
+	VMULPS       Z11, Z6, Z12
+	VADDPS       Z12, Z10, Z10
+	VMOVUPS      (CX)(BX*4), Z0
+	VPMOVD2M     Z0, K1
+	VMOVUPS      Z10, K1, (SI)(AX*4)
+	VSUBPS       Z10, Z9, Z9
+	VMULPS       Z7, Z9, Z9
+	VMOVUPS      (CX)(BX*4), Z0
+	VPMOVD2M     Z0, K1
+	VMOVUPS      Z9, K1, (DI)(AX*4)
+	VSUBPS       Z10, Z11, Z9
+	VMULPS       Z8, Z9, Z9
+	VMOVUPS      (CX)(BX*4), Z0
+	VPMOVD2M     Z0, K1
+	VMOVUPS      Z9, K1, (R8)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
 // func separateColoursAVX2Float32(n int, yArg *byte, cbArg *byte, crArg *byte)
 // Requires: AVX
 TEXT ·separateColoursAVX2Float32(SB), $0-32
@@ -569,10 +963,10 @@ TEXT ·joinColoursAVX2Float32(SB), $0-56
 	MOVQ         yArg+32(FP), R9
 	MOVQ         cbArg+40(FP), R10
 	MOVQ         crArg+48(FP), R11
-	VBROADCASTSS table8<>+0(SB), Y3
-	VBROADCASTSS table9<>+0(SB), Y4
-	VBROADCASTSS table10<>+0(SB), Y5
-	VBROADCASTSS table11<>+0(SB), Y6
+	VBROADCASTSS table9<>+0(SB), Y3
+	VBROADCASTSS table10<>+0(SB), Y4
+	VBROADCASTSS table11<>+0(SB), Y5
+	VBROADCASTSS table12<>+0(SB), Y6
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000008, BX
@@ -634,17 +1028,17 @@ done3:
 	VZEROUPPER
 	RET
 
-DATA table8<>+0(SB)/4, $0x3fe2f34a
-GLOBL table8<>(SB), RODATA|NOPTR, $4
-
-DATA table9<>+0(SB)/4, $0x3fb385ed
+DATA table9<>+0(SB)/4, $0x3fe2f34a
 GLOBL table9<>(SB), RODATA|NOPTR, $4
 
-DATA table10<>+0(SB)/4, $0x3e46de6b
+DATA table10<>+0(SB)/4, $0x3fb385ed
 GLOBL table10<>(SB), RODATA|NOPTR, $4
 
-DATA table11<>+0(SB)/4, $0x3f02660d
+DATA table11<>+0(SB)/4, $0x3e46de6b
 GLOBL table11<>(SB), RODATA|NOPTR, $4
+
+DATA table12<>+0(SB)/4, $0x3f02660d
+GLOBL table12<>(SB), RODATA|NOPTR, $4
 
 // func joinColoursAVX512Float32(n int, bArg *byte, gArg *byte, rArg *byte, yArg *byte, cbArg *byte, crArg *byte)
 // Requires: AVX, AVX512DQ, AVX512F
@@ -655,10 +1049,10 @@ TEXT ·joinColoursAVX512Float32(SB), $0-56
 	MOVQ         yArg+32(FP), R9
 	MOVQ         cbArg+40(FP), R10
 	MOVQ         crArg+48(FP), R11
-	VBROADCASTSS table8<>+0(SB), Z3
-	VBROADCASTSS table9<>+0(SB), Z4
-	VBROADCASTSS table10<>+0(SB), Z5
-	VBROADCASTSS table11<>+0(SB), Z6
+	VBROADCASTSS table9<>+0(SB), Z3
+	VBROADCASTSS table10<>+0(SB), Z4
+	VBROADCASTSS table11<>+0(SB), Z5
+	VBROADCASTSS table12<>+0(SB), Z6
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000010, BX
@@ -861,8 +1255,8 @@ TEXT ·stretchAVX2Float32(SB), $0-48
 	MOVQ         rowArg+16(FP), DI
 	MOVQ         placesArg+32(FP), R8
 	MOVQ         sharesArg+40(FP), R9
-	VBROADCASTSS table12<>+0(SB), Y3
-	VBROADCASTSS table13<>+0(SB), Y4
+	VBROADCASTSS table13<>+0(SB), Y3
+	VBROADCASTSS table14<>+0(SB), Y4
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000008, BX
@@ -881,7 +1275,7 @@ sweep2:
 	JHI          scattered3
 	VPBROADCASTD X0, Y1
 	VPSUBD       Y1, Y0, Y1
-	VPTEST       table14<>+0(SB), Y1
+	VPTEST       table15<>+0(SB), Y1
 	JNZ          scattered3
 	VPERMPS      -60(DI)(R14*4), Y1, Y6
 	VPERMPS      -28(DI)(R14*4), Y1, Y2
@@ -906,7 +1300,7 @@ gathered4:
 	JHI          scattered5
 	VPBROADCASTD X0, Y1
 	VPSUBD       Y1, Y0, Y1
-	VPTEST       table14<>+0(SB), Y1
+	VPTEST       table15<>+0(SB), Y1
 	JNZ          scattered5
 	VPERMPS      -60(DI)(R14*4), Y1, Y5
 	VPERMPS      -28(DI)(R14*4), Y1, Y2
@@ -946,7 +1340,7 @@ swept1:
 	JHI          scattered8
 	VPBROADCASTD X0, Y1
 	VPSUBD       Y1, Y0, Y1
-	VPTEST       table14<>+0(SB), Y1
+	VPTEST       table15<>+0(SB), Y1
 	JNZ          scattered8
 	VPERMPS      -60(DI)(R14*4), Y1, Y6
 	VPERMPS      -28(DI)(R14*4), Y1, Y2
@@ -971,7 +1365,7 @@ gathered9:
 	JHI          scattered10
 	VPBROADCASTD X0, Y1
 	VPSUBD       Y1, Y0, Y1
-	VPTEST       table14<>+0(SB), Y1
+	VPTEST       table15<>+0(SB), Y1
 	JNZ          scattered10
 	VPERMPS      -60(DI)(R14*4), Y1, Y5
 	VPERMPS      -28(DI)(R14*4), Y1, Y2
@@ -997,21 +1391,21 @@ done7:
 	VZEROUPPER
 	RET
 
-DATA table12<>+0(SB)/4, $0x00000000
-GLOBL table12<>(SB), RODATA|NOPTR, $4
-
-DATA table13<>+0(SB)/4, $0x3f800000
+DATA table13<>+0(SB)/4, $0x00000000
 GLOBL table13<>(SB), RODATA|NOPTR, $4
 
-DATA table14<>+0(SB)/4, $0xfffffff0
-DATA table14<>+4(SB)/4, $0xfffffff0
-DATA table14<>+8(SB)/4, $0xfffffff0
-DATA table14<>+12(SB)/4, $0xfffffff0
-DATA table14<>+16(SB)/4, $0xfffffff0
-DATA table14<>+20(SB)/4, $0xfffffff0
-DATA table14<>+24(SB)/4, $0xfffffff0
-DATA table14<>+28(SB)/4, $0xfffffff0
-GLOBL table14<>(SB), RODATA|NOPTR, $32
+DATA table14<>+0(SB)/4, $0x3f800000
+GLOBL table14<>(SB), RODATA|NOPTR, $4
+
+DATA table15<>+0(SB)/4, $0xfffffff0
+DATA table15<>+4(SB)/4, $0xfffffff0
+DATA table15<>+8(SB)/4, $0xfffffff0
+DATA table15<>+12(SB)/4, $0xfffffff0
+DATA table15<>+16(SB)/4, $0xfffffff0
+DATA table15<>+20(SB)/4, $0xfffffff0
+DATA table15<>+24(SB)/4, $0xfffffff0
+DATA table15<>+28(SB)/4, $0xfffffff0
+GLOBL table15<>(SB), RODATA|NOPTR, $32
 
 // func stretchAVX512Float32(n int, dstArg *byte, rowArg *byte, rowLast int32, placesArg *byte, sharesArg *byte)
 // Requires: AVX, AVX512DQ, AVX512F
@@ -1020,8 +1414,8 @@ TEXT ·stretchAVX512Float32(SB), $0-48
 	MOVQ         rowArg+16(FP), DI
 	MOVQ         placesArg+32(FP), R8
 	MOVQ         sharesArg+40(FP), R9
-	VBROADCASTSS table12<>+0(SB), Z3
-	VBROADCASTSS table13<>+0(SB), Z4
+	VBROADCASTSS table13<>+0(SB), Z3
+	VBROADCASTSS table14<>+0(SB), Z4
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000010, BX
@@ -1040,7 +1434,7 @@ sweep2:
 	JHI          scattered3
 	VPBROADCASTD X0, Z1
 	VPSUBD       Z1, Z0, Z1
-	VPTESTMD     table15<>+0(SB), Z1, K1
+	VPTESTMD     table16<>+0(SB), Z1, K1
 	KORTESTW     K1, K1
 	JNZ          scattered3
 	VMOVUPS      -124(DI)(R14*4), Z6
@@ -1064,7 +1458,7 @@ gathered4:
 	JHI          scattered5
 	VPBROADCASTD X0, Z1
 	VPSUBD       Z1, Z0, Z1
-	VPTESTMD     table15<>+0(SB), Z1, K1
+	VPTESTMD     table16<>+0(SB), Z1, K1
 	KORTESTW     K1, K1
 	JNZ          scattered5
 	VMOVUPS      -124(DI)(R14*4), Z5
@@ -1104,7 +1498,7 @@ swept1:
 	JHI          scattered8
 	VPBROADCASTD X0, Z1
 	VPSUBD       Z1, Z0, Z1
-	VPTESTMD     table15<>+0(SB), Z1, K1
+	VPTESTMD     table16<>+0(SB), Z1, K1
 	KORTESTW     K1, K1
 	JNZ          scattered8
 	VMOVUPS      -124(DI)(R14*4), Z6
@@ -1128,7 +1522,7 @@ gathered9:
 	JHI          scattered10
 	VPBROADCASTD X0, Z1
 	VPSUBD       Z1, Z0, Z1
-	VPTESTMD     table15<>+0(SB), Z1, K1
+	VPTESTMD     table16<>+0(SB), Z1, K1
 	KORTESTW     K1, K1
 	JNZ          scattered10
 	VMOVUPS      -124(DI)(R14*4), Z5
@@ -1155,23 +1549,23 @@ done7:
 	VZEROUPPER
 	RET
 
-DATA table15<>+0(SB)/4, $0xffffffe0
-DATA table15<>+4(SB)/4, $0xffffffe0
-DATA table15<>+8(SB)/4, $0xffffffe0
-DATA table15<>+12(SB)/4, $0xffffffe0
-DATA table15<>+16(SB)/4, $0xffffffe0
-DATA table15<>+20(SB)/4, $0xffffffe0
-DATA table15<>+24(SB)/4, $0xffffffe0
-DATA table15<>+28(SB)/4, $0xffffffe0
-DATA table15<>+32(SB)/4, $0xffffffe0
-DATA table15<>+36(SB)/4, $0xffffffe0
-DATA table15<>+40(SB)/4, $0xffffffe0
-DATA table15<>+44(SB)/4, $0xffffffe0
-DATA table15<>+48(SB)/4, $0xffffffe0
-DATA table15<>+52(SB)/4, $0xffffffe0
-DATA table15<>+56(SB)/4, $0xffffffe0
-DATA table15<>+60(SB)/4, $0xffffffe0
-GLOBL table15<>(SB), RODATA|NOPTR, $64
+DATA table16<>+0(SB)/4, $0xffffffe0
+DATA table16<>+4(SB)/4, $0xffffffe0
+DATA table16<>+8(SB)/4, $0xffffffe0
+DATA table16<>+12(SB)/4, $0xffffffe0
+DATA table16<>+16(SB)/4, $0xffffffe0
+DATA table16<>+20(SB)/4, $0xffffffe0
+DATA table16<>+24(SB)/4, $0xffffffe0
+DATA table16<>+28(SB)/4, $0xffffffe0
+DATA table16<>+32(SB)/4, $0xffffffe0
+DATA table16<>+36(SB)/4, $0xffffffe0
+DATA table16<>+40(SB)/4, $0xffffffe0
+DATA table16<>+44(SB)/4, $0xffffffe0
+DATA table16<>+48(SB)/4, $0xffffffe0
+DATA table16<>+52(SB)/4, $0xffffffe0
+DATA table16<>+56(SB)/4, $0xffffffe0
+DATA table16<>+60(SB)/4, $0xffffffe0
+GLOBL table16<>(SB), RODATA|NOPTR, $64
 
 // func addBlendAVX2Float32(n int, dstArg *byte, baseArg *byte, upperArg *byte, lowerArg *byte, shareArg float32)
 // Requires: AVX, AVX2
@@ -1181,8 +1575,8 @@ TEXT ·addBlendAVX2Float32(SB), $48-44
 	MOVQ         upperArg+24(FP), R8
 	MOVQ         lowerArg+32(FP), R9
 	VBROADCASTSS shareArg+40(FP), Y3
-	VBROADCASTSS table16<>+0(SB), Y4
-	VBROADCASTSS table12<>+0(SB), Y5
+	VBROADCASTSS table8<>+0(SB), Y4
+	VBROADCASTSS table13<>+0(SB), Y5
 	VBROADCASTSS table17<>+0(SB), Y6
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
@@ -1255,9 +1649,6 @@ done3:
 	VZEROUPPER
 	RET
 
-DATA table16<>+0(SB)/4, $0x3f000000
-GLOBL table16<>(SB), RODATA|NOPTR, $4
-
 DATA table17<>+0(SB)/4, $0x437f0000
 GLOBL table17<>(SB), RODATA|NOPTR, $4
 
@@ -1269,8 +1660,8 @@ TEXT ·addBlendAVX512Float32(SB), $96-44
 	MOVQ         upperArg+24(FP), R8
 	MOVQ         lowerArg+32(FP), R9
 	VBROADCASTSS shareArg+40(FP), Z3
-	VBROADCASTSS table16<>+0(SB), Z4
-	VBROADCASTSS table12<>+0(SB), Z5
+	VBROADCASTSS table8<>+0(SB), Z4
+	VBROADCASTSS table13<>+0(SB), Z5
 	VBROADCASTSS table17<>+0(SB), Z6
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
@@ -1344,9 +1735,9 @@ done3:
 TEXT ·markPositiveAVX2Float32(SB), $24-24
 	MOVQ         marksArg+8(FP), SI
 	MOVQ         scoresArg+16(FP), DI
-	VBROADCASTSS table12<>+0(SB), Y3
+	VBROADCASTSS table13<>+0(SB), Y3
 	VBROADCASTSS table17<>+0(SB), Y4
-	VBROADCASTSS table16<>+0(SB), Y5
+	VBROADCASTSS table8<>+0(SB), Y5
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000008, BX
@@ -1404,9 +1795,9 @@ done3:
 TEXT ·markPositiveAVX512Float32(SB), $48-24
 	MOVQ         marksArg+8(FP), SI
 	MOVQ         scoresArg+16(FP), DI
-	VBROADCASTSS table12<>+0(SB), Z3
+	VBROADCASTSS table13<>+0(SB), Z3
 	VBROADCASTSS table17<>+0(SB), Z4
-	VBROADCASTSS table16<>+0(SB), Z5
+	VBROADCASTSS table8<>+0(SB), Z5
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000010, BX
@@ -1675,8 +2066,8 @@ TEXT ·mixAVX2Float32(SB), $72-36
 	MOVQ         aArg+16(FP), DI
 	MOVQ         bArg+24(FP), R8
 	VBROADCASTSS shareArg+32(FP), Y3
-	VBROADCASTSS table16<>+0(SB), Y4
-	VBROADCASTSS table12<>+0(SB), Y5
+	VBROADCASTSS table8<>+0(SB), Y4
+	VBROADCASTSS table13<>+0(SB), Y5
 	VBROADCASTSS table17<>+0(SB), Y6
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
@@ -1760,8 +2151,8 @@ TEXT ·mixAVX512Float32(SB), $144-36
 	MOVQ         aArg+16(FP), DI
 	MOVQ         bArg+24(FP), R8
 	VBROADCASTSS shareArg+32(FP), Z3
-	VBROADCASTSS table16<>+0(SB), Z4
-	VBROADCASTSS table12<>+0(SB), Z5
+	VBROADCASTSS table8<>+0(SB), Z4
+	VBROADCASTSS table13<>+0(SB), Z5
 	VBROADCASTSS table17<>+0(SB), Z6
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX

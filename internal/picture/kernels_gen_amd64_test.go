@@ -20,6 +20,16 @@ func TestKernelSplitColours(t *testing.T) {
 	})
 }
 
+func TestKernelSplitMeanColours(t *testing.T) {
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    splitMeanColours,
+		Twin:    splitMeanColoursGo,
+		NaN:     true,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{n, n, n, 3 * n, 3 * n} },
+	})
+}
+
 func TestKernelSeparateColours(t *testing.T) {
 	vectest.Compare(t, vectest.Kernel{
 		Fast:    separateColours,

@@ -9,6 +9,11 @@ func splitColours(y, cb, cr []float32, bgr []uint8) {
 	splitColoursGo(y, cb, cr, bgr)
 }
 
+// splitMeanColours is splitMeanColoursGo on the chosen path.
+func splitMeanColours(y, cb, cr []float32, upper, lower []uint8) {
+	splitMeanColoursGo(y, cb, cr, upper, lower)
+}
+
 // separateColours is separateColoursGo on the chosen path.
 func separateColours(y, cb, cr []float32) {
 	separateColoursGo(y, cb, cr)
