@@ -36,7 +36,7 @@ var sections = []section{
 	})},
 	{name: "methods", title: "the main solvers on video", run: runsWith("--save masks --method ", "altproj", "gd", "pcp", "nonconvex")},
 	{name: "other-methods", title: "the other solvers on video", run: runsWith("--save masks --method ", "apg", "irnn", "fw", "normc", "decolor")},
-	{name: "paths", title: "without AVX-512", run: onVideos([]shape{medium}, func(video string) []entrant {
+	{name: "paths", title: "the narrower vector paths", run: onVideos([]shape{medium}, func(video string) []entrant {
 		return []entrant{onPath("avx2", run(video, "--save masks")), onPath("go", run(video, "--save masks"))}
 	})},
 	{name: "outputs", title: "the video outputs", run: runsWith("--save ", "background", "foreground", "overlay", "clips")},
