@@ -25,6 +25,10 @@ type Options struct {
 	FPS float64
 	// Span chooses the frames.
 	Span Span
+	// Track picks among a file's video tracks, from 1; 0 chooses.
+	Track int
+	// Live applies to streams alone.
+	Live LiveOptions
 	// GiveUpAfter, if not 0, ends a live input that has been lost for so long.
 	GiveUpAfter time.Duration
 	// OnDamage, if set, hears of each part of the input that cannot be read

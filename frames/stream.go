@@ -221,3 +221,6 @@ func (r *Recording) Losses() (dropped, reconnections int) {
 	}
 	return int(r.stream.dropped.Load()), int(r.stream.cuts.Load())
 }
+
+// LiveOptions say how a stream is connected to.
+type LiveOptions struct{}

@@ -6,14 +6,13 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
-	"os"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/bgsplit/bgsplit/frames"
 	"github.com/bgsplit/bgsplit/internal/events"
 	"github.com/bgsplit/bgsplit/internal/journal"
-	"github.com/bgsplit/bgsplit/internal/libav"
 	"github.com/bgsplit/bgsplit/internal/output"
 	"github.com/bgsplit/bgsplit/internal/region"
 )
@@ -58,10 +57,8 @@ func (r *run) prepareEvents() (err error) {
 	o, info := &r.options.EventOptions, r.source.Info()
 	o.created = make([]time.Time, len(r.inputs))
 	for i, input := range r.inputs {
-		if file, err := os.Stat(input); err == nil && file.Mode().IsRegular() && o.Rules.ClockStart.IsZero() && !r.options.MasksOnly {
-			o.created[i] = libav.Created(input)
-		} else if o.Rules.ClockStart.IsZero() {
-			o.created[i] = r.began
+		if o.Rules.ClockStart.IsZero() && !r.options.MasksOnly {
+			o.created[i] = cmp.Or(r.began, frames.StartTime(input))
 		}
 	}
 	o.watched, err = region.Draw(o.Regions, o.Ignore, info.Width, info.Height)

@@ -62,6 +62,8 @@ type Options struct {
 
 	// FPS is the frame rate of input that has none of its own.
 	FPS float64
+	// Track picks among a file's video tracks, from 1.
+	Track int
 	// Span chooses the frames, whose outputs keep the input's numbers and times.
 	Span frames.Span
 
@@ -116,7 +118,7 @@ func (o Options) Validate() error {
 }
 
 func (o Options) reading() frames.Options {
-	return frames.Options{FPS: o.FPS, Span: o.Span, GiveUpAfter: o.GiveUpAfter}
+	return frames.Options{FPS: o.FPS, Track: o.Track, Span: o.Span, GiveUpAfter: o.GiveUpAfter}
 }
 
 func (o Options) withDefaults(stream bool) Options {

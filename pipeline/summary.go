@@ -87,6 +87,7 @@ type Settings struct {
 	Start        string   `json:"start"`
 	End          string   `json:"end"`
 	Step         int      `json:"step"`
+	Track        int      `json:"track,omitempty"`
 	Model        string   `json:"model"`
 	SaveModel    string   `json:"save_model"`
 	Freeze       bool     `json:"freeze"`
@@ -119,7 +120,7 @@ func (s *Summary) describe(inputs []string, info frames.Info, options Options, m
 		Lambda: solver.Lambda, Rank: solver.Rank, Tol: solver.Tol, MaxIter: solver.MaxIter, Seed: solver.Seed,
 		Threads: parallel.Workers(solver.Threads), Window: model.Window, Exact: model.Exact,
 		AbsorbAfter: model.AbsorbAfter.String(), Sensitivity: model.Sensitivity, Align: model.Align, Scale: model.Scale,
-		Start: textOf(options.Span.Start), End: textOf(options.Span.End), Step: step,
+		Start: textOf(options.Span.Start), End: textOf(options.Span.End), Step: step, Track: options.Track,
 		RollEvery: textOf(options.RollEvery), Keep: textOf(options.Keep),
 		Model: options.Model, SaveModel: options.SaveModel, Freeze: model.Freeze, EventSettings: options.eventSettings(),
 	}
