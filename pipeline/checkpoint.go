@@ -18,7 +18,7 @@ import (
 	"github.com/bgsplit/bgsplit/frames"
 	"github.com/bgsplit/bgsplit/internal/output"
 	"github.com/bgsplit/bgsplit/internal/sealed"
-	"github.com/bgsplit/bgsplit/internal/separate"
+	"github.com/bgsplit/bgsplit/pipeline/subtract"
 )
 
 const checkpointName = "checkpoint.bgsplit"
@@ -26,7 +26,7 @@ const checkpointName = "checkpoint.bgsplit"
 var checkpointFormat = sealed.Format{Kind: "checkpoint", Version: 1}
 
 // checkpointFrames is the most work that a killed run loses.
-var checkpointFrames = 62 * separate.BatchSize
+var checkpointFrames = 62 * subtract.BatchSize
 
 // A checkpoint is, with the separator's state, all that a run needs to go on.
 type checkpoint struct {
@@ -49,7 +49,7 @@ func fingerprints(inputs []string) (parts []Part, err error) {
 // saveCheckpoint is called when the sinks have written the marked frame, and no later one.
 func (r *run) saveCheckpoint(sinks []*sink, mark frames.Bookmark) (err error) {
 	defer addTime(&r.summary.Seconds.Checkpoint, time.Now())
-	state := r.separator.Save
+	state := r.separator.WriteState
 	if r.options.MasksOnly || r.isStream && !r.rolls() {
 		return r.saveSummary()
 	} else if r.isStream { // which cannot go on from there, but can have its files finished
@@ -143,7 +143,7 @@ func (r *run) findProgress() (*checkpoint, error) {
 		if err := r.summary.matches(&saved.Summary); err != nil {
 			return fmt.Errorf("it is for results %w", err)
 		}
-		return r.separator.Resume(state)
+		return r.separator.ReadState(state)
 	})
 	if errors.Is(err, fs.ErrNotExist) {
 		err = nil

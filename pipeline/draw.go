@@ -20,11 +20,11 @@ func newCanvas(width, height int) *canvas {
 	}
 }
 
-func drawBackground(c *canvas, it *item) { it.result.Background(c.pix) }
+func drawBackground(c *canvas, it *item) { it.result.DrawBackground(c.pix) }
 
 func drawForeground(c *canvas, it *item) {
 	clear(c.pix)
-	for start, end := range it.result.Spans {
+	for start, end := range it.result.Runs() {
 		copy(c.pix[3*start:3*end], it.frame.Pix[3*start:])
 	}
 }
@@ -33,18 +33,18 @@ func drawForeground(c *canvas, it *item) {
 // of it that have the mask on every side.
 func drawOverlay(c *canvas, it *item) {
 	const tintShare = 3.0 / 8
-	it.result.Mask(c.mask)
+	it.result.DrawMask(c.mask)
 	copy(c.pix, it.frame.Pix)
 	thickness := 1 + min(c.width, c.height)/500
 	rows := thickness * c.width
-	for start, end := range it.result.Spans {
+	for start, end := range it.result.Runs() {
 		copy(c.pix[3*start:3*end], c.outline)
 		if start, end = start+thickness, end-thickness; start >= end || start < rows || end+rows > len(c.mask) {
 			continue
 		}
-		for left, right := range picture.Spans(c.mask[start-rows : end-rows]) {
+		for left, right := range picture.Runs(c.mask[start-rows : end-rows]) {
 			at := start + left
-			for from, to := range picture.Spans(c.mask[at+rows:][:right-left]) {
+			for from, to := range picture.Runs(c.mask[at+rows:][:right-left]) {
 				picture.Mix(c.pix[3*(at+from):3*(at+to)], it.frame.Pix[3*(at+from):], c.tint, tintShare)
 			}
 		}

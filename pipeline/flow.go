@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"image"
 	"io"
 	"sync"
 	"time"
@@ -11,7 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/bgsplit/bgsplit/frames"
-	"github.com/bgsplit/bgsplit/internal/separate"
+	"github.com/bgsplit/bgsplit/pipeline/subtract"
 )
 
 // aheadBytes bounds the frames that are decoded while a batch is separated.
@@ -29,7 +30,7 @@ type item struct {
 	number int
 	time   time.Duration
 	frame  *frames.Frame // nil unless a user needs the pixels
-	result *separate.Result
+	result *subtract.Result
 	mark   frames.Bookmark
 	found  foundObjects
 	users  int // the sinks that have yet to write it, and the separator while it learns
@@ -68,7 +69,7 @@ type flow struct {
 // Only a failure is an error.
 func (r *run) flow(ctx context.Context, sinks []*sink) (finished bool, err error) {
 	info := r.source.Info()
-	pool := separate.BatchSize + min(max(aheadBytes/(3*info.Width*info.Height), 1), separate.BatchSize)
+	pool := subtract.BatchSize + min(max(aheadBytes/(3*info.Width*info.Height), 1), subtract.BatchSize)
 	f := &flow{
 		run: r, sinks: sinks, sent: r.summary.Frames, saved: r.summary.Frames,
 		free: make(chan *frames.Frame, pool), decoded: make(chan arrival, pool), retired: make(chan struct{}, 1),
@@ -91,7 +92,7 @@ func (r *run) flow(ctx context.Context, sinks []*sink) (finished bool, err error
 	defer abandon()
 	f.broken = broken.Done()
 	for _, s := range sinks {
-		queue := make(chan *item, separate.BatchSize)
+		queue := make(chan *item, subtract.BatchSize)
 		f.queues, f.keepFrames = append(f.queues, queue), f.keepFrames || s.needsFrame
 		for _, write := range s.writers {
 			stage(func() error { return f.write(queue, write, abandon) })
@@ -155,7 +156,7 @@ func (f *flow) separate(ctx context.Context) error {
 // gather waits for a batch of frames. That of a file is short only at the end.
 func (f *flow) gather(ctx context.Context) (batch []arrival) {
 	var overdue <-chan time.Time
-	for len(batch) < separate.BatchSize {
+	for len(batch) < subtract.BatchSize {
 		select {
 		case next, more := <-f.decoded:
 			if !more {
@@ -178,14 +179,14 @@ func (f *flow) gather(ctx context.Context) (batch []arrival) {
 
 // split separates a batch and hands it to the sinks.
 func (f *flow) split(ctx context.Context, batch []arrival) error {
-	pictures := make([]*frames.Frame, len(batch))
+	pictures := make([]image.Image, len(batch))
 	for i, next := range batch {
-		pictures[i] = next.Frame
+		pictures[i] = imageOf(next.Frame)
 	}
 	var items []*item
 	var sendErr error
 	start := time.Now()
-	err := f.separator.Split(ctx, pictures, func(results []*separate.Result) {
+	err := f.separator.ApplyFunc(ctx, pictures, func(results []*subtract.Result) {
 		addTime(&f.summary.Seconds.Separate, start)
 		items = f.wrap(batch, results)
 		sendErr, start = f.send(batch, items), time.Now()
@@ -241,7 +242,7 @@ func (f *flow) drain() bool {
 }
 
 // wrap pairs frames with their results, and frees the pixels if it can.
-func (f *flow) wrap(batch []arrival, results []*separate.Result) []*item {
+func (f *flow) wrap(batch []arrival, results []*subtract.Result) []*item {
 	items := make([]*item, len(batch))
 	for i, next := range batch {
 		items[i] = &item{number: next.Number, time: next.Time, mark: next.mark, result: results[i], users: len(f.queues) + 1}

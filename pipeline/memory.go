@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/bgsplit/bgsplit/frames"
-	"github.com/bgsplit/bgsplit/internal/separate"
+	"github.com/bgsplit/bgsplit/pipeline/subtract"
 )
 
 // MaxMemory is the most bytes that a run may be expected to need.
@@ -14,7 +14,7 @@ const MaxMemory = 16 << 30
 // encoded; for each pixel that is analysed, and again if the solver gets them all.
 const frameCost, videoCost, analysisCost, exactCost = 60, 40, 1100, 1400
 
-func (o Options) checkMemory(info frames.Info, model separate.Options) error {
+func (o Options) checkMemory(info frames.Info, model subtract.Options) error {
 	perPixel := analysisCost * model.Scale * model.Scale
 	if model.Exact {
 		perPixel += exactCost * model.Scale * model.Scale

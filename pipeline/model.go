@@ -8,31 +8,39 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/bgsplit/bgsplit/internal/output"
 	"github.com/bgsplit/bgsplit/internal/sealed"
+	"github.com/bgsplit/bgsplit/pipeline/subtract"
 )
-
-var modelFormat = sealed.Format{Kind: "model", Version: 1}
-
-// A modelHeader tells someone who looks at the file what it was learned from.
-type modelHeader struct {
-	Input  string `json:"input"`
-	Width  int    `json:"width"`
-	Height int    `json:"height"`
-}
 
 func (r *run) loadModel() error {
 	if r.options.Model == "" {
 		return nil
 	}
-	return modelFormat.Load(r.options.Model, new(modelHeader), r.separator.Adopt)
+	if err := readModel(r.separator, r.options.Model); err != nil {
+		return err
+	}
+	r.separator.Rewind()
+	return nil
+}
+
+func readModel(s *subtract.Subtractor, path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, errors.Unwrap(err))
+	}
+	defer file.Close()
+	if err := s.Load(file); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
 }
 
 func (r *run) saveModel() error {
 	if r.options.SaveModel == "" {
 		return nil
 	}
-	input := r.summary.Input
-	return modelFormat.Save(r.options.SaveModel, modelHeader{input.Path, input.Width, input.Height}, r.separator.Save)
+	return output.Save(r.options.SaveModel, r.separator.Save)
 }
 
 // checkModelFile refuses now what saveModel could not or must not do hours later.
@@ -48,7 +56,7 @@ func (r *run) checkModelFile() error {
 		}
 		return nil
 	}
-	if err := modelFormat.Load(o.SaveModel, new(modelHeader), func(io.Reader) error { return nil }); err != nil {
+	if err := sealed.Model.Load(o.SaveModel, new(any), func(io.Reader) error { return nil }); err != nil {
 		return fmt.Errorf("save-model would replace %w", err)
 	}
 	if start, _ := os.Stat(o.Model); !os.SameFile(start, there) && !o.Overwrite && !o.Resume {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/bgsplit/bgsplit/decompose"
 	"github.com/bgsplit/bgsplit/frames"
-	"github.com/bgsplit/bgsplit/internal/separate"
+	"github.com/bgsplit/bgsplit/pipeline/subtract"
 )
 
 // An Output is something that Run can save.
@@ -39,7 +39,7 @@ func Outputs() []Output {
 func DefaultOutputs() []Output { return []Output{Masks, Stills, Events, Report} }
 
 // Never is the Options.AbsorbAfter that keeps a stopped object in the foreground.
-const Never time.Duration = separate.Never
+const Never time.Duration = subtract.Never
 
 // Options are the settings of a run. All but Dir have a default, which the zero
 // value chooses.
@@ -134,10 +134,10 @@ func (o Options) withDefaults(stream bool) Options {
 	return o
 }
 
-func (o Options) model() separate.Options {
-	return separate.Options{
+func (o Options) model() subtract.Options {
+	return subtract.Options{
 		Solver: o.Solver, Window: o.Window, Exact: o.Exact, AbsorbAfter: o.AbsorbAfter,
-		Sensitivity: o.Sensitivity, Align: o.Align, Scale: o.Scale, Freeze: o.Freeze, Region: o.watched,
+		Sensitivity: o.Sensitivity, Align: o.Align, Scale: o.Scale, Freeze: o.Freeze,
 	}
 }
 

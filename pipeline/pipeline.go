@@ -10,12 +10,13 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"image"
 	"slices"
 	"time"
 
 	"github.com/bgsplit/bgsplit/frames"
 	"github.com/bgsplit/bgsplit/internal/output"
-	"github.com/bgsplit/bgsplit/internal/separate"
+	"github.com/bgsplit/bgsplit/pipeline/subtract"
 )
 
 // A run is the state of one call of Run.
@@ -24,7 +25,7 @@ type run struct {
 	options   Options
 	recording *frames.Recording
 	source    frames.Source // the recording, or a part of it
-	separator *separate.Separator
+	separator *subtract.Subtractor
 	summary   Summary
 	started   time.Time
 	failed    bool // run.json does not say that the run is complete
@@ -132,11 +133,16 @@ func (r *run) prepare() (err error) {
 	if err := r.prepareEvents(); err != nil {
 		return err
 	}
-	if r.separator, err = separate.New(r.source.Info(), r.options.model()); err != nil {
+	info, model := r.source.Info(), r.options.model()
+	model.FPS, model.Size = info.FPS, image.Pt(info.Width, info.Height)
+	if r.options.watched != nil {
+		model.Region = &image.Gray{Pix: r.options.watched, Stride: info.Width, Rect: image.Rectangle{Max: model.Size}}
+	}
+	if r.separator, err = subtract.New(model); err != nil {
 		return err
 	}
-	r.summary.describe(r.inputs, r.source.Info(), r.options, r.separator.Settings())
-	return cmp.Or(r.options.checkMemory(r.source.Info(), r.separator.Settings()), r.checkModelFile(), r.loadModel())
+	r.summary.describe(r.inputs, r.source.Info(), r.options, r.separator.Options())
+	return cmp.Or(r.options.checkMemory(r.source.Info(), r.separator.Options()), r.checkModelFile(), r.loadModel())
 }
 
 // record writes run.json after some work, and before it too, so that a killed
@@ -206,9 +212,9 @@ func finishAll(sinks []*sink) (err error) {
 func (r *run) survey(ctx context.Context) error {
 	defer addTime(&r.summary.Seconds.Survey, time.Now())
 	if r.isStream {
-		return r.separator.Survey(ctx, r.held.Opening())
+		return prime(ctx, r.separator, r.held.Opening())
 	}
-	if err := cmp.Or(r.separator.Survey(ctx, r.recording), r.recording.Close()); err != nil {
+	if err := cmp.Or(prime(ctx, r.separator, r.recording), r.recording.Close()); err != nil {
 		return err
 	}
 	return r.rewind(ctx)

@@ -59,7 +59,7 @@ func (p *reporter) add(it *item) error {
 	s.Timeline.Add(it.time-tracker.First, tracker.Area)
 	if s.Background == nil {
 		pix := make([]byte, len(it.frame.Pix))
-		it.result.Background(pix)
+		it.result.DrawBackground(pix)
 		s.Background = report.Background(pix, p.run.options.watched, p.size)
 	}
 	better := float64(tracker.Area) > thumbnailGrowth*float64(s.Area)
@@ -67,7 +67,7 @@ func (p *reporter) add(it *item) error {
 		if p.mask == nil {
 			p.mask = make([]byte, p.size.X*p.size.Y)
 		}
-		it.result.Mask(p.mask)
+		it.result.DrawMask(p.mask)
 		s.Thumbnail = report.NewThumbnail(tracker.Count, it.frame.Pix, p.mask, p.size, tracker.Largest)
 		s.Area, s.Drawn = tracker.Area, it.time
 	}

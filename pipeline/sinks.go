@@ -11,7 +11,7 @@ import (
 	"github.com/bgsplit/bgsplit/internal/output"
 	"github.com/bgsplit/bgsplit/internal/parallel"
 	"github.com/bgsplit/bgsplit/internal/pngfile"
-	"github.com/bgsplit/bgsplit/internal/separate"
+	"github.com/bgsplit/bgsplit/pipeline/subtract"
 )
 
 // A sink writes one output.
@@ -104,7 +104,7 @@ func openMasks(r *run, pattern string, _ json.RawMessage) (*sink, error) {
 	for range r.pictureWriters() {
 		encoder := pngfile.NewMasks(info.Width, info.Height)
 		s.writers = append(s.writers, func(it *item) error {
-			return output.WriteFile(numberedPath(pattern, it.number), encoder.Encode(it.result.Spans))
+			return output.WriteFile(numberedPath(pattern, it.number), encoder.Encode(it.result.Runs()))
 		})
 	}
 	return s, nil
@@ -113,7 +113,7 @@ func openMasks(r *run, pattern string, _ json.RawMessage) (*sink, error) {
 func openStills(r *run, pattern string, _ json.RawMessage) (*sink, error) {
 	write := backgroundWriter(r, pattern)
 	return &sink{writers: []func(*item) error{func(it *item) error {
-		if !it.result.Still {
+		if !it.result.StartsWindow() {
 			return nil
 		}
 		return write(it)
@@ -132,11 +132,11 @@ func backgroundWriter(r *run, pattern string) func(*item) error {
 	info := r.source.Info()
 	pix, encoder := make([]byte, 3*info.Width*info.Height), pngfile.NewPictures(info.Width, info.Height)
 	return func(it *item) error {
-		it.result.Background(pix)
+		it.result.DrawBackground(pix)
 		return output.WriteFile(numberedPath(pattern, it.number), encoder.Encode(pix))
 	}
 }
 
 func (r *run) pictureWriters() int {
-	return min(parallel.Workers(r.options.Solver.Threads), separate.BatchSize)
+	return min(parallel.Workers(r.options.Solver.Threads), subtract.BatchSize)
 }

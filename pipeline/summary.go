@@ -10,7 +10,7 @@ import (
 	"github.com/bgsplit/bgsplit/frames"
 	"github.com/bgsplit/bgsplit/internal/output"
 	"github.com/bgsplit/bgsplit/internal/parallel"
-	"github.com/bgsplit/bgsplit/internal/separate"
+	"github.com/bgsplit/bgsplit/pipeline/subtract"
 )
 
 // FormatVersion is the version of run.json and of the folder that it describes.
@@ -110,7 +110,7 @@ type StageTimes struct {
 func addTime(seconds *float64, start time.Time) { *seconds += time.Since(start).Seconds() }
 
 // describe fills in what is known before the first frame.
-func (s *Summary) describe(inputs []string, info frames.Info, options Options, model separate.Options) {
+func (s *Summary) describe(inputs []string, info frames.Info, options Options, model subtract.Options) {
 	step := max(options.Span.Step, 1)
 	s.Input.Path, s.Input.Width, s.Input.Height = frames.Redact(inputs[0]), info.Width, info.Height
 	s.Input.FPS, s.Expected = info.FPS*float64(step), info.Count

@@ -111,7 +111,7 @@ func openMaskVideo(r *run, path string, saved json.RawMessage) (*sink, error) {
 	encoder := pngfile.NewMasks(info.Width, info.Height)
 	video.write = func(it *item) error {
 		key := video.span.Frames%seekEvery == 0
-		return appendPacket(video.Journal, libav.Packet{Data: encoder.Encode(it.result.Spans), Time: video.place(it), Key: key})
+		return appendPacket(video.Journal, libav.Packet{Data: encoder.Encode(it.result.Runs()), Time: video.place(it), Key: key})
 	}
 	return video.open(path, saved)
 }

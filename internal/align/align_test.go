@@ -15,7 +15,7 @@ const width, height = 320, 240
 func scenery(seed uint64) *picture.Picture {
 	pix, _ := samples.NewRenderer(samples.Scene{Width: width, Height: height, Frames: 1, Seed: seed, Camera: samples.Camera{Softness: 1}}).Frame(0)
 	p := picture.New(width, height)
-	picture.NewGrid(width, height, 1).Reduce(p, pix)
+	picture.NewGrid(width, height, 1).Reduce(p, picture.BGR{Pix: pix, Stride: 3 * width})
 	return p
 }
 

@@ -40,6 +40,9 @@ func Read(r io.Reader, list func(*Archive)) error {
 // Reading reports whether values are being read, and all so far were sound.
 func (a *Archive) Reading() bool { return a.reader != nil && a.err == nil }
 
+// Failed reports whether there has been an error.
+func (a *Archive) Failed() bool { return a.err != nil }
+
 // Require fails the archive unless a condition holds.
 func (a *Archive) Require(condition bool, format string, args ...any) {
 	if !condition && a.err == nil {

@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"github.com/bgsplit/bgsplit/decompose"
-	"github.com/bgsplit/bgsplit/frames"
+	"github.com/bgsplit/bgsplit/frames/window"
 	"github.com/bgsplit/bgsplit/internal/parallel"
 	"github.com/bgsplit/bgsplit/internal/picture"
 	"github.com/bgsplit/bgsplit/internal/vec"
@@ -43,8 +43,8 @@ const (
 // Options say how the window is split.
 type Options struct {
 	Solver decompose.Options
-	// Span is the number of frames within which the columns lie densely.
-	Span int
+	// DenseFrames is the number of frames within which the columns lie densely.
+	DenseFrames int
 	// Exact gives the solver every row of the window.
 	Exact bool
 }
@@ -64,7 +64,7 @@ type Model struct {
 	Noise
 	options       Options
 	width, height int
-	window        *frames.Window
+	window        *window.Window
 	// factors has, for each channel, a plane for each component of L. Lights
 	// share them, so each fit makes new ones.
 	factors [3][][]float32
@@ -82,7 +82,7 @@ func New(width, height int, options Options) *Model {
 	return &Model{
 		Noise:   Noise{plane(), plane(), plane(), plane()},
 		options: options, width: width, height: height,
-		window:  frames.NewWindow(width*height, options.Span, Columns),
+		window:  window.New(width*height, options.DenseFrames, Columns),
 		scratch: make([][][]float32, parallel.Workers(options.Solver.Threads)),
 	}
 }
@@ -137,7 +137,7 @@ func (m *Model) Observe(index int, frame, background *picture.Picture, hidden []
 // frame to be their background. L changes at the next Fit.
 func (m *Model) Replace(index int, frame *picture.Picture, marks []uint8) {
 	column := m.window.Add(index)
-	for from, to := range picture.Spans(marks) {
+	for from, to := range picture.Runs(marks) {
 		for c, values := range column.Values {
 			toBytes(values[from:to], frame.Planes[c][from:], 1, picture.Zero[c])
 		}
@@ -155,8 +155,8 @@ func (m *Model) Replace(index int, frame *picture.Picture, marks []uint8) {
 	}
 }
 
-// Doubt says that the window so far is too brief to have told objects from scenery.
-func (m *Model) Doubt() {
+// DiscountEvidence says that the window so far is too brief to have told objects from scenery.
+func (m *Model) DiscountEvidence() {
 	for i := range m.Evidence {
 		m.Evidence[i] = 2
 	}

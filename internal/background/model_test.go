@@ -34,7 +34,7 @@ func TestFitRecoversAPlantedBackgroundUnderObjects(t *testing.T) {
 		pictures, masks = append(pictures, frame), append(masks, hidden)
 	}
 	for _, method := range []string{"altproj", "gd", "pcp", "nonconvex"} {
-		m, back := Guess(pictures, Options{Solver: VideoSolver(decompose.Options{Method: method}), Span: Columns}), picture.New(width, height)
+		m, back := Initialise(pictures, Options{Solver: VideoSolver(decompose.Options{Method: method}), DenseFrames: Columns}), picture.New(width, height)
 		for range 3 {
 			for j, frame := range pictures {
 				m.Explain(back, frame)

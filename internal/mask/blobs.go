@@ -72,7 +72,7 @@ func connect(runs iter.Seq[run]) (blobs []blob) {
 // blobsOf finds the regions of marked pixels.
 func blobsOf(marks []uint8, width int) []blob {
 	return connect(func(yield func(run) bool) {
-		for from, to := range picture.Spans(marks) {
+		for from, to := range picture.Runs(marks) {
 			for y := from / width; y*width < to; y++ {
 				if !yield(run{y, max(from-y*width, 0), min(to-y*width, width)}) {
 					return

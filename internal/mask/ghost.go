@@ -6,26 +6,26 @@ import (
 	"github.com/bgsplit/bgsplit/internal/vec"
 )
 
-// markStill marks the pixels of a run that have not moved, and counts them.
-func (j *Judge) markStill(v *View, r run, earlier *picture.Picture, noise background.Noise) float64 {
+// markStationary marks the pixels of a run that have not moved, and counts them.
+func (c *Classifier) markStationary(v *View, r run, earlier *picture.Picture, noise background.Noise) float64 {
 	at, f, e, b := r.y*earlier.Width+r.from, v.Frame.Planes, earlier.Planes, v.Background.Planes
-	return markStill(j.still[at:][:r.to-r.from], f[0][at:], f[1][at:], f[2][at:], e[0][at:], e[1][at:], e[2][at:],
+	return markStationary(c.stationary[at:][:r.to-r.from], f[0][at:], f[1][at:], f[2][at:], e[0][at:], e[1][at:], e[2][at:],
 		b[0][at:], noise.Usual[at:], noise.Chroma[at:])
 }
 
-// stillShare estimates the share of a blob that has not moved.
-func (j *Judge) stillShare(v *View, b blob, earlier *picture.Picture, noise background.Noise) float64 {
+// stationaryShare estimates the share of a blob that has not moved.
+func (c *Classifier) stationaryShare(v *View, b blob, earlier *picture.Picture, noise background.Noise) float64 {
 	var still, count float64
 	for i := 0; i < len(b); i += 1 + len(b)/12 {
-		still, count = still+j.markStill(v, b[i], earlier, noise), count+float64(b[i].to-b[i].from)
+		still, count = still+c.markStationary(v, b[i], earlier, noise), count+float64(b[i].to-b[i].from)
 	}
 	return still / count
 }
 
-// ghostliness runs from -1, if a blob's outline is only in the frame, to 1, if it
+// ghostScore runs from -1, if a blob's outline is only in the frame, to 1, if it
 // is only in the background: whichever holds the object has the outline. It is
 // the mean of so many places, where the blob borders on no other object.
-func (v *View) ghostliness(b blob) (mean float32, places int) {
+func (v *View) ghostScore(b blob) (mean float32, places int) {
 	const reach = 2
 	width, height := v.Frame.Width, v.Frame.Height
 	cross := func(x, y, dx, dy int) {
@@ -62,32 +62,32 @@ func (v *View) ghostliness(b blob) (mean float32, places int) {
 
 // isGhost tells whether a still blob is scenery that something used to hide.
 // About one real object in a thousand leans that way at all, so it takes only a
-// little more than chance. Where the background was only glimpsed, it gets no
+// little more than chance. A background that rests on few frames gets no
 // benefit of the doubt.
 func (v *View) isGhost(b blob, noise background.Noise) bool {
-	ghostliness, places := v.ghostliness(b)
+	score, places := v.ghostScore(b)
 	middle := b[len(b)/2]
-	glimpsed := noise.Evidence[middle.y*v.Frame.Width+(middle.from+middle.to)/2] < 5
-	return ghostliness > 0.02+0.3/vec.Sqrt(float32(places)) || glimpsed && places > 0 && ghostliness > -0.04
+	unproven := noise.Evidence[middle.y*v.Frame.Width+(middle.from+middle.to)/2] < 5
+	return score > 0.02+0.3/vec.Sqrt(float32(places)) || unproven && places > 0 && score > -0.04
 }
 
 // FindJoinedGhosts looks for ghosts that touch moving objects, as the still
 // parts of blobs. Part of an outline proves less than the whole, so they need
 // a clearer one, and stay in the mask until the model has replaced them.
-func (j *Judge) FindJoinedGhosts(v *View, noise background.Noise, earlier *picture.Picture) {
+func (c *Classifier) FindJoinedGhosts(v *View, noise background.Noise, earlier *picture.Picture) {
 	const smallest, fewestPlaces, plain = 100, 50, 0.34
 	width := v.Frame.Width
-	clear(j.still)
+	clear(c.stationary)
 	for _, b := range v.objects {
 		for _, r := range b {
-			j.markStill(v, r, earlier, noise)
+			c.markStationary(v, r, earlier, noise)
 		}
 	}
-	for _, part := range blobsOf(j.still, width) {
+	for _, part := range blobsOf(c.stationary, width) {
 		if part.area() < smallest {
 			continue
 		}
-		if ghostliness, places := v.ghostliness(part); ghostliness > plain && places > max(fewestPlaces, len(part)/2) {
+		if score, places := v.ghostScore(part); score > plain && places > max(fewestPlaces, len(part)/2) {
 			v.ghosts = append(v.ghosts, part)
 		}
 	}

@@ -75,18 +75,11 @@ func excessOverGo(values []float32, scale, limit float32) {
 	}
 }
 
-//vec:kernel
-func fillGo(dst []float32, value float32) {
-	for i := range dst {
-		dst[i] = value
-	}
-}
-
-// markStillGo marks the pixels that look as they did earlier, to within noise
+// markStationaryGo marks the pixels that look as they did earlier, to within noise
 // or a small part of their contrast with the background.
 //
 //vec:kernel
-func markStillGo(marks []uint8, y, cb, cr, earlierY, earlierCb, earlierCr, backY, usual, chroma []float32) (count float64) {
+func markStationaryGo(marks []uint8, y, cb, cr, earlierY, earlierCb, earlierCr, backY, usual, chroma []float32) (count float64) {
 	for i := range marks {
 		moved := vec.Abs(y[i]-earlierY[i]) + vec.Abs(cb[i]-earlierCb[i]) + vec.Abs(cr[i]-earlierCr[i])
 		still := vec.If(moved < 6+0.12*vec.Abs(y[i]-backY[i])+2*vec.Sqrt(usual[i]+chroma[i]), float32(1), 0)

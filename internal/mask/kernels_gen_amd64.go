@@ -66,27 +66,15 @@ func excessOver(values []float32, scale, limit float32) {
 	}
 }
 
-// fill is fillGo on the chosen path.
-func fill(dst []float32, value float32) {
-	switch {
-	case len(dst) <= 0 || vec.Path() == vec.Go:
-		fillGo(dst, value)
-	case vec.Path() == vec.AVX2:
-		fillAVX2Float32(len(dst), vec.Address(dst, len(dst)), float32(value))
-	default:
-		fillAVX512Float32(len(dst), vec.Address(dst, len(dst)), float32(value))
-	}
-}
-
-// markStill is markStillGo on the chosen path.
-func markStill(marks []uint8, y, cb, cr, earlierY, earlierCb, earlierCr, backY, usual, chroma []float32) (count float64) {
+// markStationary is markStationaryGo on the chosen path.
+func markStationary(marks []uint8, y, cb, cr, earlierY, earlierCb, earlierCr, backY, usual, chroma []float32) (count float64) {
 	switch {
 	case len(marks) <= 0 || vec.Path() == vec.Go:
-		return markStillGo(marks, y, cb, cr, earlierY, earlierCb, earlierCr, backY, usual, chroma)
+		return markStationaryGo(marks, y, cb, cr, earlierY, earlierCb, earlierCr, backY, usual, chroma)
 	case vec.Path() == vec.AVX2:
-		return markStillAVX2Float32(len(marks), vec.Address(marks, len(marks)), vec.Address(y, len(marks)), vec.Address(cb, len(marks)), vec.Address(cr, len(marks)), vec.Address(earlierY, len(marks)), vec.Address(earlierCb, len(marks)), vec.Address(earlierCr, len(marks)), vec.Address(backY, len(marks)), vec.Address(usual, len(marks)), vec.Address(chroma, len(marks)))
+		return markStationaryAVX2Float32(len(marks), vec.Address(marks, len(marks)), vec.Address(y, len(marks)), vec.Address(cb, len(marks)), vec.Address(cr, len(marks)), vec.Address(earlierY, len(marks)), vec.Address(earlierCb, len(marks)), vec.Address(earlierCr, len(marks)), vec.Address(backY, len(marks)), vec.Address(usual, len(marks)), vec.Address(chroma, len(marks)))
 	default:
-		return markStillAVX512Float32(len(marks), vec.Address(marks, len(marks)), vec.Address(y, len(marks)), vec.Address(cb, len(marks)), vec.Address(cr, len(marks)), vec.Address(earlierY, len(marks)), vec.Address(earlierCb, len(marks)), vec.Address(earlierCr, len(marks)), vec.Address(backY, len(marks)), vec.Address(usual, len(marks)), vec.Address(chroma, len(marks)))
+		return markStationaryAVX512Float32(len(marks), vec.Address(marks, len(marks)), vec.Address(y, len(marks)), vec.Address(cb, len(marks)), vec.Address(cr, len(marks)), vec.Address(earlierY, len(marks)), vec.Address(earlierCb, len(marks)), vec.Address(earlierCr, len(marks)), vec.Address(backY, len(marks)), vec.Address(usual, len(marks)), vec.Address(chroma, len(marks)))
 	}
 }
 
@@ -133,16 +121,10 @@ func excessOverAVX2Float32(n int, valuesArg *byte, scaleArg float32, limitArg fl
 func excessOverAVX512Float32(n int, valuesArg *byte, scaleArg float32, limitArg float32)
 
 //go:noescape
-func fillAVX2Float32(n int, dstArg *byte, valueArg float32)
+func markStationaryAVX2Float32(n int, marksArg *byte, yArg *byte, cbArg *byte, crArg *byte, earlierYArg *byte, earlierCbArg *byte, earlierCrArg *byte, backYArg *byte, usualArg *byte, chromaArg *byte) (countArg float64)
 
 //go:noescape
-func fillAVX512Float32(n int, dstArg *byte, valueArg float32)
-
-//go:noescape
-func markStillAVX2Float32(n int, marksArg *byte, yArg *byte, cbArg *byte, crArg *byte, earlierYArg *byte, earlierCbArg *byte, earlierCrArg *byte, backYArg *byte, usualArg *byte, chromaArg *byte) (countArg float64)
-
-//go:noescape
-func markStillAVX512Float32(n int, marksArg *byte, yArg *byte, cbArg *byte, crArg *byte, earlierYArg *byte, earlierCbArg *byte, earlierCrArg *byte, backYArg *byte, usualArg *byte, chromaArg *byte) (countArg float64)
+func markStationaryAVX512Float32(n int, marksArg *byte, yArg *byte, cbArg *byte, crArg *byte, earlierYArg *byte, earlierCbArg *byte, earlierCrArg *byte, backYArg *byte, usualArg *byte, chromaArg *byte) (countArg float64)
 
 //go:noescape
 func sumAndPeakAVX2Float32(n int, scoresArg *byte) (sumArg float64, peakArg float64)

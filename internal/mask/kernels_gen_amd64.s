@@ -1436,68 +1436,9 @@ done3:
 	VZEROUPPER
 	RET
 
-// func fillAVX2Float32(n int, dstArg *byte, valueArg float32)
-// Requires: AVX
-TEXT ·fillAVX2Float32(SB), $0-20
-	MOVQ         dstArg+8(FP), SI
-	VBROADCASTSS valueArg+16(FP), Y3
-	XORL         AX, AX
-	MOVQ         n+0(FP), BX
-	SUBQ         $0x00000008, BX
-	CMPQ         AX, BX
-	JG           swept1
-
-sweep2:
-	VMOVUPS Y3, (SI)(AX*4)
-	ADDQ    $0x00000008, AX
-	CMPQ    AX, BX
-	JLE     sweep2
-
-swept1:
-	MOVQ       AX, BX
-	SUBQ       n+0(FP), BX
-	JZ         done3
-	LEAQ       table8<>+256(SB), CX
-	VMOVUPS    (CX)(BX*4), Y0
-	VMASKMOVPS Y3, Y0, (SI)(AX*4)
-
-done3:
-	VZEROUPPER
-	RET
-
-// func fillAVX512Float32(n int, dstArg *byte, valueArg float32)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·fillAVX512Float32(SB), $0-20
-	MOVQ         dstArg+8(FP), SI
-	VBROADCASTSS valueArg+16(FP), Z3
-	XORL         AX, AX
-	MOVQ         n+0(FP), BX
-	SUBQ         $0x00000010, BX
-	CMPQ         AX, BX
-	JG           swept1
-
-sweep2:
-	VMOVUPS Z3, (SI)(AX*4)
-	ADDQ    $0x00000010, AX
-	CMPQ    AX, BX
-	JLE     sweep2
-
-swept1:
-	MOVQ     AX, BX
-	SUBQ     n+0(FP), BX
-	JZ       done3
-	LEAQ     table8<>+256(SB), CX
-	VMOVUPS  (CX)(BX*4), Z0
-	VPMOVD2M Z0, K1
-	VMOVUPS  Z3, K1, (SI)(AX*4)
-
-done3:
-	VZEROUPPER
-	RET
-
-// func markStillAVX2Float32(n int, marksArg *byte, yArg *byte, cbArg *byte, crArg *byte, earlierYArg *byte, earlierCbArg *byte, earlierCrArg *byte, backYArg *byte, usualArg *byte, chromaArg *byte) (countArg float64)
+// func markStationaryAVX2Float32(n int, marksArg *byte, yArg *byte, cbArg *byte, crArg *byte, earlierYArg *byte, earlierCbArg *byte, earlierCrArg *byte, backYArg *byte, usualArg *byte, chromaArg *byte) (countArg float64)
 // Requires: AVX, AVX2
-TEXT ·markStillAVX2Float32(SB), $24-96
+TEXT ·markStationaryAVX2Float32(SB), $24-96
 	MOVQ         marksArg+8(FP), SI
 	MOVQ         yArg+16(FP), DI
 	MOVQ         cbArg+24(FP), R8
@@ -1658,9 +1599,9 @@ GLOBL table15<>(SB), RODATA|NOPTR, $4
 DATA table16<>+0(SB)/4, $0x3f000000
 GLOBL table16<>(SB), RODATA|NOPTR, $4
 
-// func markStillAVX512Float32(n int, marksArg *byte, yArg *byte, cbArg *byte, crArg *byte, earlierYArg *byte, earlierCbArg *byte, earlierCrArg *byte, backYArg *byte, usualArg *byte, chromaArg *byte) (countArg float64)
+// func markStationaryAVX512Float32(n int, marksArg *byte, yArg *byte, cbArg *byte, crArg *byte, earlierYArg *byte, earlierCbArg *byte, earlierCrArg *byte, backYArg *byte, usualArg *byte, chromaArg *byte) (countArg float64)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL
-TEXT ·markStillAVX512Float32(SB), $48-96
+TEXT ·markStationaryAVX512Float32(SB), $48-96
 	MOVQ         marksArg+8(FP), SI
 	MOVQ         yArg+16(FP), DI
 	MOVQ         cbArg+24(FP), R8

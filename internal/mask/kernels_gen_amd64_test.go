@@ -59,20 +59,10 @@ func TestKernelExcessOver(t *testing.T) {
 	})
 }
 
-func TestKernelFill(t *testing.T) {
+func TestKernelMarkStationary(t *testing.T) {
 	vectest.Compare(t, vectest.Kernel{
-		Fast:    fill,
-		Twin:    fillGo,
-		NaN:     true,
-		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n} },
-	})
-}
-
-func TestKernelMarkStill(t *testing.T) {
-	vectest.Compare(t, vectest.Kernel{
-		Fast:    markStill,
-		Twin:    markStillGo,
+		Fast:    markStationary,
+		Twin:    markStationaryGo,
 		NaN:     true,
 		Gathers: false,
 		Lengths: func(n int) []int { return []int{n, n, n, n, n, n, n, n, n, n} },

@@ -29,14 +29,9 @@ func excessOver(values []float32, scale, limit float32) {
 	excessOverGo(values, scale, limit)
 }
 
-// fill is fillGo on the chosen path.
-func fill(dst []float32, value float32) {
-	fillGo(dst, value)
-}
-
-// markStill is markStillGo on the chosen path.
-func markStill(marks []uint8, y, cb, cr, earlierY, earlierCb, earlierCr, backY, usual, chroma []float32) (count float64) {
-	return markStillGo(marks, y, cb, cr, earlierY, earlierCb, earlierCr, backY, usual, chroma)
+// markStationary is markStationaryGo on the chosen path.
+func markStationary(marks []uint8, y, cb, cr, earlierY, earlierCb, earlierCr, backY, usual, chroma []float32) (count float64) {
+	return markStationaryGo(marks, y, cb, cr, earlierY, earlierCb, earlierCr, backY, usual, chroma)
 }
 
 // sumAndPeak is sumAndPeakGo on the chosen path.

@@ -16,21 +16,28 @@ type Grid struct {
 	FrameWidth, FrameHeight int
 	Factor                  int // the side of a square
 	Width, Height           int
-	// For each byte of a frame's row, places and shares say where it lies in a
-	// row of blues, then greens, then reds.
-	places, shares []float32
+	colourTaps              taps
 }
 
 // NewGrid divides a frame into squares with the given side.
 func NewGrid(frameWidth, frameHeight, factor int) *Grid {
 	g := &Grid{FrameWidth: frameWidth, FrameHeight: frameHeight, Factor: factor, Width: frameWidth / factor, Height: frameHeight / factor}
-	for x := range frameWidth {
+	g.colourTaps = g.newTaps(3)
+	return g
+}
+
+// taps say where each byte of a frame's row lies in a row of the picture that
+// has one channel after another: a place, and a share of the way to the next.
+type taps struct{ places, shares []float32 }
+
+func (g *Grid) newTaps(channels int) (t taps) {
+	for x := range g.FrameWidth {
 		before, share := g.between(x, g.Width)
-		for c := range 3 {
-			g.places, g.shares = append(g.places, float32(c*g.Width+before)), append(g.shares, share)
+		for c := range channels {
+			t.places, t.shares = append(t.places, float32(c*g.Width+before)), append(t.shares, share)
 		}
 	}
-	return g
+	return t
 }
 
 // between finds the square whose centre comes before a frame's row or column,
@@ -41,51 +48,60 @@ func (g *Grid) between(position, squares int) (before int, share float32) {
 	return before, at - float32(before)
 }
 
-// Reduce sets dst from a frame's blue, green and red bytes.
-func (g *Grid) Reduce(dst *Picture, bgr []uint8) {
-	switch g.Factor {
-	case 1:
-		splitColours(dst.Planes[0], dst.Planes[1], dst.Planes[2], bgr)
-	case 2:
-		g.halve(dst, bgr)
+// Reduce sets dst from a frame.
+func (g *Grid) Reduce(dst *Picture, frame Raster) { g.ReduceRows(dst, frame, 0, g.Height) }
+
+// ReduceRows is Reduce for some of dst's rows.
+func (g *Grid) ReduceRows(dst *Picture, frame Raster, from, to int) {
+	var reduceRow func(dst [3][]float32, y int)
+	switch planes, planar := frame.(YUV); {
+	case planar:
+		reduceRow = planes.newReducer(g.Width, g.Factor).reduceRow
+	case g.Factor == 1:
+		scratch := make([]uint8, 3*g.Width)
+		reduceRow = func(dst [3][]float32, y int) { splitColours(dst[0], dst[1], dst[2], frame.Row(scratch, y)) }
+	case g.Factor == 2:
+		reduceRow = g.halver(frame)
 	default:
-		g.average(dst, bgr)
+		reduceRow = g.averager(frame)
+	}
+	for y := from; y < to; y++ {
+		reduceRow(dst.row(y), y)
 	}
 }
 
-// halve is average for the usual factor, which needs no scalar loop.
-func (g *Grid) halve(dst *Picture, bgr []uint8) {
-	rows := New(2*g.Width, 1).Planes
-	for y := range g.Height {
-		upper := bgr[6*y*g.FrameWidth:]
-		splitMeanColours(rows[0], rows[1], rows[2], upper, upper[3*g.FrameWidth:])
+// halver is averager for the usual factor, which needs no scalar loop.
+func (g *Grid) halver(frame Raster) func(dst [3][]float32, y int) {
+	rows, upper, lower := New(2*g.Width, 1).Planes, make([]uint8, 6*g.Width), make([]uint8, 6*g.Width)
+	return func(dst [3][]float32, y int) {
+		splitMeanColours(rows[0], rows[1], rows[2], frame.Row(upper, 2*y), frame.Row(lower, 2*y+1))
 		for c, row := range rows {
-			halveRow(dst.Planes[c][y*g.Width:][:g.Width], row, row)
+			halveRow(dst[c], row, row)
 		}
 	}
 }
 
-func (g *Grid) average(dst *Picture, bgr []uint8) {
+// averager returns the function that reduces one row.
+func (g *Grid) averager(frame Raster) func(dst [3][]float32, y int) {
 	length := 3 * g.Factor * g.Width
 	down, both, zeros := make([]float32, length), [][]float32{make([]float32, length)}, make([]float32, length)
-	black := make([]uint8, length)
+	black, upperScratch, lowerScratch := make([]uint8, length), make([]uint8, length), make([]uint8, length)
 	var shifted [][]float32
 	for x := range g.Factor {
 		shifted = append(shifted, down[3*x:])
 	}
 	weights := slices.Repeat([]float32{1 / float32(g.Factor*g.Factor)}, g.Factor)
-	for y := range g.Height {
+	return func(dst [3][]float32, y int) {
 		for base, k := zeros, 0; k < g.Factor; base, k = down, k+2 {
-			upper, lower := bgr[3*(y*g.Factor+k)*g.FrameWidth:], black
+			upper, lower := frame.Row(upperScratch, y*g.Factor+k), black
 			if k+1 < g.Factor {
-				lower = upper[3*g.FrameWidth:]
+				lower = frame.Row(lowerScratch, y*g.Factor+k+1)
 			}
 			addBytes(down, base, upper, lower)
 		}
 		vec.Combine(both, shifted, weights, 0, length-3*(g.Factor-1))
-		blue, green, red := dst.Planes[0][y*g.Width:][:g.Width], dst.Planes[1][y*g.Width:][:g.Width], dst.Planes[2][y*g.Width:][:g.Width]
-		pickEvery(blue, green, red, both[0], 3*g.Factor)
-		separateColours(blue, green, red)
+		pickEvery(dst[0], dst[1], dst[2], both[0], 3*g.Factor)
+		separateColours(dst[0], dst[1], dst[2])
 	}
 }
 
@@ -103,16 +119,28 @@ func pickEvery(blue, green, red, bgr []float32, step int) {
 // Enlarge sets a frame's bytes to those of base, which may be nil for black,
 // plus the picture at the frame's size.
 func (g *Grid) Enlarge(dst, base []uint8, p *Picture) {
-	length, w := 3*g.FrameWidth, g.Width
-	upper, lower, colours, under := make([]float32, length), make([]float32, length), make([]float32, 3*w), make([]uint8, length)
+	w, colours := g.Width, make([]float32, 3*g.Width)
+	g.enlarge(dst, base, g.colourTaps, func(y int) []float32 {
+		row := p.row(y)
+		joinColours(colours[:w], colours[w:], colours[2*w:], row[0], row[1], row[2])
+		return colours
+	})
+}
+
+// EnlargePlane sets dst, which has a byte for each pixel of the frame, to a plane at that size.
+func (g *Grid) EnlargePlane(dst []uint8, plane []float32) {
+	g.enlarge(dst, nil, g.newTaps(1), func(y int) []float32 { return plane[y*g.Width:][:g.Width] })
+}
+
+func (g *Grid) enlarge(dst, base []uint8, t taps, row func(y int) []float32) {
+	length := len(t.places)
+	upper, lower, under := make([]float32, length), make([]float32, length), make([]uint8, length)
 	stretched := 0
 	for y := range g.FrameHeight {
 		above, share := g.between(y, g.Height)
 		for ; stretched < above+2; stretched++ {
-			at := stretched * w
-			joinColours(colours[:w], colours[w:], colours[2*w:], p.Planes[0][at:], p.Planes[1][at:], p.Planes[2][at:])
 			upper, lower = lower, upper
-			stretch(lower, colours, g.places, g.shares)
+			stretch(lower, row(stretched), t.places, t.shares)
 		}
 		if base != nil {
 			under = base[y*length:]
@@ -121,9 +149,9 @@ func (g *Grid) Enlarge(dst, base []uint8, p *Picture) {
 	}
 }
 
-// Outline yields the spans of a frame in which the interpolated scores are
+// Outline yields the runs of a frame in which the interpolated scores are
 // positive, so that outlines run between the squares' centres and not round
-// their corners. Marks has the squares whose own scores are. No span is longer
+// their corners. Marks has the squares whose own scores are. No run is longer
 // than its row.
 func (g *Grid) Outline(scores []float32, marks []uint8) iter.Seq2[int, int] {
 	return func(yield func(from, to int) bool) {
@@ -139,7 +167,7 @@ func (g *Grid) Outline(scores []float32, marks []uint8) iter.Seq2[int, int] {
 				markPositive(blended, row)
 				coarse = blended
 			}
-			for from, to := range Spans(coarse) {
+			for from, to := range Runs(coarse) {
 				if from, to = g.crossing(row, from), g.crossing(row, to); from < to && !yield(y*g.FrameWidth+from, y*g.FrameWidth+to) {
 					return
 				}

@@ -15,7 +15,7 @@ func TestReduceAveragesSquaresAndEnlargeUndoesIt(t *testing.T) {
 			frame[i] = uint8(random.IntN(256))
 		}
 		p := New(g.Width, g.Height)
-		g.Reduce(p, frame)
+		g.Reduce(p, g.Packed(frame))
 		back := make([]uint8, len(frame))
 		g.Enlarge(back, nil, p)
 		// With an odd factor, a pixel of the frame lies on each square's centre.

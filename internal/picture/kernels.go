@@ -105,3 +105,44 @@ func mixGo(dst, a, b []uint8, share float32) {
 		dst[i] = vec.Byte(vec.Blend(float32(a[i]), float32(b[i]), share))
 	}
 }
+
+//vec:kernel
+func fillGo(dst []float32, value float32) {
+	for i := range dst {
+		dst[i] = value
+	}
+}
+
+//vec:kernel
+func sumPairsGo(dst, src []float32) {
+	for i := range dst {
+		dst[i] = src[2*i] + src[2*i+1]
+	}
+}
+
+//vec:kernel
+func doubleGo(dst, src []float32) {
+	for i := range src {
+		dst[2*i], dst[2*i+1] = src[i], src[i]
+	}
+}
+
+//vec:kernel
+func doubleEvensGo(dst, src []float32, count int) {
+	for i := range count {
+		dst[2*i], dst[2*i+1] = src[2*i], src[2*i]
+	}
+}
+
+// normaliseGo turns sums of stored samples into a Picture's values, in place.
+// Where hd is 1, it also carries them from BT.709's matrix to BT.601's.
+//
+//vec:kernel
+func normaliseGo(y, cb, cr []float32, share, black, lumaGain, chromaGain, hd float32) {
+	for i := range y {
+		blue, red := (cb[i]*share-128)*chromaGain, (cr[i]*share-128)*chromaGain
+		y[i] = min(max((y[i]*share-black)*lumaGain+hd*(0.1016*blue+0.1961*red), 0), 255)
+		cb[i] = blue - hd*(0.0101*blue+0.1107*red)
+		cr[i] = red - hd*(0.0725*blue+0.0166*red)
+	}
+}

@@ -126,6 +126,66 @@ func mix(dst, a, b []uint8, share float32) {
 	}
 }
 
+// fill is fillGo on the chosen path.
+func fill(dst []float32, value float32) {
+	switch {
+	case len(dst) <= 0 || vec.Path() == vec.Go:
+		fillGo(dst, value)
+	case vec.Path() == vec.AVX2:
+		fillAVX2Float32(len(dst), vec.Address(dst, len(dst)), float32(value))
+	default:
+		fillAVX512Float32(len(dst), vec.Address(dst, len(dst)), float32(value))
+	}
+}
+
+// sumPairs is sumPairsGo on the chosen path.
+func sumPairs(dst, src []float32) {
+	switch {
+	case len(dst) <= 0 || vec.Path() == vec.Go:
+		sumPairsGo(dst, src)
+	case vec.Path() == vec.AVX2:
+		sumPairsAVX2Float32(len(dst), vec.Address(dst, len(dst)), vec.Address(src, 2*len(dst)))
+	default:
+		sumPairsAVX512Float32(len(dst), vec.Address(dst, len(dst)), vec.Address(src, 2*len(dst)))
+	}
+}
+
+// double is doubleGo on the chosen path.
+func double(dst, src []float32) {
+	switch {
+	case len(src) <= 0 || vec.Path() == vec.Go:
+		doubleGo(dst, src)
+	case vec.Path() == vec.AVX2:
+		doubleAVX2Float32(len(src), vec.Address(dst, 2*len(src)), vec.Address(src, len(src)))
+	default:
+		doubleAVX512Float32(len(src), vec.Address(dst, 2*len(src)), vec.Address(src, len(src)))
+	}
+}
+
+// doubleEvens is doubleEvensGo on the chosen path.
+func doubleEvens(dst, src []float32, count int) {
+	switch {
+	case count <= 0 || vec.Path() == vec.Go:
+		doubleEvensGo(dst, src, count)
+	case vec.Path() == vec.AVX2:
+		doubleEvensAVX2Float32(count, vec.Address(dst, 2*count), vec.Address(src, 2*count-1))
+	default:
+		doubleEvensAVX512Float32(count, vec.Address(dst, 2*count), vec.Address(src, 2*count-1))
+	}
+}
+
+// normalise is normaliseGo on the chosen path.
+func normalise(y, cb, cr []float32, share, black, lumaGain, chromaGain, hd float32) {
+	switch {
+	case len(y) <= 0 || vec.Path() == vec.Go:
+		normaliseGo(y, cb, cr, share, black, lumaGain, chromaGain, hd)
+	case vec.Path() == vec.AVX2:
+		normaliseAVX2Float32(len(y), vec.Address(y, len(y)), vec.Address(cb, len(y)), vec.Address(cr, len(y)), float32(share), float32(black), float32(lumaGain), float32(chromaGain), float32(hd))
+	default:
+		normaliseAVX512Float32(len(y), vec.Address(y, len(y)), vec.Address(cb, len(y)), vec.Address(cr, len(y)), float32(share), float32(black), float32(lumaGain), float32(chromaGain), float32(hd))
+	}
+}
+
 //go:noescape
 func splitColoursAVX2Float32(n int, yArg *byte, cbArg *byte, crArg *byte, bgrArg *byte)
 
@@ -185,3 +245,33 @@ func mixAVX2Float32(n int, dstArg *byte, aArg *byte, bArg *byte, shareArg float3
 
 //go:noescape
 func mixAVX512Float32(n int, dstArg *byte, aArg *byte, bArg *byte, shareArg float32)
+
+//go:noescape
+func fillAVX2Float32(n int, dstArg *byte, valueArg float32)
+
+//go:noescape
+func fillAVX512Float32(n int, dstArg *byte, valueArg float32)
+
+//go:noescape
+func sumPairsAVX2Float32(n int, dstArg *byte, srcArg *byte)
+
+//go:noescape
+func sumPairsAVX512Float32(n int, dstArg *byte, srcArg *byte)
+
+//go:noescape
+func doubleAVX2Float32(n int, dstArg *byte, srcArg *byte)
+
+//go:noescape
+func doubleAVX512Float32(n int, dstArg *byte, srcArg *byte)
+
+//go:noescape
+func doubleEvensAVX2Float32(n int, dstArg *byte, srcArg *byte)
+
+//go:noescape
+func doubleEvensAVX512Float32(n int, dstArg *byte, srcArg *byte)
+
+//go:noescape
+func normaliseAVX2Float32(n int, yArg *byte, cbArg *byte, crArg *byte, shareArg float32, blackArg float32, lumaGainArg float32, chromaGainArg float32, hdArg float32)
+
+//go:noescape
+func normaliseAVX512Float32(n int, yArg *byte, cbArg *byte, crArg *byte, shareArg float32, blackArg float32, lumaGainArg float32, chromaGainArg float32, hdArg float32)

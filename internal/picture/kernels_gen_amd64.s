@@ -2222,3 +2222,656 @@ copy6:
 done3:
 	VZEROUPPER
 	RET
+
+// func fillAVX2Float32(n int, dstArg *byte, valueArg float32)
+// Requires: AVX
+TEXT ·fillAVX2Float32(SB), $0-20
+	MOVQ         dstArg+8(FP), SI
+	VBROADCASTSS valueArg+16(FP), Y3
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000008, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS Y3, (SI)(AX*4)
+	ADDQ    $0x00000008, AX
+	CMPQ    AX, BX
+	JLE     sweep2
+
+swept1:
+	MOVQ       AX, BX
+	SUBQ       n+0(FP), BX
+	JZ         done3
+	LEAQ       table6<>+256(SB), CX
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y3, Y0, (SI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func fillAVX512Float32(n int, dstArg *byte, valueArg float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·fillAVX512Float32(SB), $0-20
+	MOVQ         dstArg+8(FP), SI
+	VBROADCASTSS valueArg+16(FP), Z3
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000010, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS Z3, (SI)(AX*4)
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, BX
+	JLE     sweep2
+
+swept1:
+	MOVQ     AX, BX
+	SUBQ     n+0(FP), BX
+	JZ       done3
+	LEAQ     table6<>+256(SB), CX
+	VMOVUPS  (CX)(BX*4), Z0
+	VPMOVD2M Z0, K1
+	VMOVUPS  Z3, K1, (SI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func sumPairsAVX2Float32(n int, dstArg *byte, srcArg *byte)
+// Requires: AVX, AVX2
+TEXT ·sumPairsAVX2Float32(SB), $0-24
+	MOVQ dstArg+8(FP), SI
+	MOVQ srcArg+16(FP), DI
+	XORL AX, AX
+	MOVQ n+0(FP), BX
+	SUBQ $0x00000008, BX
+	CMPQ AX, BX
+	JG   swept1
+
+sweep2:
+	VMOVUPS (DI)(AX*8), Y3
+	VMOVUPS 28(DI)(AX*8), Y0
+	VSHUFPS $0xd8, Y0, Y3, Y3
+	VMOVUPS table19<>+0(SB), Y1
+	VPERMPS Y3, Y1, Y3
+	VMOVUPS 4(DI)(AX*8), Y4
+	VMOVUPS 32(DI)(AX*8), Y0
+	VSHUFPS $0xd8, Y0, Y4, Y4
+	VMOVUPS table19<>+0(SB), Y1
+	VPERMPS Y4, Y1, Y4
+	VADDPS  Y4, Y3, Y3
+	VMOVUPS Y3, (SI)(AX*4)
+	ADDQ    $0x00000008, AX
+	CMPQ    AX, BX
+	JLE     sweep2
+
+swept1:
+	MOVQ       AX, BX
+	SUBQ       n+0(FP), BX
+	JZ         done3
+	LEAQ       table6<>+256(SB), CX
+	VMOVUPS    4(CX)(BX*8), Y3
+	VMASKMOVPS (DI)(AX*8), Y3, Y3
+	VMOVUPS    32(CX)(BX*8), Y0
+	VMASKMOVPS 28(DI)(AX*8), Y0, Y0
+	VSHUFPS    $0xd8, Y0, Y3, Y3
+	VMOVUPS    table19<>+0(SB), Y1
+	VPERMPS    Y3, Y1, Y3
+	VMOVUPS    4(CX)(BX*8), Y4
+	VMASKMOVPS 4(DI)(AX*8), Y4, Y4
+	VMOVUPS    32(CX)(BX*8), Y0
+	VMASKMOVPS 32(DI)(AX*8), Y0, Y0
+	VSHUFPS    $0xd8, Y0, Y4, Y4
+	VMOVUPS    table19<>+0(SB), Y1
+	VPERMPS    Y4, Y1, Y4
+	VADDPS     Y4, Y3, Y3
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y3, Y0, (SI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func sumPairsAVX512Float32(n int, dstArg *byte, srcArg *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·sumPairsAVX512Float32(SB), $0-24
+	MOVQ dstArg+8(FP), SI
+	MOVQ srcArg+16(FP), DI
+	XORL AX, AX
+	MOVQ n+0(FP), BX
+	SUBQ $0x00000010, BX
+	CMPQ AX, BX
+	JG   swept1
+
+sweep2:
+	VMOVUPS (DI)(AX*8), Z3
+	VMOVUPS 60(DI)(AX*8), Z0
+	VSHUFPS $0xd8, Z0, Z3, Z3
+	VMOVUPS table20<>+0(SB), Z1
+	VPERMPS Z3, Z1, Z3
+	VMOVUPS 4(DI)(AX*8), Z4
+	VMOVUPS 64(DI)(AX*8), Z0
+	VSHUFPS $0xd8, Z0, Z4, Z4
+	VMOVUPS table20<>+0(SB), Z1
+	VPERMPS Z4, Z1, Z4
+	VADDPS  Z4, Z3, Z3
+	VMOVUPS Z3, (SI)(AX*4)
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, BX
+	JLE     sweep2
+
+swept1:
+	MOVQ      AX, BX
+	SUBQ      n+0(FP), BX
+	JZ        done3
+	LEAQ      table6<>+256(SB), CX
+	VMOVUPS   4(CX)(BX*8), Z3
+	VPMOVD2M  Z3, K1
+	VMOVUPS.Z (DI)(AX*8), K1, Z3
+	VMOVUPS   64(CX)(BX*8), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS.Z 60(DI)(AX*8), K1, Z0
+	VSHUFPS   $0xd8, Z0, Z3, Z3
+	VMOVUPS   table20<>+0(SB), Z1
+	VPERMPS   Z3, Z1, Z3
+	VMOVUPS   4(CX)(BX*8), Z4
+	VPMOVD2M  Z4, K1
+	VMOVUPS.Z 4(DI)(AX*8), K1, Z4
+	VMOVUPS   64(CX)(BX*8), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS.Z 64(DI)(AX*8), K1, Z0
+	VSHUFPS   $0xd8, Z0, Z4, Z4
+	VMOVUPS   table20<>+0(SB), Z1
+	VPERMPS   Z4, Z1, Z4
+	VADDPS    Z4, Z3, Z3
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z3, K1, (SI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func doubleAVX2Float32(n int, dstArg *byte, srcArg *byte)
+// Requires: AVX, AVX2
+TEXT ·doubleAVX2Float32(SB), $0-24
+	MOVQ dstArg+8(FP), SI
+	MOVQ srcArg+16(FP), DI
+	XORL AX, AX
+	MOVQ n+0(FP), BX
+	SUBQ $0x00000008, BX
+	CMPQ AX, BX
+	JG   swept1
+
+sweep2:
+	VMOVUPS   (DI)(AX*4), Y3
+	VMOVUPS   table19<>+0(SB), Y1
+	VPERMPS   Y3, Y1, Y0
+	VPERMPS   Y3, Y1, Y1
+	VUNPCKLPS Y1, Y0, Y2
+	VUNPCKHPS Y1, Y0, Y0
+	VMOVUPS   Y2, (SI)(AX*8)
+	VMOVUPS   Y0, 32(SI)(AX*8)
+	ADDQ      $0x00000008, AX
+	CMPQ      AX, BX
+	JLE       sweep2
+
+swept1:
+	MOVQ       AX, BX
+	SUBQ       n+0(FP), BX
+	JZ         done3
+	LEAQ       table6<>+256(SB), CX
+	VMOVUPS    (CX)(BX*4), Y3
+	VMASKMOVPS (DI)(AX*4), Y3, Y3
+	VMOVUPS    table19<>+0(SB), Y1
+	VPERMPS    Y3, Y1, Y0
+	VPERMPS    Y3, Y1, Y1
+	VUNPCKLPS  Y1, Y0, Y2
+	VUNPCKHPS  Y1, Y0, Y0
+	VMOVUPS    (CX)(BX*8), Y1
+	VMASKMOVPS Y2, Y1, (SI)(AX*8)
+	VMOVUPS    32(CX)(BX*8), Y1
+	VMASKMOVPS Y0, Y1, 32(SI)(AX*8)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func doubleAVX512Float32(n int, dstArg *byte, srcArg *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·doubleAVX512Float32(SB), $0-24
+	MOVQ dstArg+8(FP), SI
+	MOVQ srcArg+16(FP), DI
+	XORL AX, AX
+	MOVQ n+0(FP), BX
+	SUBQ $0x00000010, BX
+	CMPQ AX, BX
+	JG   swept1
+
+sweep2:
+	VMOVUPS   (DI)(AX*4), Z3
+	VMOVUPS   table21<>+0(SB), Z1
+	VPERMPS   Z3, Z1, Z0
+	VPERMPS   Z3, Z1, Z1
+	VUNPCKLPS Z1, Z0, Z2
+	VUNPCKHPS Z1, Z0, Z0
+	VMOVUPS   Z2, (SI)(AX*8)
+	VMOVUPS   Z0, 64(SI)(AX*8)
+	ADDQ      $0x00000010, AX
+	CMPQ      AX, BX
+	JLE       sweep2
+
+swept1:
+	MOVQ      AX, BX
+	SUBQ      n+0(FP), BX
+	JZ        done3
+	LEAQ      table6<>+256(SB), CX
+	VMOVUPS   (CX)(BX*4), Z3
+	VPMOVD2M  Z3, K1
+	VMOVUPS.Z (DI)(AX*4), K1, Z3
+	VMOVUPS   table21<>+0(SB), Z1
+	VPERMPS   Z3, Z1, Z0
+	VPERMPS   Z3, Z1, Z1
+	VUNPCKLPS Z1, Z0, Z2
+	VUNPCKHPS Z1, Z0, Z0
+	VMOVUPS   (CX)(BX*8), Z1
+	VPMOVD2M  Z1, K1
+	VMOVUPS   Z2, K1, (SI)(AX*8)
+	VMOVUPS   64(CX)(BX*8), Z1
+	VPMOVD2M  Z1, K1
+	VMOVUPS   Z0, K1, 64(SI)(AX*8)
+
+done3:
+	VZEROUPPER
+	RET
+
+DATA table21<>+0(SB)/4, $0x00000000
+DATA table21<>+4(SB)/4, $0x00000001
+DATA table21<>+8(SB)/4, $0x00000008
+DATA table21<>+12(SB)/4, $0x00000009
+DATA table21<>+16(SB)/4, $0x00000002
+DATA table21<>+20(SB)/4, $0x00000003
+DATA table21<>+24(SB)/4, $0x0000000a
+DATA table21<>+28(SB)/4, $0x0000000b
+DATA table21<>+32(SB)/4, $0x00000004
+DATA table21<>+36(SB)/4, $0x00000005
+DATA table21<>+40(SB)/4, $0x0000000c
+DATA table21<>+44(SB)/4, $0x0000000d
+DATA table21<>+48(SB)/4, $0x00000006
+DATA table21<>+52(SB)/4, $0x00000007
+DATA table21<>+56(SB)/4, $0x0000000e
+DATA table21<>+60(SB)/4, $0x0000000f
+GLOBL table21<>(SB), RODATA|NOPTR, $64
+
+// func doubleEvensAVX2Float32(n int, dstArg *byte, srcArg *byte)
+// Requires: AVX, AVX2
+TEXT ·doubleEvensAVX2Float32(SB), $0-24
+	MOVQ dstArg+8(FP), SI
+	MOVQ srcArg+16(FP), DI
+	XORL AX, AX
+	MOVQ n+0(FP), BX
+	SUBQ $0x00000008, BX
+	CMPQ AX, BX
+	JG   swept1
+
+sweep2:
+	VMOVUPS   (DI)(AX*8), Y3
+	VMOVUPS   28(DI)(AX*8), Y0
+	VSHUFPS   $0xd8, Y0, Y3, Y3
+	VMOVUPS   table19<>+0(SB), Y1
+	VPERMPS   Y3, Y1, Y3
+	VMOVUPS   table19<>+0(SB), Y1
+	VPERMPS   Y3, Y1, Y0
+	VPERMPS   Y3, Y1, Y1
+	VUNPCKLPS Y1, Y0, Y2
+	VUNPCKHPS Y1, Y0, Y0
+	VMOVUPS   Y2, (SI)(AX*8)
+	VMOVUPS   Y0, 32(SI)(AX*8)
+	ADDQ      $0x00000008, AX
+	CMPQ      AX, BX
+	JLE       sweep2
+
+swept1:
+	MOVQ       AX, BX
+	SUBQ       n+0(FP), BX
+	JZ         done3
+	LEAQ       table6<>+256(SB), CX
+	VMOVUPS    4(CX)(BX*8), Y3
+	VMASKMOVPS (DI)(AX*8), Y3, Y3
+	VMOVUPS    32(CX)(BX*8), Y0
+	VMASKMOVPS 28(DI)(AX*8), Y0, Y0
+	VSHUFPS    $0xd8, Y0, Y3, Y3
+	VMOVUPS    table19<>+0(SB), Y1
+	VPERMPS    Y3, Y1, Y3
+	VMOVUPS    table19<>+0(SB), Y1
+	VPERMPS    Y3, Y1, Y0
+	VPERMPS    Y3, Y1, Y1
+	VUNPCKLPS  Y1, Y0, Y2
+	VUNPCKHPS  Y1, Y0, Y0
+	VMOVUPS    (CX)(BX*8), Y1
+	VMASKMOVPS Y2, Y1, (SI)(AX*8)
+	VMOVUPS    32(CX)(BX*8), Y1
+	VMASKMOVPS Y0, Y1, 32(SI)(AX*8)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func doubleEvensAVX512Float32(n int, dstArg *byte, srcArg *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·doubleEvensAVX512Float32(SB), $0-24
+	MOVQ dstArg+8(FP), SI
+	MOVQ srcArg+16(FP), DI
+	XORL AX, AX
+	MOVQ n+0(FP), BX
+	SUBQ $0x00000010, BX
+	CMPQ AX, BX
+	JG   swept1
+
+sweep2:
+	VMOVUPS   (DI)(AX*8), Z3
+	VMOVUPS   60(DI)(AX*8), Z0
+	VSHUFPS   $0xd8, Z0, Z3, Z3
+	VMOVUPS   table20<>+0(SB), Z1
+	VPERMPS   Z3, Z1, Z3
+	VMOVUPS   table21<>+0(SB), Z1
+	VPERMPS   Z3, Z1, Z0
+	VPERMPS   Z3, Z1, Z1
+	VUNPCKLPS Z1, Z0, Z2
+	VUNPCKHPS Z1, Z0, Z0
+	VMOVUPS   Z2, (SI)(AX*8)
+	VMOVUPS   Z0, 64(SI)(AX*8)
+	ADDQ      $0x00000010, AX
+	CMPQ      AX, BX
+	JLE       sweep2
+
+swept1:
+	MOVQ      AX, BX
+	SUBQ      n+0(FP), BX
+	JZ        done3
+	LEAQ      table6<>+256(SB), CX
+	VMOVUPS   4(CX)(BX*8), Z3
+	VPMOVD2M  Z3, K1
+	VMOVUPS.Z (DI)(AX*8), K1, Z3
+	VMOVUPS   64(CX)(BX*8), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS.Z 60(DI)(AX*8), K1, Z0
+	VSHUFPS   $0xd8, Z0, Z3, Z3
+	VMOVUPS   table20<>+0(SB), Z1
+	VPERMPS   Z3, Z1, Z3
+	VMOVUPS   table21<>+0(SB), Z1
+	VPERMPS   Z3, Z1, Z0
+	VPERMPS   Z3, Z1, Z1
+	VUNPCKLPS Z1, Z0, Z2
+	VUNPCKHPS Z1, Z0, Z0
+	VMOVUPS   (CX)(BX*8), Z1
+	VPMOVD2M  Z1, K1
+	VMOVUPS   Z2, K1, (SI)(AX*8)
+	VMOVUPS   64(CX)(BX*8), Z1
+	VPMOVD2M  Z1, K1
+	VMOVUPS   Z0, K1, 64(SI)(AX*8)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func normaliseAVX2Float32(n int, yArg *byte, cbArg *byte, crArg *byte, shareArg float32, blackArg float32, lumaGainArg float32, chromaGainArg float32, hdArg float32)
+// Requires: AVX
+TEXT ·normaliseAVX2Float32(SB), $0-52
+	MOVQ         yArg+8(FP), SI
+	MOVQ         cbArg+16(FP), DI
+	MOVQ         crArg+24(FP), R8
+	VBROADCASTSS shareArg+32(FP), Y3
+	VBROADCASTSS table22<>+0(SB), Y4
+	VBROADCASTSS chromaGainArg+44(FP), Y5
+	VBROADCASTSS blackArg+36(FP), Y6
+	VBROADCASTSS lumaGainArg+40(FP), Y7
+	VBROADCASTSS table23<>+0(SB), Y8
+	VBROADCASTSS table24<>+0(SB), Y9
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000008, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS      (DI)(AX*4), Y10
+	VMULPS       Y3, Y10, Y10
+	VSUBPS       Y4, Y10, Y10
+	VMULPS       Y5, Y10, Y10
+	VMOVUPS      (R8)(AX*4), Y11
+	VMULPS       Y3, Y11, Y11
+	VSUBPS       Y4, Y11, Y11
+	VMULPS       Y5, Y11, Y11
+	VMOVUPS      (SI)(AX*4), Y12
+	VMULPS       Y3, Y12, Y12
+	VSUBPS       Y6, Y12, Y12
+	VMULPS       Y7, Y12, Y12
+	VMULPS       Y10, Y8, Y13
+	VMULPS       Y11, Y9, Y14
+	VADDPS       Y14, Y13, Y13
+	VBROADCASTSS hdArg+48(FP), Y14
+	VMULPS       Y13, Y14, Y13
+	VADDPS       Y13, Y12, Y12
+	VBROADCASTSS table13<>+0(SB), Y13
+	VMAXPS       Y12, Y13, Y12
+	VBROADCASTSS table17<>+0(SB), Y13
+	VMINPS       Y12, Y13, Y12
+	VMOVUPS      Y12, (SI)(AX*4)
+	VBROADCASTSS table25<>+0(SB), Y12
+	VMULPS       Y10, Y12, Y12
+	VBROADCASTSS table26<>+0(SB), Y13
+	VMULPS       Y11, Y13, Y13
+	VADDPS       Y13, Y12, Y12
+	VMULPS       Y12, Y14, Y12
+	VSUBPS       Y12, Y10, Y12
+	VMOVUPS      Y12, (DI)(AX*4)
+	VBROADCASTSS table27<>+0(SB), Y12
+	VMULPS       Y10, Y12, Y10
+	VBROADCASTSS table28<>+0(SB), Y12
+	VMULPS       Y11, Y12, Y12
+	VADDPS       Y12, Y10, Y10
+	VMULPS       Y10, Y14, Y10
+	VSUBPS       Y10, Y11, Y10
+	VMOVUPS      Y10, (R8)(AX*4)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, BX
+	JLE          sweep2
+
+swept1:
+	MOVQ         AX, BX
+	SUBQ         n+0(FP), BX
+	JZ           done3
+	LEAQ         table6<>+256(SB), CX
+	VMOVUPS      (CX)(BX*4), Y10
+	VMASKMOVPS   (DI)(AX*4), Y10, Y10
+	VMULPS       Y3, Y10, Y10
+	VSUBPS       Y4, Y10, Y10
+	VMULPS       Y5, Y10, Y10
+	VMOVUPS      (CX)(BX*4), Y11
+	VMASKMOVPS   (R8)(AX*4), Y11, Y11
+	VMULPS       Y3, Y11, Y11
+	VSUBPS       Y4, Y11, Y11
+	VMULPS       Y5, Y11, Y11
+	VMOVUPS      (CX)(BX*4), Y12
+	VMASKMOVPS   (SI)(AX*4), Y12, Y12
+	VMULPS       Y3, Y12, Y12
+	VSUBPS       Y6, Y12, Y12
+	VMULPS       Y7, Y12, Y12
+	VMULPS       Y10, Y8, Y13
+	VMULPS       Y11, Y9, Y14
+	VADDPS       Y14, Y13, Y13
+	VBROADCASTSS hdArg+48(FP), Y14
+	VMULPS       Y13, Y14, Y13
+	VADDPS       Y13, Y12, Y12
+	VBROADCASTSS table13<>+0(SB), Y13
+	VMAXPS       Y12, Y13, Y12
+	VBROADCASTSS table17<>+0(SB), Y13
+	VMINPS       Y12, Y13, Y12
+	VMOVUPS      (CX)(BX*4), Y0
+	VMASKMOVPS   Y12, Y0, (SI)(AX*4)
+	VBROADCASTSS table25<>+0(SB), Y12
+	VMULPS       Y10, Y12, Y12
+	VBROADCASTSS table26<>+0(SB), Y13
+	VMULPS       Y11, Y13, Y13
+	VADDPS       Y13, Y12, Y12
+	VMULPS       Y12, Y14, Y12
+	VSUBPS       Y12, Y10, Y12
+	VMOVUPS      (CX)(BX*4), Y0
+	VMASKMOVPS   Y12, Y0, (DI)(AX*4)
+	VBROADCASTSS table27<>+0(SB), Y12
+	VMULPS       Y10, Y12, Y10
+	VBROADCASTSS table28<>+0(SB), Y12
+	VMULPS       Y11, Y12, Y12
+	VADDPS       Y12, Y10, Y10
+	VMULPS       Y10, Y14, Y10
+	VSUBPS       Y10, Y11, Y10
+	VMOVUPS      (CX)(BX*4), Y0
+	VMASKMOVPS   Y10, Y0, (R8)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+DATA table22<>+0(SB)/4, $0x43000000
+GLOBL table22<>(SB), RODATA|NOPTR, $4
+
+DATA table23<>+0(SB)/4, $0x3dd013a9
+GLOBL table23<>(SB), RODATA|NOPTR, $4
+
+DATA table24<>+0(SB)/4, $0x3e48ce70
+GLOBL table24<>(SB), RODATA|NOPTR, $4
+
+DATA table25<>+0(SB)/4, $0x3c257a78
+GLOBL table25<>(SB), RODATA|NOPTR, $4
+
+DATA table26<>+0(SB)/4, $0x3de2b6ae
+GLOBL table26<>(SB), RODATA|NOPTR, $4
+
+DATA table27<>+0(SB)/4, $0x3d947ae1
+GLOBL table27<>(SB), RODATA|NOPTR, $4
+
+DATA table28<>+0(SB)/4, $0x3c87fcb9
+GLOBL table28<>(SB), RODATA|NOPTR, $4
+
+// func normaliseAVX512Float32(n int, yArg *byte, cbArg *byte, crArg *byte, shareArg float32, blackArg float32, lumaGainArg float32, chromaGainArg float32, hdArg float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·normaliseAVX512Float32(SB), $0-52
+	MOVQ         yArg+8(FP), SI
+	MOVQ         cbArg+16(FP), DI
+	MOVQ         crArg+24(FP), R8
+	VBROADCASTSS shareArg+32(FP), Z3
+	VBROADCASTSS table22<>+0(SB), Z4
+	VBROADCASTSS chromaGainArg+44(FP), Z5
+	VBROADCASTSS blackArg+36(FP), Z6
+	VBROADCASTSS lumaGainArg+40(FP), Z7
+	VBROADCASTSS table23<>+0(SB), Z8
+	VBROADCASTSS table24<>+0(SB), Z9
+	VBROADCASTSS hdArg+48(FP), Z10
+	VBROADCASTSS table13<>+0(SB), Z11
+	VBROADCASTSS table17<>+0(SB), Z12
+	VBROADCASTSS table25<>+0(SB), Z13
+	VBROADCASTSS table26<>+0(SB), Z14
+	VBROADCASTSS table27<>+0(SB), Z15
+	VBROADCASTSS table28<>+0(SB), Z16
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000010, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS (DI)(AX*4), Z17
+	VMULPS  Z3, Z17, Z17
+	VSUBPS  Z4, Z17, Z17
+	VMULPS  Z5, Z17, Z17
+	VMOVUPS (R8)(AX*4), Z18
+	VMULPS  Z3, Z18, Z18
+	VSUBPS  Z4, Z18, Z18
+	VMULPS  Z5, Z18, Z18
+	VMOVUPS (SI)(AX*4), Z19
+	VMULPS  Z3, Z19, Z19
+	VSUBPS  Z6, Z19, Z19
+	VMULPS  Z7, Z19, Z19
+	VMULPS  Z17, Z8, Z20
+	VMULPS  Z18, Z9, Z21
+	VADDPS  Z21, Z20, Z20
+	VMULPS  Z20, Z10, Z20
+	VADDPS  Z20, Z19, Z19
+	VMAXPS  Z19, Z11, Z19
+	VMINPS  Z19, Z12, Z19
+	VMOVUPS Z19, (SI)(AX*4)
+	VMULPS  Z17, Z13, Z19
+	VMULPS  Z18, Z14, Z20
+	VADDPS  Z20, Z19, Z19
+	VMULPS  Z19, Z10, Z19
+	VSUBPS  Z19, Z17, Z19
+	VMOVUPS Z19, (DI)(AX*4)
+	VMULPS  Z17, Z15, Z17
+	VMULPS  Z18, Z16, Z19
+	VADDPS  Z19, Z17, Z17
+	VMULPS  Z17, Z10, Z17
+	VSUBPS  Z17, Z18, Z17
+	VMOVUPS Z17, (R8)(AX*4)
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, BX
+	JLE     sweep2
+
+swept1:
+	MOVQ      AX, BX
+	SUBQ      n+0(FP), BX
+	JZ        done3
+	LEAQ      table6<>+256(SB), CX
+	VMOVUPS   (CX)(BX*4), Z17
+	VPMOVD2M  Z17, K1
+	VMOVUPS.Z (DI)(AX*4), K1, Z17
+	VMULPS    Z3, Z17, Z17
+	VSUBPS    Z4, Z17, Z17
+	VMULPS    Z5, Z17, Z17
+	VMOVUPS   (CX)(BX*4), Z18
+	VPMOVD2M  Z18, K1
+	VMOVUPS.Z (R8)(AX*4), K1, Z18
+	VMULPS    Z3, Z18, Z18
+	VSUBPS    Z4, Z18, Z18
+	VMULPS    Z5, Z18, Z18
+	VMOVUPS   (CX)(BX*4), Z19
+	VPMOVD2M  Z19, K1
+	VMOVUPS.Z (SI)(AX*4), K1, Z19
+	VMULPS    Z3, Z19, Z19
+	VSUBPS    Z6, Z19, Z19
+	VMULPS    Z7, Z19, Z19
+	VMULPS    Z17, Z8, Z20
+	VMULPS    Z18, Z9, Z21
+	VADDPS    Z21, Z20, Z20
+	VMULPS    Z20, Z10, Z20
+	VADDPS    Z20, Z19, Z19
+	VMAXPS    Z19, Z11, Z19
+	VMINPS    Z19, Z12, Z19
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z19, K1, (SI)(AX*4)
+	VMULPS    Z17, Z13, Z19
+	VMULPS    Z18, Z14, Z20
+	VADDPS    Z20, Z19, Z19
+	VMULPS    Z19, Z10, Z19
+	VSUBPS    Z19, Z17, Z19
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z19, K1, (DI)(AX*4)
+	VMULPS    Z17, Z15, Z17
+	VMULPS    Z18, Z16, Z19
+	VADDPS    Z19, Z17, Z17
+	VMULPS    Z17, Z10, Z17
+	VSUBPS    Z17, Z18, Z17
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z17, K1, (R8)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET

@@ -110,6 +110,56 @@ func TestKernelMix(t *testing.T) {
 	})
 }
 
+func TestKernelFill(t *testing.T) {
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    fill,
+		Twin:    fillGo,
+		NaN:     true,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{n, n} },
+	})
+}
+
+func TestKernelSumPairs(t *testing.T) {
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    sumPairs,
+		Twin:    sumPairsGo,
+		NaN:     true,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{n, 2 * n} },
+	})
+}
+
+func TestKernelDouble(t *testing.T) {
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    double,
+		Twin:    doubleGo,
+		NaN:     true,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{2 * n, n} },
+	})
+}
+
+func TestKernelDoubleEvens(t *testing.T) {
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    doubleEvens,
+		Twin:    doubleEvensGo,
+		NaN:     true,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{2 * n, 2*n - 1, n} },
+	})
+}
+
+func TestKernelNormalise(t *testing.T) {
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    normalise,
+		Twin:    normaliseGo,
+		NaN:     true,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{n, n, n, n, n, n, n, n} },
+	})
+}
+
 func stretchGoClamped(dst, row, places, shares []float32) {
 	for i := range dst {
 		at := places[i]

@@ -53,3 +53,28 @@ func halveRow(dst, upper, lower []float32) {
 func mix(dst, a, b []uint8, share float32) {
 	mixGo(dst, a, b, share)
 }
+
+// fill is fillGo on the chosen path.
+func fill(dst []float32, value float32) {
+	fillGo(dst, value)
+}
+
+// sumPairs is sumPairsGo on the chosen path.
+func sumPairs(dst, src []float32) {
+	sumPairsGo(dst, src)
+}
+
+// double is doubleGo on the chosen path.
+func double(dst, src []float32) {
+	doubleGo(dst, src)
+}
+
+// doubleEvens is doubleEvensGo on the chosen path.
+func doubleEvens(dst, src []float32, count int) {
+	doubleEvensGo(dst, src, count)
+}
+
+// normalise is normaliseGo on the chosen path.
+func normalise(y, cb, cr []float32, share, black, lumaGain, chromaGain, hd float32) {
+	normaliseGo(y, cb, cr, share, black, lumaGain, chromaGain, hd)
+}

@@ -26,6 +26,16 @@ func New(width, height int) *Picture {
 	return p
 }
 
+func (p *Picture) row(y int) (row [3][]float32) {
+	for c, plane := range p.Planes {
+		row[c] = plane[y*p.Width:][:p.Width]
+	}
+	return row
+}
+
+// Fill sets every value of a plane.
+func Fill(plane []float32, value float32) { fill(plane, value) }
+
 // Copy sets p to a picture of the same size.
 func (p *Picture) Copy(from *Picture) {
 	for c, plane := range p.Planes {
@@ -35,7 +45,7 @@ func (p *Picture) Copy(from *Picture) {
 
 // CopyMarked copies only the marked pixels.
 func (p *Picture) CopyMarked(source *Picture, marks []uint8) {
-	for from, to := range Spans(marks) {
+	for from, to := range Runs(marks) {
 		for c, plane := range p.Planes {
 			copy(plane[from:to], source.Planes[c][from:])
 		}
@@ -72,8 +82,8 @@ func Mark(marks []uint8) {
 
 var allMarked = bytes.Repeat([]byte{Marked}, 1024)
 
-// Spans yields the start and the end of each stretch of marked pixels.
-func Spans(marks []uint8) iter.Seq2[int, int] {
+// Runs yields the start and the end of each stretch of marked pixels.
+func Runs(marks []uint8) iter.Seq2[int, int] {
 	return func(yield func(from, to int) bool) {
 		for at := 0; at < len(marks); {
 			gap := bytes.IndexByte(marks[at:], Marked)

@@ -38,7 +38,7 @@ func TestStandardDecoderReadsMasksOfEveryWidth(t *testing.T) {
 func spansOf(mask []byte, width int) iter.Seq2[int, int] {
 	return func(yield func(int, int) bool) {
 		for start := 0; start < len(mask); start += width {
-			for from, to := range picture.Spans(mask[start:][:width]) {
+			for from, to := range picture.Runs(mask[start:][:width]) {
 				yield(start+from, start+to)
 			}
 		}

@@ -11,6 +11,7 @@ package sealed
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -27,6 +28,9 @@ type Format struct {
 	Kind    string
 	Version uint32
 }
+
+// Model is the format of a saved background model.
+var Model = Format{Kind: "model", Version: 1}
 
 const word = 4
 
@@ -78,6 +82,19 @@ func (f Format) Load(path string, header any, payload func(io.Reader) error) err
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	return nil
+}
+
+// Read is Load for a file that can only be read from start to end.
+func (f Format) Read(r io.Reader, header any, payload func(io.Reader) error) error {
+	// Anything else is refused by its first bytes, however long it is.
+	whole, err := io.ReadAll(io.LimitReader(r, int64(len(f.magic()))))
+	if err == nil && string(whole) == f.magic() {
+		whole, err = io.ReadAll(io.MultiReader(bytes.NewReader(whole), r))
+	}
+	if err != nil {
+		return err
+	}
+	return f.read(bytes.NewReader(whole), int64(len(whole)), header, payload)
 }
 
 func (f Format) read(file io.ReaderAt, size int64, header any, payload func(io.Reader) error) error {

@@ -46,12 +46,12 @@ func examplesOf(ctx context.Context, seed uint64) ([]example, error) {
 			truths[i][at] = label / samples.Foreground * picture.Marked
 		}
 		pictures[i] = picture.New(width, height)
-		grid.Reduce(pictures[i], pix)
+		grid.Reduce(pictures[i], grid.Packed(pix))
 	}
 	// The guess is made from the bare scene: the network is to judge frames
 	// against a background that is right, not to second-guess it.
-	model := background.Guess(bare(renderer, grid), background.Options{
-		Solver: background.VideoSolver(decompose.Options{Threads: 1}), Span: renderer.Frames,
+	model := background.Initialise(bare(renderer, grid), background.Options{
+		Solver: background.VideoSolver(decompose.Options{Threads: 1}), DenseFrames: renderer.Frames,
 	})
 	back := picture.New(width, height)
 	var examples []example
@@ -77,7 +77,7 @@ func bare(renderer *samples.Renderer, grid *picture.Grid) (pictures []*picture.P
 	for i := range 3 {
 		pix, _ := renderer.Frame(-1 - 3*i)
 		pictures = append(pictures, picture.New(width, height))
-		grid.Reduce(pictures[i], pix)
+		grid.Reduce(pictures[i], grid.Packed(pix))
 	}
 	renderer.Objects = objects
 	return pictures
@@ -85,7 +85,7 @@ func bare(renderer *samples.Renderer, grid *picture.Grid) (pictures []*picture.P
 
 func newExample(frame, back *picture.Picture, noise background.Noise, truth []uint8) (e example) {
 	row := make([]float32, mask.FeatureCount*width)
-	for _, box := range new(mask.Screen).Boxes(frame, back, noise) {
+	for _, box := range new(mask.Gate).Boxes(frame, back, noise) {
 		p, rows := part{width: box.Dx(), height: box.Dy()}, mask.Features(frame, back, noise, box)
 		p.features = make([]uint8, mask.FeatureCount*p.width*p.height)
 		for y := range p.height {

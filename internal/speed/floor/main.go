@@ -36,7 +36,7 @@ func decode(video string, dirs []string) error {
 	}
 	defer source.Close()
 	info := source.Info()
-	encoder, mask := pngfile.NewMasks(info.Width, info.Height), picture.Spans(nil)
+	encoder, mask := pngfile.NewMasks(info.Width, info.Height), picture.Runs(nil)
 	var writer errgroup.Group
 	writer.SetLimit(1) // one mask is written while the next frame is decoded
 	for frame := new(frames.Frame); ; {

@@ -1,10 +1,9 @@
-package separate
+package subtract
 
 import (
 	"context"
 	"time"
 
-	"github.com/bgsplit/bgsplit/frames"
 	"github.com/bgsplit/bgsplit/internal/align"
 	"github.com/bgsplit/bgsplit/internal/background"
 	"github.com/bgsplit/bgsplit/internal/picture"
@@ -21,9 +20,9 @@ const (
 
 // A scene is all that has been learned since the last cut.
 type scene struct {
-	*Separator
+	*Subtractor
 	model  *background.Model
-	sharp  *sharp
+	detail *detail
 	camera camera
 	cuts   cutWatch
 	// latest and earlier are the frames of the last two columns.
@@ -33,18 +32,35 @@ type scene struct {
 	unfitted int
 	// For each pixel, the seconds that it has been hidden, and the signs that
 	// a ghost hides it.
-	hiddenFor, suspicion []float32
-	hidden, ghosts, due  []uint8
+	hiddenFor, ghostVotes []float32
+	hidden, ghosts, due   []uint8
 }
 
-func (s *Separator) newScene(model *background.Model) *scene {
+func (s *Subtractor) newScene(model *background.Model) *scene {
 	width, height := s.grid.Width, s.grid.Height
 	return &scene{
-		Separator: s, model: model, camera: camera{pose: align.Rest},
+		Subtractor: s, model: model, camera: camera{pose: align.Rest},
 		latest: picture.New(width, height), earlier: picture.New(width, height),
-		hiddenFor: make([]float32, width*height), suspicion: make([]float32, width*height),
+		hiddenFor: make([]float32, width*height), ghostVotes: make([]float32, width*height),
 		hidden: make([]uint8, width*height), ghosts: make([]uint8, width*height), due: make([]uint8, width*height),
 	}
+}
+
+// examineBatch classifies frames, and gives the first that belongs to another
+// scene, or their number.
+func (s *scene) examineBatch(results []*Result, batch []frame) (cut int) {
+	if first := results[0]; first.index == 0 { // the model may come from another video, and so another clock
+		s.latestTime, s.cuts.lastSeen = first.time, first.time
+	}
+	s.each(results, func(w *worker, i int, r *Result) {
+		r.load(batch[i].pixels)
+		s.locate(w, r)
+		s.examine(w, r)
+		if !s.isColumn(r) && i < len(results)-1 {
+			r.dropPictures()
+		}
+	})
+	return s.findCut(results)
 }
 
 // examine finds the background and the objects of a frame that has its pose.
@@ -57,18 +73,18 @@ func (s *scene) isColumn(r *Result) bool { return r.index%s.stride == s.stride-1
 
 func (s *scene) examineAgainst(w *worker, r *Result, earlier *picture.Picture, column bool) {
 	r.view.Background = s.newPicture()
-	r.light, r.sharp = s.model.Explain(r.view.Background, r.view.Frame), s.sharp
+	r.light, r.detail = s.model.Explain(r.view.Background, r.view.Frame), s.detail
 	if r.pose != align.Rest {
 		r.view.Frame.CopyMarked(r.view.Background, r.outside)
 	}
-	w.judge.Decide(&r.view, s.model.Noise, earlier)
+	w.classifier.Classify(&r.view, s.model.Noise, earlier)
 	if column {
-		w.judge.FindJoinedGhosts(&r.view, s.model.Noise, earlier)
+		w.classifier.FindJoinedGhosts(&r.view, s.model.Noise, earlier)
 	}
 }
 
 // learn slides the window over a batch that has been examined.
-func (s *scene) learn(ctx context.Context, results []*Result, lastFrame *frames.Frame) error {
+func (s *scene) learn(ctx context.Context, results []*Result, lastFrame picture.Raster) error {
 	last := results[len(results)-1]
 	s.model.Follow(last.light)
 	urgent := false
@@ -93,7 +109,7 @@ func (s *scene) learn(ctx context.Context, results []*Result, lastFrame *frames.
 	if !urgent && s.unfitted < columnsPerFit {
 		return nil
 	}
-	s.sharpen(last, lastFrame)
+	s.updateDetail(last, lastFrame)
 	return s.fit(ctx, last.index)
 }
 
@@ -111,11 +127,34 @@ func (s *scene) release(r *Result, elapsed time.Duration, proof float32) bool {
 	r.view.MarkObjects(s.hidden)
 	r.view.MarkGhosts(s.hidden)
 	r.view.MarkGhosts(s.ghosts)
-	if age(s.due, s.hidden, s.ghosts, s.hiddenFor, s.suspicion, float32(elapsed.Seconds()), float32(s.options.AbsorbAfter.Seconds()), proof) == 0 {
+	elapsed = s.creditGap(r, elapsed)
+	if age(s.due, s.hidden, s.ghosts, s.hiddenFor, s.ghostVotes, float32(elapsed.Seconds()), float32(s.options.AbsorbAfter.Seconds()), proof) == 0 {
 		return false
 	}
 	s.model.Replace(r.index, r.view.Frame, s.due)
 	return true
+}
+
+// creditGap gives the part of the time since the last column that counts as
+// standing time for every hidden pixel. After a long gap that is not all of it:
+// what hides a pixel may have only just come. A pixel that was hidden before
+// and looks the same is given more here, but never enough to absorb it at once.
+func (s *scene) creditGap(r *Result, elapsed time.Duration) time.Duration {
+	// fewestColumns is how many in a row must hide a pixel that keeps changing.
+	const fewestColumns = 8
+	credit := max(s.options.AbsorbAfter/fewestColumns, time.Second)
+	if elapsed <= credit {
+		return elapsed
+	}
+	extra := float32(max(min(elapsed, s.options.AbsorbAfter/2)-credit, 0).Seconds())
+	for from, to := range picture.Runs(s.hidden) {
+		for i := from; i < to; i++ {
+			if s.hiddenFor[i] > 0 && r.view.Frame.Difference(i, s.latest, i) < sameLook {
+				s.hiddenFor[i] += extra
+			}
+		}
+	}
+	return credit
 }
 
 func (s *scene) fit(ctx context.Context, now int) error {

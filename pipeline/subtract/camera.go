@@ -1,4 +1,4 @@
-package separate
+package subtract
 
 import (
 	"slices"
@@ -68,10 +68,10 @@ func (s *scene) moveTo(r *Result) {
 	for y := rimWidth; y < s.grid.Height-rimWidth; y++ {
 		clear(rim[y*width+rimWidth : (y+1)*width-rimWidth])
 	}
-	planes := slices.Concat(s.latest.Planes[:], s.earlier.Planes[:], [][]float32{s.hiddenFor, s.suspicion, rim})
+	planes := slices.Concat(s.latest.Planes[:], s.earlier.Planes[:], [][]float32{s.hiddenFor, s.ghostVotes, rim})
 	before := slices.Collect(slices.Chunk(slices.Concat(planes...), len(s.due)))
 	toBackground.Warp(planes, before, nil, width)
 	picture.MarkPositive(s.due, rim) // and all beyond it
 	s.model.Replace(r.index, r.unaligned, s.due)
-	s.camera.pose, s.camera.away, s.sharp = align.Rest, 0, nil
+	s.camera.pose, s.camera.away, s.detail = align.Rest, 0, nil
 }

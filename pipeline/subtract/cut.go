@@ -1,4 +1,4 @@
-package separate
+package subtract
 
 import (
 	"time"
@@ -23,6 +23,8 @@ const (
 	cutCover = 0.75
 	// settling is the number of frames that show that a new scene is still.
 	settling = 3
+	// sameLook is how far noise moves a pixel, in levels summed over its channels.
+	sameLook = 14
 )
 
 // findCut gives the first result that belongs to another scene, or their number.
@@ -36,7 +38,7 @@ func (s *scene) findCut(results []*Result) int {
 	for i, r := range results {
 		jumped = jumped || r.view.Cover-c.cover > cutJump
 		c.cover = r.view.Cover
-		if r.view.Still < cutCover*0.9 {
+		if r.view.Stationary < cutCover*0.9 {
 			c.lastSeen = r.time
 		}
 		switch {
@@ -44,7 +46,7 @@ func (s *scene) findCut(results []*Result) int {
 			return i
 		case jumped && i+settling >= len(results):
 			c.jumped = true
-		case jumped && last.view.Cover > cutJump && r.glimpse.unchanged(&last.glimpse) > 1-last.view.Cover/2:
+		case jumped && last.view.Cover > cutJump && r.sample.unchanged(&last.sample) > 1-last.view.Cover/2:
 			return i
 		}
 		jumped = false
@@ -52,24 +54,23 @@ func (s *scene) findCut(results []*Result) int {
 	return len(results)
 }
 
-// A glimpse is pixels from all over a frame.
-type glimpse [251][3]float32
+// A pixelSample is pixels from all over a frame, for quick comparisons.
+type pixelSample [251][3]float32
 
-func (g *glimpse) take(p *picture.Picture) {
-	for i := range g {
-		at := i * p.Width * p.Height / len(g)
-		g[i] = [3]float32{p.Planes[0][at], p.Planes[1][at], p.Planes[2][at]}
+func (s *pixelSample) take(p *picture.Picture) {
+	for i := range s {
+		at := i * p.Width * p.Height / len(s)
+		s[i] = [3]float32{p.Planes[0][at], p.Planes[1][at], p.Planes[2][at]}
 	}
 }
 
 // unchanged is the share of the picture that is the same in two frames.
-func (g *glimpse) unchanged(other *glimpse) float64 {
-	const tolerance = 14
+func (s *pixelSample) unchanged(other *pixelSample) float64 {
 	same := 0
-	for i, a := range g {
-		if b := other[i]; vec.Abs(a[0]-b[0])+vec.Abs(a[1]-b[1])+vec.Abs(a[2]-b[2]) < tolerance {
+	for i, a := range s {
+		if b := other[i]; vec.Abs(a[0]-b[0])+vec.Abs(a[1]-b[1])+vec.Abs(a[2]-b[2]) < sameLook {
 			same++
 		}
 	}
-	return float64(same) / float64(len(g))
+	return float64(same) / float64(len(s))
 }

@@ -2,14 +2,14 @@
 
 #include "textflag.h"
 
-// func ageAVX2Float32(n int, dueArg *byte, hiddenArg *byte, ghostsArg *byte, hiddenForArg *byte, suspicionArg *byte, elapsedArg float32, patienceArg float32, proofArg float32) (countArg float64)
+// func ageAVX2Float32(n int, dueArg *byte, hiddenArg *byte, ghostsArg *byte, hiddenForArg *byte, ghostVotesArg *byte, elapsedArg float32, patienceArg float32, proofArg float32) (countArg float64)
 // Requires: AVX, AVX2
 TEXT ·ageAVX2Float32(SB), $72-72
 	MOVQ         dueArg+8(FP), SI
 	MOVQ         hiddenArg+16(FP), DI
 	MOVQ         ghostsArg+24(FP), R8
 	MOVQ         hiddenForArg+32(FP), R9
-	MOVQ         suspicionArg+40(FP), R10
+	MOVQ         ghostVotesArg+40(FP), R10
 	VXORPS       X3, X3, X3
 	VBROADCASTSS elapsedArg+48(FP), Y4
 	VBROADCASTSS table0<>+0(SB), Y5
@@ -300,14 +300,14 @@ DATA table5<>+504(SB)/4, $0x00000000
 DATA table5<>+508(SB)/4, $0x00000000
 GLOBL table5<>(SB), RODATA|NOPTR, $512
 
-// func ageAVX512Float32(n int, dueArg *byte, hiddenArg *byte, ghostsArg *byte, hiddenForArg *byte, suspicionArg *byte, elapsedArg float32, patienceArg float32, proofArg float32) (countArg float64)
+// func ageAVX512Float32(n int, dueArg *byte, hiddenArg *byte, ghostsArg *byte, hiddenForArg *byte, ghostVotesArg *byte, elapsedArg float32, patienceArg float32, proofArg float32) (countArg float64)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL
 TEXT ·ageAVX512Float32(SB), $144-72
 	MOVQ         dueArg+8(FP), SI
 	MOVQ         hiddenArg+16(FP), DI
 	MOVQ         ghostsArg+24(FP), R8
 	MOVQ         hiddenForArg+32(FP), R9
-	MOVQ         suspicionArg+40(FP), R10
+	MOVQ         ghostVotesArg+40(FP), R10
 	VXORPS       X3, X3, X3
 	VBROADCASTSS elapsedArg+48(FP), Z4
 	VBROADCASTSS table0<>+0(SB), Z5

@@ -25,10 +25,10 @@ type block struct {
 	chosen []float64
 }
 
-// Guess starts a model with an empty window, from pictures spread over time.
+// Initialise starts a model with an empty window, from pictures spread over time.
 // In each block it takes the look that comes back most exactly and most often,
 // which finds a background that is hidden most of the time.
-func Guess(pictures []*picture.Picture, options Options) *Model {
+func Initialise(pictures []*picture.Picture, options Options) *Model {
 	width, height := pictures[0].Width, pictures[0].Height
 	m := New(width, height, options)
 	var blocks []block

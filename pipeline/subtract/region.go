@@ -1,6 +1,7 @@
-package separate
+package subtract
 
 import (
+	"image"
 	"slices"
 
 	"github.com/bgsplit/bgsplit/internal/picture"
@@ -12,13 +13,13 @@ type region struct {
 	ignored []uint8 // marks the other pixels, at the size of the analysis
 }
 
-func newRegion(grid *picture.Grid, watched []byte) (r region) {
+func newRegion(grid *picture.Grid, watched *image.Gray) (r region) {
 	if watched == nil {
 		return r
 	}
-	r = region{make([]uint8, len(watched)), make([]uint8, grid.Width*grid.Height)}
-	for i, value := range watched {
-		r.watched[i] = min(value, 1) * picture.Marked
+	r = region{make([]uint8, grid.FrameWidth*grid.FrameHeight), make([]uint8, grid.Width*grid.Height)}
+	for i := range r.watched {
+		r.watched[i] = min(watched.Pix[i/grid.FrameWidth*watched.Stride+i%grid.FrameWidth], 1) * picture.Marked
 	}
 	middle := func(square int) int { return square*grid.Factor + grid.Factor/2 }
 	for i := range r.ignored {
@@ -27,12 +28,12 @@ func newRegion(grid *picture.Grid, watched []byte) (r region) {
 	return r
 }
 
-// trim yields the watched parts of a span of the frame, and reports whether to go on.
+// trim yields the watched parts of a run of the frame, and reports whether to go on.
 func (r region) trim(from, to int, yield func(from, to int) bool) bool {
 	if r.watched == nil {
 		return yield(from, to)
 	}
-	for start, end := range picture.Spans(r.watched[from:to]) {
+	for start, end := range picture.Runs(r.watched[from:to]) {
 		if !yield(from+start, from+end) {
 			return false
 		}
@@ -45,7 +46,7 @@ func (r region) trimReduced(marks []uint8) []uint8 {
 	if r.ignored != nil {
 		marks = slices.Clone(marks)
 	}
-	for from, to := range picture.Spans(r.ignored) {
+	for from, to := range picture.Runs(r.ignored) {
 		clear(marks[from:to])
 	}
 	return marks

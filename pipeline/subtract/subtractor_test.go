@@ -1,4 +1,4 @@
-package separate
+package subtract
 
 import (
 	"bytes"
@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/bgsplit/bgsplit/decompose"
-	"github.com/bgsplit/bgsplit/frames"
 	"github.com/bgsplit/bgsplit/internal/align"
 	"github.com/bgsplit/bgsplit/samples"
 )
@@ -86,7 +85,7 @@ func TestStoppedObjectStaysUntilAbsorbed(t *testing.T) {
 }
 
 func TestNoGhostWhereSomethingLeft(t *testing.T) {
-	// The car is there for all of the survey, so the model starts with it.
+	// The car is there for all of the priming, so the model starts with it.
 	for seed := range uint64(8) {
 		scene := parking(0, 200)
 		scene.Seed = seed
@@ -104,9 +103,9 @@ func backgroundError(t *testing.T, scene samples.Scene, options Options, frame i
 	scene.Objects, scene.Camera.Noise, scene.Camera.ColourNoise = nil, 0, 0
 	want, _ := samples.NewRenderer(scene).Frame(frame)
 	got := make([]byte, len(want))
-	f.play(t, f.surveyed(t, options), 0, frame+1, func(i int, r *Result) {
+	f.play(t, f.primed(t, options), 0, frame+1, func(i int, r *Result) {
 		if i == frame {
-			r.Background(got)
+			r.DrawBackground(got)
 		}
 	})
 	for i := range got {
@@ -184,7 +183,7 @@ func TestOnlyAMovingCameraIsAligned(t *testing.T) {
 		scene := named(t, name)
 		scene.Frames = 64
 		f := shoot(scene)
-		f.play(t, f.surveyed(t, Options{Align: mode}), 0, scene.Frames, func(_ int, r *Result) {
+		f.play(t, f.primed(t, Options{Align: mode}), 0, scene.Frames, func(_ int, r *Result) {
 			if r.pose != align.Rest {
 				count++
 			}
@@ -203,9 +202,9 @@ func TestRegionLimitsMasksAndObjects(t *testing.T) {
 	for i := range region {
 		region[i] = byte(i % 160 / 80)
 	}
-	f.play(t, f.surveyed(t, Options{Region: region, Scale: 0.5}), 0, 40, func(i int, r *Result) {
+	f.play(t, f.primed(t, Options{Region: &image.Gray{Pix: region, Stride: 160, Rect: image.Rect(0, 0, 160, 120)}, Scale: 0.5}), 0, 40, func(i int, r *Result) {
 		mask := make([]byte, len(region))
-		r.Mask(mask)
+		r.DrawMask(mask)
 		for at, mark := range mask {
 			if mark > 0 && region[at] == 0 {
 				t.Fatalf("frame %d is marked outside the region", i)
@@ -220,8 +219,8 @@ func TestRegionLimitsMasksAndObjects(t *testing.T) {
 func TestAnySizeAndLength(t *testing.T) {
 	for _, size := range [][3]int{{8, 8, 1}, {9, 31, 2}, {161, 121, 9}, {700, 9, 17}} {
 		f := shoot(samples.Scene{Width: size[0], Height: size[1], Frames: size[2], Camera: samples.Camera{Noise: 1}})
-		// Without a survey too, as when a stream starts.
-		for _, s := range []*Separator{f.surveyed(t, Options{Scale: 0.34}), f.separator(t, Options{})} {
+		// Unprimed too, as when a stream starts.
+		for _, s := range []*Subtractor{f.primed(t, Options{Scale: 0.34}), f.subtractor(t, Options{})} {
 			if counts := f.count(f.firstMasks(t, s, size[2]), 0, size[2]); counts.FP > 0 {
 				t.Errorf("%v: %d pixels of an empty scene are marked", size, counts.FP)
 			}
@@ -233,9 +232,10 @@ func TestBadOptionsAreNamed(t *testing.T) {
 	for want, options := range map[string]Options{
 		"window is 1": {Window: 1}, "absorb-after": {AbsorbAfter: -1}, "sensitivity is NaN": {Sensitivity: math.NaN()},
 		"align": {Align: "yes"}, "scale is 2": {Scale: 2}, "rank is 99": {Solver: decompose.Options{Rank: 99}},
-		"region": {Region: []byte{1}},
+		"region is 1x1": {Region: image.NewGray(image.Rect(0, 0, 1, 1))}, "fps is -1": {FPS: -1},
 	} {
-		if _, err := New(frames.Info{Width: 16, Height: 16, FPS: 25}, options); err == nil || !strings.Contains(err.Error(), want) {
+		options.Size = image.Pt(16, 16)
+		if _, err := New(options); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
 		}
 	}

@@ -1,4 +1,4 @@
-package frames
+package window
 
 import (
 	"slices"
@@ -7,7 +7,7 @@ import (
 
 func TestWindowIsBoundedAndRemembers(t *testing.T) {
 	const span, capacity, step = 200, 32, 8
-	w, made := NewWindow(4, span, capacity), map[*Column]bool{}
+	w, made := New(4, span, capacity), map[*Column]bool{}
 	for now := 0; now < 100*span; now += step {
 		made[w.Add(now)] = true
 		if now < 10*span {
@@ -25,7 +25,7 @@ func TestWindowIsBoundedAndRemembers(t *testing.T) {
 }
 
 func TestWindowMatrixIsPixelsByFrames(t *testing.T) {
-	w := NewWindow(3, 10, 4)
+	w := New(3, 10, 4)
 	for _, index := range []int{5, 1, 5} {
 		for c, plane := range w.Add(index).Values {
 			for pixel := range plane {

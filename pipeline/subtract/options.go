@@ -1,22 +1,28 @@
-package separate
+package subtract
 
 import (
 	"cmp"
 	"fmt"
+	"image"
 	"math"
 	"slices"
 	"time"
 
 	"github.com/bgsplit/bgsplit/decompose"
-	"github.com/bgsplit/bgsplit/frames"
+	"github.com/bgsplit/bgsplit/internal/align"
 	"github.com/bgsplit/bgsplit/internal/background"
 )
 
 // Never is the AbsorbAfter that keeps stopped objects in the foreground for good.
 const Never = time.Duration(math.MaxInt64)
 
-// Options are a Separator's settings. The zero value of each is its default.
+// Options are a Subtractor's settings. The zero value of each is its default.
 type Options struct {
+	// FPS is the number of frames a second. The default is 25.
+	FPS float64
+	// Size is that of the frames. The default is the first frame's.
+	Size image.Point
+	// Solver chooses and tunes the decomposition. Its Threads limits the cores.
 	Solver decompose.Options
 	// Window is the number of frames that a window spans. The default is 8
 	// seconds' worth, from 64 to 600.
@@ -34,16 +40,19 @@ type Options struct {
 	// side. It is rounded to 1, 1/2, 1/3 and so on. The default follows the
 	// frames' size.
 	Scale float64
-	// Freeze keeps the model as it is once it has been surveyed or loaded.
+	// Freeze keeps the model as it is once it has been primed or loaded, or
+	// else has seen its first frame.
 	Freeze bool
-	// Region has a byte for each pixel of a frame, which is 0 where nothing is
-	// to be marked. The default is the whole frame.
-	Region []byte
+	// Region has the frames' size, and is 0 where nothing is to be marked. The
+	// default is the whole frame.
+	Region *image.Gray
 }
 
 // Validate names the first setting that is out of range.
 func (o Options) Validate() error {
 	switch {
+	case o.FPS != 0 && !(o.FPS >= lowestFPS && o.FPS <= math.MaxFloat64):
+		return fmt.Errorf("fps is %v: it must be a number from %v up", o.FPS, lowestFPS)
 	case o.Window < 0 || o.Window == 1 || o.Window > longestWindow:
 		return fmt.Errorf("window is %d: it must be from 2 to %d frames", o.Window, longestWindow)
 	case o.AbsorbAfter < 0:
@@ -64,24 +73,46 @@ const (
 	longestWindow = 1_000_000
 	// smallestSide leaves room for gradients and outlines.
 	smallestSide = 8
+	// largestSide keeps sizes in bytes far from overflow.
+	largestSide = 1 << 15
+	// lowestFPS, a frame in about twelve days, keeps times far from overflow.
+	lowestFPS = 1e-6
 )
 
-func (o Options) withDefaults(info frames.Info) Options {
+func (o Options) withDefaults() Options {
+	o.FPS = cmp.Or(o.FPS, 25)
 	o.Solver = background.VideoSolver(o.Solver)
-	o.Window = cmp.Or(o.Window, int(min(max(math.Round(8*info.FPS), 64), 600)))
+	o.Window = cmp.Or(o.Window, int(min(max(math.Round(8*o.FPS), 64), 600)))
 	o.AbsorbAfter = cmp.Or(o.AbsorbAfter, 3*time.Minute)
 	o.Sensitivity = cmp.Or(o.Sensitivity, 0.5)
 	o.Align = cmp.Or(o.Align, "auto")
-	// Larger frames are reduced by less than would make them all one size,
-	// since they are chosen in order to see smaller things.
-	factor := math.Ceil(math.Pow(float64(info.Width*info.Height)/165_000, 0.4))
-	if o.Scale > 0 {
-		factor = math.Round(1 / o.Scale)
-	}
-	o.Scale = 1 / min(factor, float64(min(info.Width, info.Height)/smallestSide))
 	return o
 }
 
+// factor is the side of the squares of a frame that are analysed as one pixel.
+func (o Options) factor(size image.Point) int {
+	// Larger frames are reduced by less than would make them all one size,
+	// since they are chosen in order to see smaller things.
+	factor := math.Ceil(math.Pow(float64(size.X*size.Y)/165_000, 0.4))
+	if o.Scale > 0 {
+		factor = math.Round(1 / o.Scale)
+	}
+	return int(min(factor, float64(min(size.X, size.Y)/smallestSide)))
+}
+
+func (o Options) checkSize(size image.Point) error {
+	if min(size.X, size.Y) < smallestSide || max(size.X, size.Y) > largestSide {
+		return fmt.Errorf("frames are %dx%d: they must be at least %d pixels each way, and at most %d", size.X, size.Y, smallestSide, largestSide)
+	}
+	if o.Region != nil && o.Region.Rect.Size() != size {
+		return fmt.Errorf("the region is %dx%d, and frames are %dx%d", o.Region.Rect.Dx(), o.Region.Rect.Dy(), size.X, size.Y)
+	}
+	if factor := o.factor(size); (size.X/factor)*(size.Y/factor) > align.MostPixels {
+		return fmt.Errorf("scale is %.3g: at most %d pixels a frame can be analysed", 1/float64(factor), align.MostPixels)
+	}
+	return nil
+}
+
 func (o Options) model() background.Options {
-	return background.Options{Solver: o.Solver, Span: o.Window, Exact: o.Exact}
+	return background.Options{Solver: o.Solver, DenseFrames: o.Window, Exact: o.Exact}
 }

@@ -8,9 +8,9 @@ import (
 	"github.com/bgsplit/bgsplit/internal/picture"
 )
 
-// A Screen finds the parts of a frame that differ from the background at all,
+// A Gate finds the parts of a frame that differ from the background at all,
 // so that the network need not look at the rest. It serves one goroutine.
-type Screen struct {
+type Gate struct {
 	sums, excess []float32
 	marks        []uint8
 }
@@ -27,13 +27,13 @@ const (
 )
 
 // Boxes gives rectangles that cover the changes, and may overlap.
-func (s *Screen) Boxes(frame, back *picture.Picture, noise background.Noise) (boxes []image.Rectangle) {
-	across := s.measure(frame, back, noise)
+func (g *Gate) Boxes(frame, back *picture.Picture, noise background.Noise) (boxes []image.Rectangle) {
+	across := g.measure(frame, back, noise)
 	bounds := image.Rect(0, 0, frame.Width, frame.Height)
-	for _, group := range blobsOf(s.marks, across) {
+	for _, group := range blobsOf(g.marks, across) {
 		var excess float32
 		for _, r := range group {
-			for _, value := range s.excess[r.y*across:][r.from:r.to] {
+			for _, value := range g.excess[r.y*across:][r.from:r.to] {
 				excess += value
 			}
 		}
@@ -47,13 +47,13 @@ func (s *Screen) Boxes(frame, back *picture.Picture, noise background.Noise) (bo
 }
 
 // measure marks the cells that have changed, and gives the number in a row.
-func (s *Screen) measure(frame, back *picture.Picture, noise background.Noise) (across int) {
+func (g *Gate) measure(frame, back *picture.Picture, noise background.Noise) (across int) {
 	width, f, b := frame.Width, frame.Planes, back.Planes
 	across, down := (width+cellSide-1)/cellSide, (frame.Height+cellSide-1)/cellSide
-	if len(s.marks) != across*down {
-		s.sums, s.excess, s.marks = make([]float32, 2*cellSide*across), make([]float32, across*down), make([]uint8, across*down)
+	if len(g.marks) != across*down {
+		g.sums, g.excess, g.marks = make([]float32, 2*cellSide*across), make([]float32, across*down), make([]uint8, across*down)
 	}
-	sums, pairs := s.sums[:cellSide*across], s.sums[cellSide*across:][:2*across]
+	sums, pairs := g.sums[:cellSide*across], g.sums[cellSide*across:][:2*across]
 	for row := range down {
 		clear(sums)
 		for y := row * cellSide; y < min((row+1)*cellSide, frame.Height); y++ {
@@ -62,10 +62,10 @@ func (s *Screen) measure(frame, back *picture.Picture, noise background.Noise) (
 				noise.Usual[at:], noise.Wide[at:], noise.Chroma[at:])
 		}
 		picture.HalveRow(pairs, sums, sums)
-		picture.HalveRow(s.excess[row*across:][:across], pairs, pairs)
+		picture.HalveRow(g.excess[row*across:][:across], pairs, pairs)
 	}
-	excessOver(s.excess, 1.0/cellSide, cellLimit)
-	picture.MarkPositive(s.marks, s.excess)
+	excessOver(g.excess, 1.0/cellSide, cellLimit)
+	picture.MarkPositive(g.marks, g.excess)
 	return across
 }
 

@@ -2,7 +2,7 @@
 
 //go:build unix && !amd64.v3
 
-package separate
+package subtract
 
 import (
 	"github.com/bgsplit/bgsplit/internal/vec/vectest"

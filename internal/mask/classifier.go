@@ -31,41 +31,41 @@ type View struct {
 	// Scores are positive on objects, and Marks marks the same pixels.
 	Scores []float32
 	Marks  []uint8
-	// Cover is the share of the picture that objects take, and Still the
+	// Cover is the share of the picture that objects take, and Stationary the
 	// share that those take which have not moved.
-	Cover, Still float64
+	Cover, Stationary float64
 	// objects and ghosts are the blobs that were kept, and that were not.
 	objects, ghosts []blob
 }
 
-// A Judge finds the objects in views. It serves one goroutine.
-type Judge struct {
-	pass   *network.Pass
-	bias   float32
-	screen Screen
-	still  []uint8 // scratch space, a byte a pixel
+// A Classifier finds the objects in views. It serves one goroutine.
+type Classifier struct {
+	pass       *network.Pass
+	bias       float32
+	gate       Gate
+	stationary []uint8 // scratch space, a byte a pixel
 }
 
-// NewJudge takes a sensitivity between 0 and 1; 0.5 marks what is more likely
+// NewClassifier takes a sensitivity between 0 and 1; 0.5 marks what is more likely
 // an object than not.
-func NewJudge(sensitivity float64) *Judge {
-	return &Judge{pass: fitted().NewPass(), bias: float32(2 * math.Log(sensitivity/(1-sensitivity)))}
+func NewClassifier(sensitivity float64) *Classifier {
+	return &Classifier{pass: fitted().NewPass(), bias: float32(2 * math.Log(sensitivity/(1-sensitivity)))}
 }
 
-// Decide fills in a view from its frame and background. The earlier frame,
+// Classify fills in a view from its frame and background. The earlier frame,
 // from a moment before, shows what is standing still.
-func (j *Judge) Decide(v *View, noise background.Noise, earlier *picture.Picture) {
-	fill(v.Scores, quiet)
+func (c *Classifier) Classify(v *View, noise background.Noise, earlier *picture.Picture) {
+	picture.Fill(v.Scores, quiet)
 	clear(v.Marks)
-	j.still = slices.Grow(j.still[:0], len(v.Marks))[:len(v.Marks)]
+	c.stationary = slices.Grow(c.stationary[:0], len(v.Marks))[:len(v.Marks)]
 	width := v.Frame.Width
-	for _, box := range j.screen.Boxes(v.Frame, v.Background, noise) {
-		j.pass.Score(v.Scores[box.Min.Y*width+box.Min.X:], width, box.Dx(), box.Dy(), Features(v.Frame, v.Background, noise, box), j.bias)
+	for _, box := range c.gate.Boxes(v.Frame, v.Background, noise) {
+		c.pass.Score(v.Scores[box.Min.Y*width+box.Min.X:], width, box.Dx(), box.Dy(), Features(v.Frame, v.Background, noise, box), c.bias)
 		for at := box.Min.Y*width + box.Min.X; at < box.Max.Y*width; at += width {
 			picture.MarkPositive(v.Marks[at:][:box.Dx()], v.Scores[at:])
 		}
 	}
-	j.sort(v, noise, earlier)
+	c.sort(v, noise, earlier)
 }
 
 // Scores are log-odds.
@@ -79,21 +79,21 @@ const (
 )
 
 // sort divides the marked blobs into objects, ghosts and specks.
-func (j *Judge) sort(v *View, noise background.Noise, earlier *picture.Picture) {
-	v.objects, v.ghosts, v.Cover, v.Still = nil, nil, 0, 0
+func (c *Classifier) sort(v *View, noise background.Noise, earlier *picture.Picture) {
+	v.objects, v.ghosts, v.Cover, v.Stationary = nil, nil, 0, 0
 	var dropped []blob
 	for _, b := range blobsOf(v.Marks, v.Frame.Width) {
 		if _, peak := v.sureness(b); peak < sureObject {
 			dropped = append(dropped, b)
 			continue
 		}
-		still := j.stillShare(v, b, earlier, noise)
+		still := c.stationaryShare(v, b, earlier, noise)
 		if still > 0.75 && v.isGhost(b, noise) {
 			dropped, v.ghosts = append(dropped, b), append(v.ghosts, b)
 			continue
 		}
 		share := float64(b.area()) / float64(len(v.Marks))
-		v.objects, v.Cover, v.Still = append(v.objects, b), v.Cover+share, v.Still+still*share
+		v.objects, v.Cover, v.Stationary = append(v.objects, b), v.Cover+share, v.Stationary+still*share
 	}
 	for _, b := range dropped {
 		v.set(b, 0, -1)

@@ -1,0 +1,231 @@
+package subtract
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+	"time"
+
+	"github.com/bgsplit/bgsplit/internal/align"
+	"github.com/bgsplit/bgsplit/internal/mask"
+	"github.com/bgsplit/bgsplit/internal/parallel"
+	"github.com/bgsplit/bgsplit/internal/picture"
+)
+
+// BatchSize is the most frames that are classified at once against the same
+// model. It is fixed, so that masks do not depend on the number of cores.
+const BatchSize = 8
+
+// A Subtractor follows one video.
+type Subtractor struct {
+	options Options
+	// grid is nil until the frames' size is known.
+	grid   *picture.Grid
+	region region
+	// stride is the number of frames from one column of the window to the next.
+	stride  int
+	workers []worker
+	scene   *scene
+	next    int // the index of the next frame
+	timed   timedFrame
+
+	spareResults  pool[Result]
+	sparePictures pool[picture.Picture]
+}
+
+// A timedFrame is the last frame that came with its time.
+type timedFrame struct {
+	index int
+	time  time.Duration
+}
+
+// A worker is one core's scratch space.
+type worker struct {
+	classifier *mask.Classifier
+	search     align.Search
+	scores     []float32
+}
+
+// New returns a Subtractor that has seen nothing.
+func New(options Options) (*Subtractor, error) {
+	if err := options.Validate(); err != nil {
+		return nil, err
+	}
+	s := &Subtractor{options: options.withDefaults()}
+	s.stride = (s.options.Window + columnsPerWindow - 1) / columnsPerWindow
+	if options.Size != (image.Point{}) {
+		if err := s.checkSize(options.Size); err != nil {
+			return nil, err
+		}
+		s.setSize(options.Size)
+	}
+	return s, nil
+}
+
+// checkSize refuses frames of a size that cannot be used, or is not the one in use.
+func (s *Subtractor) checkSize(size image.Point) error {
+	if s.grid != nil && size != s.options.Size {
+		return fmt.Errorf("the frame is %dx%d, and those before it were %dx%d", size.X, size.Y, s.options.Size.X, s.options.Size.Y)
+	}
+	return s.options.checkSize(size)
+}
+
+// setSize prepares for frames of a size that has been checked, the first time.
+func (s *Subtractor) setSize(size image.Point) {
+	if s.grid != nil {
+		return
+	}
+	s.grid = picture.NewGrid(size.X, size.Y, s.options.factor(size))
+	s.options.Size, s.options.Scale = size, 1/float64(s.grid.Factor)
+	s.region = newRegion(s.grid, s.options.Region)
+	s.workers = make([]worker, min(parallel.Workers(s.options.Solver.Threads), BatchSize))
+	for i := range s.workers {
+		s.workers[i] = worker{classifier: mask.NewClassifier(s.options.Sensitivity), scores: make([]float32, s.pixels())}
+	}
+}
+
+// pixels counts those of the analysis.
+func (s *Subtractor) pixels() int { return s.grid.Width * s.grid.Height }
+
+// Options gives the options with their defaults filled in. Size and Scale may
+// have to wait for the first frame.
+func (s *Subtractor) Options() Options { return s.options }
+
+// SetFrozen stops the model from learning, or lets it learn again.
+func (s *Subtractor) SetFrozen(frozen bool) { s.options.Freeze = frozen }
+
+// Apply finds the foreground of the video's next frame, and learns from it.
+// A frame that is refused changes nothing.
+func (s *Subtractor) Apply(ctx context.Context, frame image.Image) (*Result, error) {
+	results, err := s.ApplyAll(ctx, []image.Image{frame})
+	if err != nil {
+		return nil, err
+	}
+	return results[0], nil
+}
+
+// ApplyAll is Apply for several frames, which the cores share out. It is
+// quickest with a multiple of BatchSize. The masks may differ slightly from
+// Apply's, since the model learns only between batches.
+func (s *Subtractor) ApplyAll(ctx context.Context, frames []image.Image) (results []*Result, err error) {
+	err = s.ApplyFunc(ctx, frames, func(batch []*Result) { results = append(results, batch...) })
+	return results, err
+}
+
+// ApplyFunc is ApplyAll that delivers each batch's results before it learns
+// from them, so that other goroutines can use them meanwhile. Once a batch is
+// delivered, only its last frame is still read.
+func (s *Subtractor) ApplyFunc(ctx context.Context, frames []image.Image, deliver func([]*Result)) error {
+	for images := range slices.Chunk(frames, BatchSize) {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		batch := make([]frame, len(images))
+		for i, img := range images {
+			var err error
+			if batch[i], err = s.accept(img); err != nil {
+				return err
+			}
+		}
+		if err := s.applyBatch(ctx, batch, deliver); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A frame is an image that has been checked.
+type frame struct {
+	pixels picture.Raster
+	origin image.Point
+	time   *time.Duration // nil if it came without
+}
+
+func (s *Subtractor) accept(img image.Image) (f frame, err error) {
+	switch timed := img.(type) {
+	case Timed:
+		img, f.time = timed.Image, &timed.Time
+	case *Timed:
+		img, f.time = timed.Image, &timed.Time
+	}
+	if img == nil {
+		return f, errors.New("the frame is nil")
+	}
+	if err := s.checkSize(img.Bounds().Size()); err != nil {
+		return f, err
+	}
+	f.origin = img.Bounds().Min
+	if f.pixels, err = rasterOf(img); err != nil {
+		return f, err
+	}
+	if s.scene == nil {
+		if err := checkDepth(img); err != nil {
+			return f, err
+		}
+	}
+	s.setSize(img.Bounds().Size())
+	return f, nil
+}
+
+// timeOf gives the time of the frame with an index, and keeps the clock.
+func (s *Subtractor) timeOf(f frame, index int) time.Duration {
+	if f.time != nil {
+		s.timed.index, s.timed.time = index, *f.time
+	}
+	return s.timed.time + time.Duration(float64(index-s.timed.index)/s.options.FPS*float64(time.Second))
+}
+
+// each does something for every result, on all cores.
+func (s *Subtractor) each(results []*Result, do func(w *worker, i int, r *Result)) {
+	// The last is often a column, which takes longest.
+	parallel.For(len(s.workers), len(results), func(w, fromEnd int) {
+		i := len(results) - 1 - fromEnd
+		do(&s.workers[w], i, results[i])
+	})
+}
+
+func (s *Subtractor) applyBatch(ctx context.Context, batch []frame, deliver func([]*Result)) error {
+	results := make([]*Result, len(batch))
+	for i, f := range batch {
+		results[i] = s.newResult(s.next, s.timeOf(f, s.next))
+		results[i].origin = f.origin
+		results[i].view.Scores = slices.Grow(results[i].view.Scores[:0], s.pixels())[:s.pixels()]
+		s.next++
+	}
+	cut := 0
+	if s.scene != nil {
+		cut = s.scene.examineBatch(results, batch)
+	}
+	restarted := cut < len(results)
+	if restarted {
+		if err := s.restart(ctx, results[cut:], batch[cut:]); err != nil {
+			return err
+		}
+	}
+	for _, r := range results {
+		r.startsWindow = r.startsWindow || r.index%s.options.Window == 0
+		defer r.doneLearning()
+	}
+	deliver(slices.Clone(results))
+	if restarted {
+		return nil
+	}
+	return s.scene.learn(ctx, results, batch[len(batch)-1].pixels)
+}
+
+// restart begins a new scene with some frames, and classifies them by it.
+func (s *Subtractor) restart(ctx context.Context, results []*Result, batch []frame) error {
+	var full []picture.Raster
+	for i, r := range results {
+		r.load(batch[i].pixels)
+		full = append(full, batch[i].pixels)
+	}
+	if err := s.start(ctx, results, full); err != nil {
+		return err
+	}
+	s.each(results, func(w *worker, _ int, r *Result) { s.scene.examine(w, r) })
+	results[0].startsWindow = true
+	return nil
+}
