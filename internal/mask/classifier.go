@@ -88,7 +88,7 @@ func (c *Classifier) sort(v *View, noise background.Noise, earlier *picture.Pict
 			continue
 		}
 		still := c.stationaryShare(v, b, earlier, noise)
-		if still > 0.75 && v.isGhost(b, noise) {
+		if still > mostlyStationary && v.isGhost(b, noise) {
 			dropped, v.ghosts = append(dropped, b), append(v.ghosts, b)
 			continue
 		}

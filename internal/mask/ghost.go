@@ -1,10 +1,18 @@
 package mask
 
 import (
+	"slices"
+
 	"github.com/bgsplit/bgsplit/internal/background"
 	"github.com/bgsplit/bgsplit/internal/picture"
 	"github.com/bgsplit/bgsplit/internal/vec"
 )
+
+// mostlyStationary is the share of a blob that is unchanged if it stands still.
+const mostlyStationary = 0.75
+
+// plainOutline is the ghost score at which two places in three agree.
+const plainOutline = 0.34
 
 // markStationary marks the pixels of a run that have not moved, and counts them.
 func (c *Classifier) markStationary(v *View, r run, earlier *picture.Picture, noise background.Noise) float64 {
@@ -75,7 +83,7 @@ func (v *View) isGhost(b blob, noise background.Noise) bool {
 // parts of blobs. Part of an outline proves less than the whole, so they need
 // a clearer one, and stay in the mask until the model has replaced them.
 func (c *Classifier) FindJoinedGhosts(v *View, noise background.Noise, earlier *picture.Picture) {
-	const smallest, fewestPlaces, plain = 100, 50, 0.34
+	const smallest, fewestPlaces = 100, 50
 	width := v.Frame.Width
 	clear(c.stationary)
 	for _, b := range v.objects {
@@ -87,8 +95,19 @@ func (c *Classifier) FindJoinedGhosts(v *View, noise background.Noise, earlier *
 		if part.area() < smallest {
 			continue
 		}
-		if score, places := v.ghostScore(part); score > plain && places > max(fewestPlaces, len(part)/2) {
+		if score, places := v.ghostScore(part); score > plainOutline && places > max(fewestPlaces, len(part)/2) {
 			v.ghosts = append(v.ghosts, part)
+		}
+	}
+}
+
+// MarkStanding marks the objects that have not moved since an earlier frame and
+// are plainly no ghosts, and their surroundings.
+func (c *Classifier) MarkStanding(marks []uint8, v *View, noise background.Noise, earlier *picture.Picture) {
+	c.stationary = slices.Grow(c.stationary[:0], len(marks))[:len(marks)]
+	for _, b := range v.objects {
+		if score, _ := v.ghostScore(b); score < -plainOutline && c.stationaryShare(v, b, earlier, noise) > mostlyStationary {
+			b.mark(marks, v.Frame.Width, margin)
 		}
 	}
 }

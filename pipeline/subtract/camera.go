@@ -53,7 +53,7 @@ func (c *camera) follow(results []*Result, stride int) bool {
 	}
 	last := results[len(results)-1]
 	c.pose = last.pose
-	return c.away >= 2*stride || c.offset(last) > vec.If(c.away >= len(results), far/2, far)
+	return c.away >= 2*stride || c.offset(last) > vec.If(c.away >= BatchSize, far/2, far)
 }
 
 // moveTo carries all that is known over to a frame's own coordinates. What
@@ -73,5 +73,5 @@ func (s *scene) moveTo(r *Result) {
 	toBackground.Warp(planes, before, nil, width)
 	picture.MarkPositive(s.due, rim) // and all beyond it
 	s.model.Replace(r.index, r.unaligned, s.due)
-	s.camera.pose, s.camera.away, s.detail = align.Rest, 0, nil
+	s.camera.pose, s.camera.away, s.detail, s.warmUp = align.Rest, 0, nil, nil
 }

@@ -14,6 +14,10 @@ type cutWatch struct {
 	cover float64 // in the last frame
 	// jumped says that the cover jumped too late in the last batch to tell.
 	jumped bool
+	// Where batches are too short to tell, afterJump is the first frame since
+	// the jump, and waited counts the frames from that one on.
+	afterJump pixelSample
+	waited    int64
 	// lastSeen is when much of the picture was last moving or background.
 	lastSeen time.Duration
 }
@@ -33,23 +37,28 @@ func (s *scene) findCut(results []*Result) int {
 		return len(results)
 	}
 	c, last := &s.cuts, results[len(results)-1]
-	jumped := c.jumped
-	c.jumped = false
+	jumped, waited := c.jumped, c.waited
+	c.jumped, c.waited = false, 0
 	for i, r := range results {
 		jumped = jumped || r.view.Cover-c.cover > cutJump
 		c.cover = r.view.Cover
 		if r.view.Stationary < cutCover*0.9 {
 			c.lastSeen = r.time
 		}
-		switch {
+		if jumped && waited == 0 {
+			c.afterJump = r.sample
+		}
+		switch seen := waited + int64(len(results)-i); {
 		case r.time-c.lastSeen > time.Second:
 			return i
-		case jumped && i+settling >= len(results):
-			c.jumped = true
-		case jumped && last.view.Cover > cutJump && r.sample.unchanged(&last.sample) > 1-last.view.Cover/2:
+		case jumped && seen <= settling:
+			if c.jumped = true; len(results) <= settling {
+				c.waited = seen
+			}
+		case jumped && last.view.Cover > cutJump && c.afterJump.unchanged(&last.sample) > 1-last.view.Cover/2:
 			return i
 		}
-		jumped = false
+		jumped, waited = false, 0
 	}
 	return len(results)
 }

@@ -25,6 +25,7 @@ type scene struct {
 	detail *detail
 	camera camera
 	cuts   cutWatch
+	warmUp *warmUp // nil unless one is going on
 	// latest and earlier are the frames of the last two columns.
 	latest, earlier *picture.Picture
 	latestTime      time.Duration
@@ -86,6 +87,9 @@ func (s *scene) examineAgainst(w *worker, r *Result, earlier *picture.Picture, c
 // learn slides the window over a batch that has been examined.
 func (s *scene) learn(ctx context.Context, results []*Result, lastFrame picture.Raster) error {
 	last := results[len(results)-1]
+	if restarted, err := s.continueWarmUp(ctx, results); restarted || err != nil {
+		return err
+	}
 	s.model.Follow(last.light)
 	urgent := false
 	for _, r := range results {

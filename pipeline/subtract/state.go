@@ -12,8 +12,9 @@ import (
 	"github.com/bgsplit/bgsplit/internal/sealed"
 )
 
-// stateVersion changes with the layout that WriteState writes.
-const stateVersion = 1
+// stateVersion changes with the layout that WriteState writes. Version 2 is
+// version 1 followed by what only frames that come one at a time need.
+const stateVersion = 2
 
 // A modelHeader tells someone who looks at the file what it was learned from.
 type modelHeader struct {
@@ -50,11 +51,8 @@ func (s *Subtractor) ReadState(r io.Reader) error {
 		return err
 	}
 	s.setSize(loaded.options.Size)
-	s.next, s.timed, s.scene = loaded.next, timedFrame{}, loaded.scene
-	if s.scene != nil {
+	if s.next, s.timed, s.scene = loaded.next, loaded.timed, loaded.scene; s.scene != nil {
 		s.scene.Subtractor = s
-		// The clock goes on from the last column.
-		s.timed = timedFrame{max(s.next/s.stride*s.stride-1, 0), s.scene.latestTime}
 	}
 	return nil
 }
@@ -64,7 +62,7 @@ func (s *Subtractor) ReadState(r io.Reader) error {
 func (s *Subtractor) Rewind() {
 	if s.scene != nil {
 		s.scene.model.Renumber(s.next)
-		s.scene.cuts = cutWatch{}
+		s.scene.cuts, s.scene.warmUp = cutWatch{}, nil
 	}
 	s.next, s.timed = 0, timedFrame{}
 }
@@ -72,7 +70,7 @@ func (s *Subtractor) Rewind() {
 func (s *Subtractor) archive(a *archive.Archive) {
 	anyInt := func(name string, value int) int { return a.Int(name, value, 0, background.LargestIndex) }
 	version := anyInt("version", stateVersion)
-	a.Require(version == stateVersion, "its version is %d, and this release reads up to %d", version, stateVersion)
+	a.Require(version >= 1 && version <= stateVersion, "its version is %d, and this release reads up to %d", version, stateVersion)
 	want := s.options.Size
 	size := image.Pt(anyInt("width", want.X), anyInt("height", want.Y))
 	a.Require(size == want || want == image.Point{},
@@ -93,6 +91,13 @@ func (s *Subtractor) archive(a *archive.Archive) {
 	if s.scene != nil {
 		s.scene.archive(a)
 	}
+	if version >= 2 {
+		s.timed.index = anyInt("frame number", s.timed.index)
+		a.Values(&s.timed.time)
+	}
+	if version >= 2 && s.scene != nil {
+		s.scene.archiveWaits(a)
+	}
 }
 
 func (s *scene) archive(a *archive.Archive) {
@@ -112,5 +117,16 @@ func (s *scene) archive(a *archive.Archive) {
 	}
 	if a.Reading() {
 		s.updateTemplate()
+	}
+}
+
+// archiveWaits lists the frames that a cut or a warm-up has been holding on to.
+func (s *scene) archiveWaits(a *archive.Archive) {
+	warming := s.warmUp != nil
+	if a.Values(&s.cuts.afterJump, &s.cuts.waited, &warming); warming && a.Reading() {
+		s.warmUp = new(warmUp)
+	}
+	if s.warmUp != nil {
+		s.warmUp.archive(a, s.grid)
 	}
 }

@@ -200,8 +200,12 @@ func (s *Subtractor) applyBatch(ctx context.Context, batch []frame, deliver func
 	}
 	restarted := cut < len(results)
 	if restarted {
+		unprimed := s.scene == nil || len(batch) <= settling
 		if err := s.restart(ctx, results[cut:], batch[cut:]); err != nil {
 			return err
+		}
+		if unprimed {
+			s.scene.warmUp = new(warmUp)
 		}
 	}
 	for _, r := range results {

@@ -1,0 +1,71 @@
+package subtract
+
+import (
+	"context"
+
+	"github.com/bgsplit/bgsplit/internal/align"
+	"github.com/bgsplit/bgsplit/internal/archive"
+	"github.com/bgsplit/bgsplit/internal/background"
+	"github.com/bgsplit/bgsplit/internal/picture"
+)
+
+// A warmUp primes a scene that had to begin without priming. Its first frame
+// was taken for the background, objects and all, so it keeps the frames that
+// follow and starts again from them: once soon, and once when they span a
+// quarter of a window.
+type warmUp struct {
+	indices  []int
+	pictures []*picture.Picture
+}
+
+// warmUpFrames are kept in all, and the first new start is made with earlyFrames of them.
+const warmUpFrames, earlyFrames = 16, 6
+
+// continueWarmUp keeps some of a batch's frames, and starts the scene again if
+// it is time to. It reports whether it did.
+func (s *scene) continueWarmUp(ctx context.Context, results []*Result) (bool, error) {
+	w, last := s.warmUp, results[len(results)-1]
+	if w == nil || s.options.Freeze {
+		return false, nil
+	}
+	if count := len(w.indices); count > 0 && last.index < w.indices[count-1]+max(s.options.Window/4/warmUpFrames, 1) {
+		return false, nil
+	}
+	kept := picture.New(s.grid.Width, s.grid.Height)
+	kept.Copy(last.view.Frame)
+	w.indices, w.pictures = append(w.indices, last.index), append(w.pictures, kept)
+	if len(w.indices) != earlyFrames && len(w.indices) < warmUpFrames {
+		return false, nil
+	}
+	// What has come and stayed would outvote the few frames that show what it hides.
+	clear(s.hidden)
+	s.workers[0].classifier.MarkStanding(s.hidden, &last.view, s.model.Noise, w.pictures[len(w.pictures)-2])
+	opening := make([]*Result, len(w.indices))
+	for i, index := range w.indices {
+		w.pictures[i].CopyMarked(last.view.Background, s.hidden)
+		opening[i] = s.newResult(index, last.time)
+		opening[i].view.Frame, opening[i].pose = w.pictures[i], align.Rest
+	}
+	if err := s.start(ctx, opening, nil); err != nil {
+		return false, err
+	}
+	fresh := s.scene
+	fresh.camera.pose, fresh.cuts, fresh.detail = last.pose, s.cuts, s.detail
+	fresh.latest.Copy(s.latest)
+	fresh.earlier.Copy(s.earlier)
+	fresh.latestTime, fresh.hiddenFor = s.latestTime, s.hiddenFor
+	if len(w.indices) < warmUpFrames {
+		fresh.warmUp = w
+	}
+	return true, nil
+}
+
+func (w *warmUp) archive(a *archive.Archive, grid *picture.Grid) {
+	for i := range a.Int("number of opening frames", len(w.indices), 0, warmUpFrames) {
+		if i == len(w.indices) {
+			w.indices, w.pictures = append(w.indices, 0), append(w.pictures, picture.New(grid.Width, grid.Height))
+		}
+		w.indices[i] = a.Int("frame number", w.indices[i], 0, background.LargestIndex)
+		a.Floats(w.pictures[i].Planes[:]...)
+	}
+}
