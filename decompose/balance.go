@@ -11,9 +11,10 @@ import (
 	"github.com/bgsplit/bgsplit/internal/vec"
 )
 
-// The solvers without a penalty judge every entry by one threshold, which
-// takes a row or column in a larger unit for outliers throughout. Scaling lines
-// changes neither L's rank nor where S is 0, so they solve for a balanced M.
+// A row or column in a larger unit passes for outliers throughout: it is beyond
+// the one threshold, and cheaper in S than under a penalty. Scaling lines
+// changes neither L's rank nor where S is 0, so the default method and those
+// without a penalty solve for a balanced M.
 
 const (
 	// lineSample is how many entries a line's typical size is judged by, and
@@ -21,6 +22,9 @@ const (
 	lineSample, fewestEntries = 64, 8
 	// imbalance is how far a line may outsize the smaller ones before any is scaled.
 	imbalance = 4
+	// A headroom is how far above the noise, as Tol gives it, rows stay when they
+	// are scaled down. One threshold suits only even noise, so it needs much.
+	thresholdHeadroom, penaltyHeadroom = 1000, 10
 )
 
 // units holds what the rows and the columns of M were divided by. Nil means 1.
@@ -29,12 +33,12 @@ type units[T vec.Float] struct{ rows, cols []T }
 func (u units[T]) scaled() bool { return u.rows != nil || u.cols != nil }
 
 // balance scales down the outsized columns of the caller's matrix, then its rows.
-func (p *problem[T]) balance() {
+func (p *problem[T]) balance(headroom float64) {
 	random := rand.New(rand.NewPCG(p.Seed, 1))
 	for side, ofRows := range []bool{p.transposed, !p.transposed} {
 		// Rows are often pixels or samples under one level of noise, which would
 		// swamp the others if the small ones were given an equal say.
-		noise := float64(side) * 1000 * p.Tol
+		noise := float64(side) * headroom * p.Tol
 		var step units[T]
 		if ofRows {
 			step.rows = divisors(p.rowSizes(random), noise)

@@ -8,6 +8,10 @@ import (
 	"github.com/bgsplit/bgsplit/internal/vec"
 )
 
+// defaultMethod is right on the widest range of matrices: balancing copes with
+// lines in other units, and Schatten's penalty with short rows, holes and noise.
+const defaultMethod = "balanced"
+
 // MethodInfo describes a solver. All of them admit unobserved entries.
 type MethodInfo struct {
 	Name string
@@ -32,6 +36,7 @@ var methods = []method{
 	{MethodInfo{"gd", "gradient descent on the factors", "to leave noise out of S, or when you know the share of outliers", nil, ""}, gradientDescent[float32], gradientDescent[float64]},
 	{MethodInfo{"pcp", "principal component pursuit, by ADMM", "for the convex problem of the papers, with its guarantee", []string{"nuclear"}, "nuclear"}, admm[float32], admm[float64]},
 	{MethodInfo{"nonconvex", "ADMM with a nonconvex penalty", "for more rank, outliers or holes than pcp recovers", PenaltyNames(), "mcp"}, admm[float32], admm[float64]},
+	{MethodInfo{defaultMethod, "nonconvex, with the rows and columns brought to like sizes", "when in doubt: it is the default for matrices", PenaltyNames(), "schatten"}, admm[float32], admm[float64]},
 	{MethodInfo{"apg", "accelerated proximal gradient", "to check pcp or nonconvex by another route", PenaltyNames(), "nuclear"}, acceleratedGradient[float32], acceleratedGradient[float64]},
 	{MethodInfo{"irnn", "iteratively reweighted nuclear norm", "for a concave penalty with no easy proximal step", concavePenalties(), "mcp"}, reweighted[float32], reweighted[float64]},
 	{MethodInfo{"fw", "Frank-Wolfe with thresholding", "to build L one singular vector at a time", []string{"nuclear"}, "nuclear"}, frankWolfe[float32], frankWolfe[float64]},

@@ -11,8 +11,9 @@ import (
 // Options are the settings of a solve. The zero value of each is a default
 // that follows the data, so none depends on the scale of M.
 type Options struct {
-	// Method is one of Methods. The default is "pcp", or "nonconvex" when a
-	// penalty is given.
+	// Method is one of Methods. The default is "balanced". A penalty or a
+	// Lambda names an objective for M as given, so with a penalty the default is
+	// "nonconvex", and with Lambda alone "pcp".
 	Method string
 	// Penalty is one of Penalties, for the methods that take one.
 	Penalty string
@@ -93,7 +94,10 @@ func (o Options) WithDefaults() Options {
 	if o.Penalty != "" || o.CustomPenalty != nil {
 		o.Method = cmp.Or(o.Method, "nonconvex")
 	}
-	o.Method = cmp.Or(o.Method, "pcp")
+	if o.Lambda != 0 {
+		o.Method = cmp.Or(o.Method, "pcp")
+	}
+	o.Method = cmp.Or(o.Method, defaultMethod)
 	if method, ok := findMethod(o.Method); ok && o.CustomPenalty == nil {
 		o.Penalty = cmp.Or(o.Penalty, method.DefaultPenalty)
 	}

@@ -73,6 +73,9 @@ func (p *problem[T]) lower(threshold, brisk float64) float64 {
 		return threshold / 2
 	}
 	tightness := min(max(math.Log10(1e-5/p.Tol)/2, 0), 1)
+	if p.Method == defaultMethod { // it is there to be right, also at a loose tolerance
+		tightness = 1
+	}
 	patient := math.Pow(brisk, p.share()*(1-0.65*tightness))
 	hurried := math.Pow(p.goal/min(p.spread, far)/10, 1/float64(p.MaxIter))
 	return max(threshold*min(patient, max(hurried, 0.6)), epsilon[T]()*p.size/10)

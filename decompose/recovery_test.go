@@ -3,8 +3,11 @@ package decompose_test
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
+	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/bgsplit/bgsplit/decompose"
@@ -112,7 +115,7 @@ func TestLinesInOtherUnitsAreNotTakenForOutliers(t *testing.T) {
 				rescale := func(_, j int, x float64) float64 { return x * unit(j, shape[1]) }
 				m.Apply(rescale, m)
 				l.Apply(rescale, l)
-				for _, method := range []string{"altproj", "normc", "gd", "decolor"} {
+				for _, method := range []string{"altproj", "normc", "gd", "decolor", "balanced"} {
 					options := decompose.Options{Method: method}
 					wantRecovery(t, m, l, 2, 1e-5, options)
 					wantRecovery(t, m.T(), l.T(), 2, 1e-5, options)
@@ -123,6 +126,54 @@ func TestLinesInOtherUnitsAreNotTakenForOutliers(t *testing.T) {
 			}
 		})
 	}
+}
+
+// fewLarge multiplies three of the columns of a planted matrix, or of its rows.
+func fewLarge(c planted.Matrix, factor float64, ofRows bool) (m, l *mat.Dense) {
+	m, l = c.Build()
+	for _, a := range []*mat.Dense{m, l} {
+		a.Apply(func(i, j int, x float64) float64 {
+			return vec.If(slices.Contains([]int{3, 17, 30}, map[bool]int{true: i, false: j}[ofRows]), factor*x, x)
+		}, a)
+	}
+	return m, l
+}
+
+func TestTheDefaultRecoversAFewLargeLines(t *testing.T) {
+	for seed := range uint64(5) {
+		for _, factor := range []float64{3, 10, 30} {
+			for _, ofRows := range []bool{false, true} {
+				m, l := fewLarge(planted.Matrix{Rows: 300, Cols: 40, Rank: 3, Outliers: 0.05, Size: 10, Seed: seed}, factor, ofRows)
+				wantRecovery(t, m, l, 3, 1e-6, decompose.Options{})
+				wantRecovery(t, m.T(), l.T(), 3, 1e-6, decompose.Options{})
+				wantRecovery(t, m, l, 3, 1e-2, decompose.Options{Tol: 1e-3})
+			}
+		}
+	}
+}
+
+func TestTheDefaultLeavesNoiseAndAStandingPatchOutOfL(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	l := matrixOf(400, 60, func(i, _ int) float64 { return float64(5 + i*37%200) })
+	m := matrixOf(400, 60, func(i, j int) float64 { return vec.If(i < 30 && j < 12, 250, l.At(i, j)) + random.NormFloat64() })
+	wantRecovery(t, m, l, 1, 5e-3, decompose.Options{})
+}
+
+// The planted L is not PCP's minimum here, and PCP must not be helped to it.
+func TestANamedMethodKeepsItsObjective(t *testing.T) {
+	m, _ := fewLarge(planted.Matrix{Rows: 300, Cols: 40, Rank: 3, Outliers: 0.05, Size: 10}, 30, false)
+	ofPlanted := pcpObjective(solve(t, m, decompose.Options{}))
+	for _, options := range []decompose.Options{{Method: "pcp"}, {Method: "apg"}, {Penalty: "nuclear"}, {Lambda: 1 / math.Sqrt(300)}} {
+		if got := pcpObjective(solve(t, m, options)); got > 0.99*ofPlanted {
+			t.Errorf("%+v reaches %v, and the planted split %v", options, got, ofPlanted)
+		}
+	}
+}
+
+// pcpObjective is ‖L‖∗ + λ‖S‖₁ for a tall matrix.
+func pcpObjective(r *decompose.Result) float64 {
+	s := r.S().RawMatrix()
+	return floats.Sum(r.Values) + floats.Norm(s.Data, 1)/math.Sqrt(float64(s.Rows))
 }
 
 func TestAccuracyOnANarrowMatrix(t *testing.T) {
@@ -157,16 +208,7 @@ func TestNonconvexRecoversWherePCPCannot(t *testing.T) {
 // Where recovery fails, two different routes must still reach the one minimum.
 func TestConvexSolversAgreeOnTheMinimum(t *testing.T) {
 	m, _ := planted.Matrix{Rows: 90, Cols: 60, Rank: 15, Outliers: 0.2, Size: 10}.Build()
-	objective := func(method string) (sum float64) {
-		r := solve(t, m, decompose.Options{Method: method})
-		for _, value := range r.Values {
-			sum += value
-		}
-		for _, x := range r.S().RawMatrix().Data {
-			sum += math.Abs(x) / math.Sqrt(90)
-		}
-		return sum
-	}
+	objective := func(method string) float64 { return pcpObjective(solve(t, m, decompose.Options{Method: method})) }
 	if a, b := objective("pcp"), objective("apg"); math.Abs(a-b) > 2e-4*a {
 		t.Errorf("pcp reaches %v, and apg %v", a, b)
 	}

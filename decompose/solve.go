@@ -39,8 +39,11 @@ func run[T vec.Float](ctx context.Context, m mat.Matrix, options Options, solve 
 	if err := p.load(m); err != nil {
 		return nil, err
 	}
-	if p.Penalty == "" && p.CustomPenalty == nil { // scaling would change a penalty's minimum
-		p.balance()
+	switch {
+	case p.Method == defaultMethod:
+		p.balance(penaltyHeadroom)
+	case p.Penalty == "" && p.CustomPenalty == nil: // scaling would move a penalty's minimum
+		p.balance(thresholdHeadroom)
 	}
 	l := p.start()
 	sparse := hardSplit[T](p.norm)

@@ -26,7 +26,7 @@ func decomposeCommand() *cli.Command {
 		Usage:     "split a NumPy matrix into a low-rank L.npy and a sparse S.npy",
 		ArgsUsage: "M.npy",
 		Description: "M.npy is a two-dimensional array of floats or integers. NaN marks an unknown\n" +
-			"entry, which L fills in. The default method is pcp, to a tolerance of 1e-8;\n" +
+			"entry, which L fills in. The default method is balanced, to a tolerance of 1e-8;\n" +
 			"for noisy data give a --tol near the noise's share of the matrix.",
 		Flags: slices.Concat(outputFlags(), solverFlags(), []cli.Flag{
 			positiveInt(category, "max-rank", "find a rank of at most `N`", "no limit"),
