@@ -3,7 +3,9 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -11,6 +13,9 @@ import (
 	"github.com/BurntSushi/toml"
 	"github.com/urfave/cli/v2"
 )
+
+// maxConfig is far more than any settings take, so a video given by mistake is not read whole.
+const maxConfig = 1 << 20
 
 // configFlag goes with applyConfig, as the command's Before.
 func configFlag() cli.Flag {
@@ -22,8 +27,9 @@ func applyConfig(c *cli.Context) error {
 	if !c.IsSet("config") {
 		return nil
 	}
-	path, values := c.String("config"), map[string]any{}
-	if _, err := toml.DecodeFile(path, &values); err != nil {
+	path := c.String("config")
+	values, err := readConfig(path)
+	if err != nil {
 		return usagef("config %s: %s", path, strings.TrimPrefix(err.Error(), "toml: "))
 	}
 	for _, key := range slices.Sorted(maps.Keys(values)) {
@@ -40,6 +46,23 @@ func applyConfig(c *cli.Context) error {
 		}
 	}
 	return nil
+}
+
+func readConfig(path string) (values map[string]any, err error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(file, maxConfig+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(text) > maxConfig {
+		return nil, fmt.Errorf("it is over %d MiB, which is too large for a file of settings", maxConfig>>20)
+	}
+	err = toml.Unmarshal(text, &values)
+	return values, err
 }
 
 // setFlag gives a list to a flag that can be repeated one by one, and to any
