@@ -4,5 +4,6 @@
 //	M ≈ L + S
 //
 // and fills in the entries of M that are unobserved. [Solve] runs any of the
-// [Methods], with any of the [Penalties] or your own. It needs no cgo.
+// [Methods] with any of the [Penalties], or a [Solver] or [Penalty] of your own.
+// It needs no cgo.
 package decompose

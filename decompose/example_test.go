@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -56,4 +57,36 @@ func ExamplePenalty() {
 	}
 	fmt.Printf("rank %d, 7 x 8 = %.2f\n", result.Rank(), result.L().At(6, 7))
 	// Output: rank 1, 7 x 8 = 56.00
+}
+
+// rowMedian takes each row's median for L: in a video, each pixel's usual value.
+type rowMedian struct{}
+
+func (rowMedian) Split(_ context.Context, m mat.Matrix, _ decompose.Options) (decompose.Parts, error) {
+	rows, cols := m.Dims()
+	l := mat.NewDense(rows, cols, nil)
+	for i := range rows {
+		if seen := slices.DeleteFunc(mat.Row(nil, i, m), math.IsNaN); len(seen) > 0 {
+			slices.Sort(seen)
+			l.SetRow(i, slices.Repeat([]float64{seen[len(seen)/2]}, cols))
+		}
+	}
+	return decompose.Parts{L: l}, nil
+}
+
+func ExampleSolver() {
+	m := mat.NewDense(2, 4, []float64{
+		3, 3, 90, 3,
+		4, math.NaN(), 4, 4,
+	})
+	// For a video, set the same options as pipeline.Options.Solver.
+	result, err := decompose.Solve(context.Background(), m, decompose.Options{CustomSolver: rowMedian{}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("rank %d, singular value %.1f, %v\n", result.Rank(), result.Values[0], result.Stop)
+	fmt.Println(result.L().RawRowView(1), result.S().RawRowView(0))
+	// Output:
+	// rank 1, singular value 10.0, converged
+	// [4 4 4 4] [0 0 87 0]
 }

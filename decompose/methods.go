@@ -29,19 +29,20 @@ type method struct {
 	MethodInfo
 	single solver[float32]
 	double solver[float64]
+	panels int // the matrices of M's size that it keeps, M among them
 }
 
 var methods = []method{
-	{MethodInfo{"altproj", "alternating projections", "for speed, when the rank is low", nil, ""}, altProj[float32], altProj[float64]},
-	{MethodInfo{"gd", "gradient descent on the factors", "to leave noise out of S, or when you know the share of outliers", nil, ""}, gradientDescent[float32], gradientDescent[float64]},
-	{MethodInfo{"pcp", "principal component pursuit, by ADMM", "for the convex problem of the papers, with its guarantee", []string{"nuclear"}, "nuclear"}, admm[float32], admm[float64]},
-	{MethodInfo{"nonconvex", "ADMM with a nonconvex penalty", "for more rank, outliers or holes than pcp recovers", PenaltyNames(), "mcp"}, admm[float32], admm[float64]},
-	{MethodInfo{defaultMethod, "nonconvex, with the rows and columns brought to like sizes", "when in doubt: it is the default for matrices", PenaltyNames(), "schatten"}, admm[float32], admm[float64]},
-	{MethodInfo{"apg", "accelerated proximal gradient", "to check pcp or nonconvex by another route", PenaltyNames(), "nuclear"}, acceleratedGradient[float32], acceleratedGradient[float64]},
-	{MethodInfo{"irnn", "iteratively reweighted nuclear norm", "for a concave penalty with no easy proximal step", concavePenalties(), "mcp"}, reweighted[float32], reweighted[float64]},
-	{MethodInfo{"fw", "Frank-Wolfe with thresholding", "to build L one singular vector at a time", []string{"nuclear"}, "nuclear"}, frankWolfe[float32], frankWolfe[float64]},
-	{MethodInfo{"normc", "alternating projections on a random sample", "for long rows with most entries missing", nil, ""}, sampledProjections[float32], sampledProjections[float64]},
-	{MethodInfo{"decolor", "contiguous outliers, by graph cut", "when columns are pictures and outliers are patches", nil, ""}, decolor[float32], decolor[float64]},
+	{MethodInfo{"altproj", "alternating projections", "for speed, when the rank is low", nil, ""}, altProj[float32], altProj[float64], 1},
+	{MethodInfo{"gd", "gradient descent on the factors", "to leave noise out of S, or when you know the share of outliers", nil, ""}, gradientDescent[float32], gradientDescent[float64], 1},
+	{MethodInfo{"pcp", "principal component pursuit, by ADMM", "for the convex problem of the papers, with its guarantee", []string{"nuclear"}, "nuclear"}, admm[float32], admm[float64], 3},
+	{MethodInfo{"nonconvex", "ADMM with a nonconvex penalty", "for more rank, outliers or holes than pcp recovers", PenaltyNames(), "mcp"}, admm[float32], admm[float64], 3},
+	{MethodInfo{defaultMethod, "nonconvex, with the rows and columns brought to like sizes", "when in doubt: it is the default for matrices", PenaltyNames(), "schatten"}, admm[float32], admm[float64], 3},
+	{MethodInfo{"apg", "accelerated proximal gradient", "to check pcp or nonconvex by another route", PenaltyNames(), "nuclear"}, acceleratedGradient[float32], acceleratedGradient[float64], 1},
+	{MethodInfo{"irnn", "iteratively reweighted nuclear norm", "for a concave penalty with no easy proximal step", concavePenalties(), "mcp"}, reweighted[float32], reweighted[float64], 1},
+	{MethodInfo{"fw", "Frank-Wolfe with thresholding", "to build L one singular vector at a time", []string{"nuclear"}, "nuclear"}, frankWolfe[float32], frankWolfe[float64], 1},
+	{MethodInfo{"normc", "alternating projections on a random sample", "for long rows with most entries missing", nil, ""}, sampledProjections[float32], sampledProjections[float64], 2},
+	{MethodInfo{"decolor", "contiguous outliers, by graph cut", "when columns are pictures and outliers are patches", nil, ""}, decolor[float32], decolor[float64], 2},
 }
 
 // Methods describes the solvers.

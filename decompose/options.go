@@ -21,6 +21,8 @@ type Options struct {
 	PenaltyParam float64
 	// CustomPenalty takes the place of Penalty.
 	CustomPenalty Penalty
+	// CustomSolver takes the place of Method, which then reads "custom".
+	CustomSolver Solver
 	// Lambda weighs ‖S‖₁ against the penalty on L. The default is
 	// 1/√(p·max(m, n)), where p is the observed share of M.
 	Lambda float64
@@ -48,6 +50,10 @@ type Options struct {
 	Seed uint64
 	// Threads limits the cores used. It never changes the result.
 	Threads int
+	// MaxMemory is the number of bytes that the solve and one call of Result.L
+	// or S may take, besides M. A solve that would need more fails with
+	// ErrMemory, at the start or when its rank grows. The default is no limit.
+	MaxMemory int64
 	// OnIteration is called after each iteration, on the caller's goroutine.
 	OnIteration func(Progress)
 }
@@ -75,6 +81,7 @@ func (o Options) Validate() error {
 		{"frame-width", float64(o.FrameWidth), math.Inf(1)},
 		{"tol", o.Tol, 1},
 		{"max-iter", float64(o.MaxIter), math.Inf(1)},
+		{"max-memory", float64(o.MaxMemory), math.Inf(1)},
 		{"threads", float64(o.Threads), math.Inf(1)},
 	} {
 		switch {
@@ -91,6 +98,9 @@ func (o Options) Validate() error {
 
 // WithDefaults fills in the defaults that do not depend on the matrix.
 func (o Options) WithDefaults() Options {
+	if o.CustomSolver != nil {
+		o.Method = cmp.Or(o.Method, customMethod)
+	}
 	if o.Penalty != "" || o.CustomPenalty != nil {
 		o.Method = cmp.Or(o.Method, "nonconvex")
 	}
@@ -110,6 +120,12 @@ func (o Options) WithDefaults() Options {
 }
 
 func (o Options) validatePairing() error {
+	if o.CustomSolver != nil {
+		if o.Method != customMethod || o.Penalty != "" || o.PenaltyParam != 0 || o.CustomPenalty != nil {
+			return errors.New("a custom solver takes no method and no penalty")
+		}
+		return nil
+	}
 	method, ok := findMethod(o.Method)
 	if !ok {
 		return fmt.Errorf("method is %q: it must be one of %s", o.Method, strings.Join(MethodNames(), ", "))
@@ -137,8 +153,12 @@ func (o Options) validatePairing() error {
 	return nil
 }
 
-// fit checks the options that depend on the shape.
-func (o Options) fit(rows, cols int) error {
+// ValidateFor is Validate, and also checks the options that depend on the shape
+// of the matrix. Solve calls it; call it sooner to spare loading a matrix in vain.
+func (o Options) ValidateFor(rows, cols int) error {
+	if err := o.Validate(); err != nil {
+		return err
+	}
 	switch {
 	case rows == 0 || cols == 0:
 		return fmt.Errorf("the matrix is empty: %d x %d", rows, cols)
@@ -147,5 +167,5 @@ func (o Options) fit(rows, cols int) error {
 	case o.FrameWidth > 0 && rows%o.FrameWidth != 0:
 		return fmt.Errorf("frame-width is %d: it must divide the %d rows", o.FrameWidth, rows)
 	}
-	return nil
+	return o.WithDefaults().checkMemory(rows, cols, 1)
 }

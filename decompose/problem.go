@@ -45,12 +45,15 @@ type problem[T vec.Float] struct {
 func newProblem[T vec.Float](ctx context.Context, m mat.Matrix, options Options) *problem[T] {
 	p := &problem[T]{Options: options, ctx: ctx, random: rand.New(rand.NewPCG(options.Seed, 0)), iteration: -1}
 	rows, cols := m.Dims()
-	if p.transposed = rows < cols && options.FrameWidth == 0; p.transposed {
+	if p.transposed = options.transposes(rows, cols); p.transposed {
 		rows, cols = cols, rows
 	}
 	p.tiling = newTiling[T](rows, cols, options.Threads)
 	return p
 }
+
+// transposes reports whether a matrix is turned to make it tall. Frames must stay columns.
+func (o Options) transposes(rows, cols int) bool { return rows < cols && o.FrameWidth == 0 }
 
 // share is the part of M that is observed.
 func (p *problem[T]) share() float64 { return p.observed / float64(p.rows) / float64(p.cols) }
@@ -89,7 +92,7 @@ func (p *problem[T]) done(l *lowRank[T], squares float64) bool {
 	if p.OnIteration != nil && p.iteration > 0 {
 		p.OnIteration(Progress{p.iteration, l.rank(), p.residual})
 	}
-	p.err = cmp.Or(p.err, p.ctx.Err())
+	p.err = cmp.Or(p.err, p.ctx.Err(), p.checkMemory(p.rows, p.cols, l.rank()))
 	switch {
 	case math.IsNaN(squares) || math.IsInf(squares, 0):
 		p.err = errDiverged

@@ -20,12 +20,12 @@ const singleTol = 1e-4
 // with ctx's error once ctx is done. Running out of iterations is not an
 // error: see Result.Stop.
 func Solve(ctx context.Context, m mat.Matrix, options Options) (*Result, error) {
-	if err := options.Validate(); err != nil {
+	if err := options.ValidateFor(m.Dims()); err != nil {
 		return nil, err
 	}
 	options = options.WithDefaults()
-	if err := options.fit(m.Dims()); err != nil {
-		return nil, err
+	if options.CustomSolver != nil {
+		return runCustom(ctx, m, options)
 	}
 	method, _ := findMethod(options.Method)
 	if options.Tol >= singleTol {

@@ -59,15 +59,17 @@ func newTiling[T vec.Float](rows, cols, threads int) tiling[T] {
 	if rows*cols < smallMatrix {
 		g.threads = 1
 	}
-	// Sums are gathered by runs of tiles that depend on the shape alone, so
-	// their rounding is the same on any number of cores.
-	g.partial = make([][]float64, min(g.tiles, max(4, min(g.tiles/8, 128))))
+	g.partial = make([][]float64, tileRuns(g.tiles))
 	g.threads = min(g.threads, len(g.partial))
 	for range g.threads {
 		g.workers = append(g.workers, &worker[T]{tile: grid[T](cols, g.height), rows: grid[T](4, g.height)})
 	}
 	return g
 }
+
+// tileRuns is how many runs of tiles the sums are gathered by. It depends on
+// the shape alone, so their rounding is the same on any number of cores.
+func tileRuns(tiles int) int { return min(tiles, max(4, min(tiles/8, 128))) }
 
 // newPanel returns a panel of zeros.
 func (g *tiling[T]) newPanel(cols int) panel[T] {
