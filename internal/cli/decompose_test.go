@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"maps"
 	"math"
 	"testing"
@@ -27,12 +28,25 @@ func TestMatrixScripts(t *testing.T) {
 	commands["near"] = near
 	testscript.Run(t, testscript.Params{Dir: "testdata/matrix", Cmds: commands, Setup: func(env *testscript.Env) error {
 		for name, matrix := range files {
-			if err := writeMatrix(env.WorkDir, name, matrix); err != nil {
+			rows, cols := matrix.Dims()
+			if err := writeMatrix(env.WorkDir, name, matrix, []int{rows, cols}); err != nil {
 				return err
 			}
 		}
-		return nil
+		return errors.Join(
+			writeMatrix(env.WorkDir, "frames.npy", m, []int{400, 5, 20}),
+			writeMatrix(env.WorkDir, "scaled.npy", scaleColumns(m), []int{100, 400}),
+			writeMatrix(env.WorkDir, "scaledL.npy", scaleColumns(l), []int{100, 400}),
+		)
 	}})
+}
+
+// scaleColumns makes three columns thirty times as large.
+func scaleColumns(m *mat.Dense) *mat.Dense {
+	scaled := mat.DenseCopyOf(m)
+	large := scaled.Slice(0, m.RawMatrix().Rows, 0, 3).(*mat.Dense)
+	large.Scale(30, large)
+	return scaled
 }
 
 // near GOT WANT checks that two .npy files agree to five digits.
