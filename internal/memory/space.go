@@ -7,8 +7,12 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// threadSpace is held back for the stacks and C heaps of threads yet to start.
-const threadSpace = 256 << 20
+const (
+	// threadSpace is held back for the stacks and C heaps of threads yet to start.
+	threadSpace = 256 << 20
+	// heapSpace is free within what Go reserves for its heap at the start.
+	heapSpace = 32 << 20
+)
 
 // addressSpace is what is left under ulimit -v, which only Linux enforces.
 func addressSpace() (uint64, error) {
@@ -22,6 +26,6 @@ func addressSpace() (uint64, error) {
 	}
 	var pages uint64
 	_, err = fmt.Sscan(string(sizes), &pages)
-	left := limit.Cur - min(pages*uint64(os.Getpagesize()), limit.Cur-1)
-	return left - min(left/2, threadSpace), err
+	left := limit.Cur - min(pages*uint64(os.Getpagesize()), limit.Cur)
+	return max(left-min(left/2, threadSpace), heapSpace), err
 }
