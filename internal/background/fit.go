@@ -24,7 +24,7 @@ const (
 
 // VideoSolver fills in the solver settings that suit noisy 8-bit frames.
 func VideoSolver(o decompose.Options) decompose.Options {
-	if o.Penalty == "" && o.CustomPenalty == nil && o.Lambda == 0 {
+	if o.Penalty == "" && o.CustomPenalty == nil && o.CustomSolver == nil && o.Lambda == 0 {
 		o.Method = cmp.Or(o.Method, "altproj")
 	}
 	if o.Rank == 0 {
