@@ -2,7 +2,8 @@
 // of CDnet, the change detection benchmark. It needs neither cgo nor OpenCV.
 //
 // [Counts] tallies masks held in memory. [OpenTruth] and [Truth.Score] do the
-// same for folders of pictures.
+// same for folders of pictures. [ScoreBackground] rates a background by the
+// measures of SBMnet, the scene background modelling benchmark.
 package metrics
 
 import (
@@ -114,7 +115,7 @@ func (c Counts) Figures() Figures {
 	}
 }
 
-// A Measure is one of the seven figures, with its usual name.
+// A Measure is a figure with its usual name.
 type Measure struct {
 	Name  string
 	Value float64

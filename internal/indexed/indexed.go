@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"io"
 	"os"
 	"slices"
 
@@ -93,15 +94,24 @@ func (p *Picture) setGreys(n int) {
 	}
 }
 
-func (p *Picture) decode(file []byte) error {
-	config, _, err := image.DecodeConfig(bytes.NewReader(file))
+// Decode reads a picture of any number of colours, unless it is too large.
+func Decode(file io.ReadSeeker) (image.Image, error) {
+	config, _, err := image.DecodeConfig(file)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if int64(config.Width)*int64(config.Height) > maxPixels {
-		return fmt.Errorf("%dx%d is more than %d pixels", config.Width, config.Height, maxPixels)
+		return nil, fmt.Errorf("%dx%d is more than %d pixels", config.Width, config.Height, maxPixels)
 	}
-	decoded, _, err := image.Decode(bytes.NewReader(file))
+	if _, err := file.Seek(0, io.SeekStart); err != nil {
+		return nil, err
+	}
+	decoded, _, err := image.Decode(file)
+	return decoded, err
+}
+
+func (p *Picture) decode(file []byte) error {
+	decoded, err := Decode(bytes.NewReader(file))
 	if err != nil {
 		return err
 	}
