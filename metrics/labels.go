@@ -9,6 +9,10 @@ import (
 
 var black, transparent = color.RGBA{A: 255}, color.RGBA{}
 
+// MaskShadow is the value with which OpenCV's subtractors mark shadow. It counts
+// as background, unless a video's masks have no other value but 0.
+const MaskShadow = 127
+
 // A foreground is the colour that marks objects, and a file that uses it. Any
 // colour will do (1 and red are common), but a second one would be a guess: it
 // could as well mean shadow or "not labelled". The zero value is none so far.
@@ -44,12 +48,19 @@ func describe(c color.RGBA) string {
 
 func isGrey(c color.RGBA) bool { return c == color.RGBA{c.R, c.R, c.R, 255} }
 
-// maskLabel and truthLabel give a colour's meaning in each kind of picture.
+// maskLabel, shadedMaskLabel and truthLabel give a colour's meaning in each kind of picture.
 func maskLabel(c color.RGBA) byte {
 	if c == black || c == transparent {
 		return Static
 	}
 	return Moving
+}
+
+func shadedMaskLabel(c color.RGBA) byte {
+	if isGrey(c) && c.R == MaskShadow {
+		return Static
+	}
+	return maskLabel(c)
 }
 
 func truthLabel(c color.RGBA) byte {

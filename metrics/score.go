@@ -16,6 +16,8 @@ type Frame struct {
 	Number              int
 	MaskPath, TruthPath string
 	Counts
+
+	shaded bool // MaskShadow is background
 }
 
 // A Score is the counts of a video: in sum, and for each scored frame in order.
@@ -32,42 +34,66 @@ func (t *Truth) Score(ctx context.Context, masks string, threads int) (Score, er
 	if err != nil {
 		return Score{}, err
 	}
+	score, marked, err := t.count(ctx, frames, threads, true)
+	if err == nil && !marked { // MaskShadow may then be these masks' foreground
+		score, _, err = t.count(ctx, frames, threads, false)
+	}
+	return score, err
+}
+
+func (t *Truth) count(ctx context.Context, frames []Frame, threads int, shaded bool) (score Score, marked bool, err error) {
 	pairs := make([]pair, parallel.Workers(threads))
 	reads := make([]reading, len(frames))
 	parallel.For(threads, len(frames), func(worker, i int) {
-		if ctx.Err() != nil {
+		if reads[i].err = ctx.Err(); reads[i].err != nil {
 			return
 		}
 		p := &pairs[worker]
+		frames[i].Counts, frames[i].shaded = Counts{}, shaded
 		if reads[i] = t.read(p, frames[i]); reads[i].err == nil {
 			frames[i].Add(p.mask.Pix, p.truth.Pix)
 		}
 	})
-	score := Score{Frames: frames}
+	return total(frames, reads)
+}
+
+// total sums the frames, and reports whether any mask file has foreground.
+func total(frames []Frame, reads []reading) (score Score, marked bool, err error) {
+	score.Frames = frames
 	var all reading
 	for i, r := range reads {
-		if err := cmp.Or(ctx.Err(), r.err, all.mask.merge(r.mask), all.truth.merge(r.truth)); err != nil {
-			return Score{}, err
+		if err := cmp.Or(r.err, all.mask.merge(r.mask), all.truth.merge(r.truth)); err != nil {
+			return Score{}, false, err
 		}
 		score.Merge(frames[i].Counts)
 	}
 	if score.Pixels() == 0 {
-		return Score{}, fmt.Errorf("nothing to score: from %s on, every pixel is unknown or outside the region", frames[0].TruthPath)
+		return Score{}, false, fmt.Errorf("nothing to score: from %s on, every pixel is unknown or outside the region", frames[0].TruthPath)
 	}
-	return score, nil
+	return score, all.mask != foreground{}, nil
 }
 
-// Pictures reads a frame as it was scored: a mask of 0 and 255, and truth in
+// Pictures reads a frame as Score did: a mask of 0 and 255, and truth in
 // CDnet's labels with the region applied.
 func (t *Truth) Pictures(f Frame) (mask, truth *image.Gray, err error) {
 	var p pair
 	if err := t.read(&p, f).err; err != nil {
 		return nil, nil, err
 	}
-	gray := func(p *indexed.Picture) *image.Gray {
-		return &image.Gray{Pix: p.Pix, Stride: p.Width, Rect: image.Rect(0, 0, p.Width, p.Height)}
-	}
 	return gray(&p.mask), gray(&p.truth), nil
+}
+
+// Labels reads the truth alone, as for a frame of ScoreSequence. It must be of the given size.
+func (t *Truth) Labels(f Frame, size image.Point) (*image.Gray, error) {
+	var p indexed.Picture
+	if _, err := t.readTruth(&p, f, size); err != nil {
+		return nil, err
+	}
+	return gray(&p), nil
+}
+
+func gray(p *indexed.Picture) *image.Gray {
+	return &image.Gray{Pix: p.Pix, Stride: p.Width, Rect: image.Rect(0, 0, p.Width, p.Height)}
 }
 
 type pair struct{ mask, truth indexed.Picture }
@@ -79,17 +105,24 @@ type reading struct {
 }
 
 func (t *Truth) read(p *pair, f Frame) (r reading) {
-	if r.truth, r.err = readLabels(&p.truth, f.TruthPath, truthLabel); r.err != nil {
-		return r
+	label := maskLabel
+	if f.shaded {
+		label = shadedMaskLabel
 	}
-	if r.mask, r.err = readLabels(&p.mask, f.MaskPath, maskLabel); r.err != nil {
-		return r
+	if r.mask, r.err = readLabels(&p.mask, f.MaskPath, label); r.err == nil {
+		r.truth, r.err = t.readTruth(&p.truth, f, image.Pt(p.mask.Width, p.mask.Height))
 	}
-	if p.mask.Width != p.truth.Width || p.mask.Height != p.truth.Height {
-		r.err = fmt.Errorf("%s is %dx%d but %s is %dx%d",
-			f.MaskPath, p.mask.Width, p.mask.Height, f.TruthPath, p.truth.Width, p.truth.Height)
-		return r
-	}
-	r.err = t.region.apply(&p.truth)
 	return r
+}
+
+// readTruth reads the labels that go with a mask of that size.
+func (t *Truth) readTruth(p *indexed.Picture, f Frame, mask image.Point) (foreground, error) {
+	found, err := readLabels(p, f.TruthPath, truthLabel)
+	if err != nil {
+		return found, err
+	}
+	if mask != image.Pt(p.Width, p.Height) {
+		return found, fmt.Errorf("%s is %dx%d but %s is %dx%d", f.MaskPath, mask.X, mask.Y, f.TruthPath, p.Width, p.Height)
+	}
+	return found, t.region.apply(p)
 }

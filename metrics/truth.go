@@ -18,7 +18,10 @@ import (
 
 // Truth is the labelled frames of one video that are to be scored.
 type Truth struct {
+	video labelled.Video
 	files []numbered.File
+	// first is the number that the truth gives the input's first frame: 0 or 1.
+	first int
 	// fromZero says that the truth counts a video file's frames from 0.
 	fromZero bool
 	region   *region // nil if all of the frame counts
@@ -39,7 +42,7 @@ func OpenTruth(dir string) (*Truth, error) {
 	if len(files) == 0 {
 		return nil, fmt.Errorf("%s has no numbered truth pictures", video.Truth)
 	}
-	t := &Truth{files: files, fromZero: files[0].Number == 0 && video.FromFile()}
+	t := &Truth{video: video, files: files, first: min(files[0].Number, 1), fromZero: files[0].Number == 0 && video.FromFile()}
 	if video.Range != "" {
 		if err := t.keepRange(video.Range); err != nil {
 			return nil, err
@@ -93,8 +96,7 @@ func (t *Truth) match(dir string) ([]Frame, error) {
 	}
 	frames := make([]Frame, len(t.files))
 	for i, truth := range t.files {
-		at, found := slices.BinarySearchFunc(masks, truth.Number+shift,
-			func(f numbered.File, number int) int { return f.Number - number })
+		at, found := findNumber(masks, truth.Number+shift)
 		if !found {
 			return nil, fmt.Errorf("%s has no mask for frame %d (%s); the masks are numbered %s, the scored truth %s",
 				dir, truth.Number+shift, filepath.Base(truth.Path), span(masks), span(t.files))
@@ -102,6 +104,10 @@ func (t *Truth) match(dir string) ([]Frame, error) {
 		frames[i] = Frame{Number: masks[at].Number, MaskPath: masks[at].Path, TruthPath: truth.Path}
 	}
 	return frames, nil
+}
+
+func findNumber(files []numbered.File, number int) (at int, found bool) {
+	return slices.BinarySearchFunc(files, number, func(f numbered.File, number int) int { return f.Number - number })
 }
 
 func span(files []numbered.File) string {

@@ -1,5 +1,5 @@
 // Package bench runs methods on the labelled videos of a data set, scores
-// them, and writes the tables and the report.
+// their masks and those of other programs, and writes the tables and the report.
 package bench
 
 import (
@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -27,6 +28,8 @@ type Method struct {
 	// Run writes a mask for each frame of input into a folder. It is never
 	// shown the truth.
 	Run func(ctx context.Context, input, masks string) (Run, error)
+	// Results stands in for Run, for masks that another program has made.
+	Results *labelled.Results
 }
 
 // A Run is what a method tells of its work on one video.
@@ -41,7 +44,7 @@ type Benchmark struct {
 	Dataset string
 	Videos  []labelled.Entry
 	Methods []Method
-	// Dir is the output folder.
+	// Dir is the output folder. Without one, Results are scored but no report can be saved.
 	Dir     string
 	Threads int
 	// OnTrial hears of each trial as it ends.
@@ -85,29 +88,44 @@ func (b Benchmark) try(ctx context.Context, method Method, t *Trial) error {
 		return err
 	}
 	input, err := video.Input()
+	if err != nil && b.Dir != "" {
+		return err
+	}
+	path, err := b.obtainMasks(ctx, method, input, t)
 	if err != nil {
 		return err
 	}
-	masks, start := b.masksDir(t), time.Now()
-	if t.run, err = method.Run(ctx, input, masks); err != nil {
-		return err
-	}
-	t.elapsed = time.Since(start)
 	truth, err := metrics.OpenTruth(t.Video.Dir)
 	if err != nil {
 		return err
 	}
-	if t.score, err = truth.Score(ctx, masks, b.Threads); err != nil {
+	masks, err := OpenMasks(ctx, path)
+	if err != nil {
 		return err
 	}
-	t.worst, err = drawExamples(ctx, input, masks, truth, worstFrames(t.score.Frames))
+	defer masks.Close()
+	if t.score, err = masks.Score(ctx, truth, b.Threads); err != nil || b.Dir == "" {
+		return err
+	}
+	t.worst, err = drawExamples(ctx, input, masks, truth, t.score.Frames)
 	return err
 }
 
-// masksDir is CDnet's submission layout: one for each method, if there are several.
+// obtainMasks makes a video's masks, or finds them, and returns their path.
+func (b Benchmark) obtainMasks(ctx context.Context, method Method, input string, t *Trial) (path string, err error) {
+	if method.Results != nil {
+		return method.Results.Masks(t.Video)
+	}
+	path, start := b.masksDir(t), time.Now()
+	t.run, err = method.Run(ctx, input, path)
+	t.elapsed = time.Since(start)
+	return path, err
+}
+
+// masksDir is CDnet's submission layout: one for each method, if several are run.
 func (b Benchmark) masksDir(t *Trial) string {
 	dir := b.Dir
-	if len(b.Methods) > 1 {
+	if slices.ContainsFunc(b.Methods, func(m Method) bool { return m.Run != nil && m.Name != t.Method }) {
 		dir = filepath.Join(dir, "methods", strings.ReplaceAll(t.Method, ":", "-"))
 	}
 	return filepath.Join(dir, "results", t.Video.Category, t.Video.Name)
@@ -115,15 +133,22 @@ func (b Benchmark) masksDir(t *Trial) string {
 
 // Claim makes Dir ready, as output.Claim does.
 func (b Benchmark) Claim(overwrite bool) error {
-	// Earlier masks may be linked in as truth or input. Each folder named costs
+	// Earlier masks may be linked in as truth, input or results. Each folder named costs
 	// a pass over all the results, so name only those that lead into Dir.
 	var inside []string
 	dir := resolve(b.Dir) + string(filepath.Separator)
 	for _, entry := range b.Videos {
 		video, _ := labelled.Open(entry.Dir) // a fault shows in the video's trial
 		input, _ := video.Input()
-		for _, path := range []string{video.Truth, input} {
-			if strings.HasPrefix(resolve(path), dir) {
+		paths := []string{video.Truth, input}
+		for _, method := range b.Methods {
+			if method.Results != nil {
+				masks, _ := method.Results.Masks(entry)
+				paths = append(paths, masks)
+			}
+		}
+		for _, path := range paths {
+			if path != "" && strings.HasPrefix(resolve(path), dir) {
 				inside = append(inside, path)
 			}
 		}

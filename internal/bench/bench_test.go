@@ -12,6 +12,7 @@ import (
 	"image/png"
 	"math"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -129,8 +130,31 @@ func TestNamesStayText(t *testing.T) {
 }
 
 func TestTheWorstFrameIsDrawnOverItsOwnInput(t *testing.T) {
-	scores, _ := run(t, newBenchmark(t, map[string]int{"one/a": 16}, copying))
+	b := newBenchmark(t, map[string]int{"one/a": 16}, copying)
+	// Other programs have masks for the scored frames alone, or in a video without numbers.
+	folder, video := t.TempDir(), t.TempDir()
+	writeBar(t, filepath.Join(folder, "a/9.png"), 16, 48)
+	input := filepath.Join(b.Dataset, "one/a/input/*.png")
+	if err := errors.Join(
+		os.WriteFile(filepath.Join(b.Dataset, "one/a/temporalROI.txt"), []byte("9 9"), 0o666),
+		exec.Command("ffmpeg", "-pattern_type", "glob", "-i", input, "-c:v", "ffv1", filepath.Join(video, "a.mkv")).Run(),
+	); err != nil {
+		t.Fatal(err)
+	}
+	for _, tree := range []string{folder, video} {
+		results, err := labelled.FindResults(tree, b.Videos)
+		if err != nil {
+			t.Fatal(err)
+		}
+		b.Methods = append(b.Methods, Method{Name: tree, Results: results})
+	}
+	scores, _ := run(t, b)
 	worst := scores.trials[0].worst
+	for _, trial := range scores.trials[1:] {
+		if len(trial.worst) != 1 || !bytes.Equal(trial.worst[0].JPEG, worst[0].JPEG) {
+			t.Errorf("%s has another picture of the same errors: %v", trial.Method, trial.Err)
+		}
+	}
 	if len(worst) != 1 || worst[0].Number != 9 {
 		t.Fatalf("got %d frames, want frame 9 alone", len(worst))
 	}

@@ -7,8 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-
-	"github.com/bgsplit/bgsplit/metrics"
 )
 
 func (s *Scores) writeCSV(w io.Writer) error {
@@ -28,9 +26,12 @@ func (s *Scores) writeCSV(w io.Writer) error {
 func (r Row) record(method string) []string {
 	var figures [8]string
 	if r.Figures != nil {
-		for i, measure := range append(r.List(), metrics.Measure{Value: r.FPS}) {
+		for i, measure := range r.List() {
 			figures[i] = fmt.Sprintf("%.6f", measure.Value)
 		}
+	}
+	if r.FPS > 0 {
+		figures[len(figures)-1] = fmt.Sprintf("%.6f", r.FPS)
 	}
 	var counts [5]string
 	if r.Counts != nil {
@@ -39,7 +40,7 @@ func (r Row) record(method string) []string {
 		}
 	}
 	names := []string{
-		strconv.Itoa(formatVersion), method, r.Level(), asText(r.Category), asText(r.Video),
+		strconv.Itoa(formatVersion), asText(method), r.Level(), asText(r.Category), asText(r.Video),
 		strconv.Itoa(r.Scored), strconv.Itoa(r.Failed),
 	}
 	return slices.Concat(names, figures[:], counts[:], []string{asText(r.Error)})

@@ -11,7 +11,6 @@ import (
 	"golang.org/x/image/draw"
 
 	"github.com/bgsplit/bgsplit/frames"
-	"github.com/bgsplit/bgsplit/internal/numbered"
 	"github.com/bgsplit/bgsplit/internal/page"
 	"github.com/bgsplit/bgsplit/metrics"
 )
@@ -57,32 +56,28 @@ func worstFrames(all []metrics.Frame) (worst []metrics.Frame) {
 	return worst
 }
 
-// drawExamples reads the chosen frames again and colours their errors.
-func drawExamples(ctx context.Context, input, masks string, truth *metrics.Truth, chosen []metrics.Frame) (examples []example, err error) {
-	// There is a mask for each frame, so the masks tell which frames to skip.
-	order, err := numbered.List(masks)
+// drawExamples reads the worst frames again and colours their errors.
+func drawExamples(ctx context.Context, input string, masks Masks, truth *metrics.Truth, scored []metrics.Frame) (examples []example, err error) {
+	indices, err := truth.Indices()
 	if err != nil {
 		return nil, err
 	}
-	source, err := frames.Open(input, frames.Options{})
-	if err != nil {
-		return nil, err
-	}
-	defer source.Close()
-	var frame frames.Frame
-	for _, want := range chosen {
-		for ; order[0].Number != want.Number && err == nil; order = order[1:] {
-			err = cmp.Or(ctx.Err(), source.Skip())
+	video := &reader{ctx: ctx, path: input}
+	defer video.Close()
+	for _, want := range worstFrames(scored) {
+		index := indices[slices.Index(scored, want)]
+		frame, err := video.frame(index)
+		if err != nil {
+			return nil, fmt.Errorf("reading frame %d of %s again: %w", want.Number, input, err)
 		}
-		if err = cmp.Or(err, source.Read(&frame)); err != nil {
-			return nil, fmt.Errorf("reading frame %d again: %w", want.Number, err)
-		}
-		order = order[1:]
-		mask, labels, err := truth.Pictures(want)
+		mask, labels, err := masks.pictures(truth, want, index)
 		if err != nil {
 			return nil, err
 		}
-		picture := shrink(colourErrors(frame, mask.Pix, labels.Pix))
+		if size := mask.Rect.Size(); size != image.Pt(frame.Width, frame.Height) {
+			return nil, fmt.Errorf("%s is %dx%d but %s is %dx%d", want.MaskPath, size.X, size.Y, input, frame.Width, frame.Height)
+		}
+		picture := shrink(colourErrors(*frame, mask.Pix, labels.Pix))
 		examples = append(examples, example{want, page.JPEG(picture, 85)})
 	}
 	return examples, nil

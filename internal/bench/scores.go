@@ -69,7 +69,7 @@ func (t *Trial) row() Row {
 	}
 	row.Scored, row.Figures, row.Counts = 1, new(t.score.Figures()), &t.score.Counts
 	row.ScoredFrames, row.Frames, row.Seconds = len(t.score.Frames), t.run.Frames, t.elapsed.Seconds()
-	row.FPS, row.Settings = float64(row.Frames)/row.Seconds, t.run.Settings
+	row.FPS, row.Settings = row.speed(), t.run.Settings
 	return row
 }
 
@@ -87,9 +87,17 @@ func mean(category string, rows []Row) Row {
 		}
 	}
 	if figures != nil {
-		total.Figures, total.FPS = new(metrics.Mean(figures)), float64(total.Frames)/total.Seconds
+		total.Figures, total.FPS = new(metrics.Mean(figures)), total.speed()
 	}
 	return total
+}
+
+// speed is 0 for masks that another program has made.
+func (r Row) speed() float64 {
+	if r.Seconds == 0 {
+		return 0
+	}
+	return float64(r.Frames) / r.Seconds
 }
 
 func (m MethodScores) videosOf(category string) (videos []Row) {

@@ -50,14 +50,19 @@ func (m MethodScores) table() table {
 	for _, measure := range columns(metrics.Figures{}) {
 		t.Header = append(t.Header, measure.Name)
 	}
-	t.Header = append(t.Header, "Frames/s")
+	timed := m.Overall.FPS > 0
+	if timed {
+		t.Header = append(t.Header, "Frames/s")
+	}
 	for _, row := range m.Rows() {
 		l := line{Row: row, Name: row.name(), Note: row.note()}
 		if row.Figures != nil {
 			for _, measure := range columns(*row.Figures) {
 				l.Cells = append(l.Cells, fmt.Sprintf("%.4f", measure.Value))
 			}
-			l.Cells = append(l.Cells, fmt.Sprintf("%.1f", row.FPS))
+			if timed {
+				l.Cells = append(l.Cells, row.speedText())
+			}
 		}
 		t.Lines = append(t.Lines, l)
 	}
@@ -71,7 +76,7 @@ func (s *Scores) comparison() table {
 	}
 	speeds := line{Name: "Frames/s"}
 	for _, method := range s.Methods {
-		t.Header = append(t.Header, method.Method)
+		t.Header = append(t.Header, printable(method.Method))
 		for i, row := range method.Rows() {
 			cell := "failed"
 			if row.Figures != nil {
@@ -82,10 +87,17 @@ func (s *Scores) comparison() table {
 			}
 			t.Lines[i].Cells = append(t.Lines[i].Cells, cell)
 		}
-		speeds.Cells = append(speeds.Cells, fmt.Sprintf("%.1f", method.Overall.FPS))
+		speeds.Cells = append(speeds.Cells, method.Overall.speedText())
 	}
 	t.Lines = append(t.Lines, speeds)
 	return t
+}
+
+func (r Row) speedText() string {
+	if r.FPS == 0 {
+		return "-"
+	}
+	return fmt.Sprintf("%.1f", r.FPS)
 }
 
 func (r Row) name() string { return cmp.Or(r.Video, r.Category, "Overall") }
@@ -121,7 +133,7 @@ func (t table) String() string {
 		}
 		nameWidth = max(nameWidth, runewidth.StringWidth(printable(lines[i].Name)))
 		for column, cell := range l.Cells {
-			widths[column] = max(widths[column], len(cell))
+			widths[column] = max(widths[column], runewidth.StringWidth(cell))
 		}
 	}
 	var all strings.Builder

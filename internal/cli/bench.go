@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,8 +22,12 @@ func benchCommand() *cli.Command {
 		Usage:     "run and score every labelled video below a folder",
 		UsageText: "bgsplit bench DATASET -o DIR [options]",
 		Description: "DATASET is a whole CDnet download, one category or one video.\n" +
-			"To compare methods, list them: --method altproj,pcp,nonconvex:mcp",
-		Flags:  slices.Concat(outputFlags(), []cli.Flag{configFlag()}, videoFlags(), solverFlags()),
+			"To compare methods, list them: --method altproj,pcp,nonconvex:mcp\n" +
+			"To show another program beside them, give its masks: --compare MOG2=results",
+		Flags: slices.Concat(outputFlags(), []cli.Flag{
+			configFlag(),
+			&cli.StringSliceFlag{Name: "compare", Usage: "also score the results `[NAME=]TREE` of another program; may be repeated", TakesFile: true},
+		}, videoFlags(), solverFlags()),
 		Before: applyConfig,
 		Action: benchmark,
 	}
@@ -44,6 +49,16 @@ func benchmark(c *cli.Context) error {
 	if b.Videos, err = labelled.Find(b.Dataset); err != nil {
 		return err
 	}
+	for _, entry := range c.StringSlice("compare") {
+		method, err := otherProgram(entry, b.Videos)
+		if err != nil {
+			return err
+		}
+		if slices.ContainsFunc(b.Methods, func(m bench.Method) bool { return m.Name == method.Name }) {
+			return usagef("two entries are named %s; give another name, as in --compare NAME=TREE", method.Name)
+		}
+		b.Methods = append(b.Methods, method)
+	}
 	if err := b.Claim(options.Overwrite); err != nil {
 		return err
 	}
@@ -54,7 +69,12 @@ func benchmark(c *cli.Context) error {
 	if err := cmp.Or(scores.Save(b.Dir), scores.Print(c.App.Writer)); err != nil {
 		return err
 	}
-	return benchOutcome(scores, filepath.Join(b.Dir, "report.html"))
+	report := filepath.Join(b.Dir, "report.html")
+	if err := benchOutcome(scores, "runs", report); err != nil {
+		return err
+	}
+	warn("the report is " + report)
+	return nil
 }
 
 // benchMethods reads --method as a list of entries, METHOD or METHOD:PENALTY.
@@ -79,6 +99,19 @@ func benchMethods(shared pipeline.Options) (methods []bench.Method, err error) {
 		methods = append(methods, bench.Method{Name: name, Run: maskMaker(options)})
 	}
 	return methods, nil
+}
+
+// otherProgram reads [NAME=]TREE. A path may have an = in it too, so one that exists is taken whole.
+func otherProgram(entry string, videos []labelled.Entry) (bench.Method, error) {
+	name, tree, named := strings.Cut(entry, "=")
+	if _, err := os.Stat(entry); err == nil || !named {
+		name, tree = "", entry
+	}
+	results, err := labelled.FindResults(tree, videos)
+	if err != nil {
+		return bench.Method{}, err
+	}
+	return bench.Method{Name: cmp.Or(name, results.Name), Results: results}, nil
 }
 
 func maskMaker(options pipeline.Options) func(ctx context.Context, input, masks string) (bench.Run, error) {
@@ -107,17 +140,17 @@ func announce(t *bench.Trial) {
 	warn(fmt.Sprintf("%s/%s, %s: %s", t.Video.Category, t.Video.Name, t.Method, outcome))
 }
 
-func benchOutcome(scores *bench.Scores, report string) error {
+// benchOutcome is an error if any trial failed. It calls them by that word, and says where the causes are.
+func benchOutcome(scores *bench.Scores, trials, where string) error {
 	var scored, failed int
 	for _, method := range scores.Methods {
 		scored, failed = scored+method.Overall.Scored, failed+method.Overall.Failed
 	}
 	switch {
 	case scored == 0:
-		return fmt.Errorf("no video could be scored; see %s", report)
+		return fmt.Errorf("no video could be scored; see %s", where)
 	case failed > 0:
-		return partialf("%d of %d runs failed; see %s", failed, scored+failed, report)
+		return partialf("%d of %d %s failed; see %s", failed, scored+failed, trials, where)
 	}
-	warn("the report is " + report)
 	return nil
 }

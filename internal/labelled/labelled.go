@@ -1,5 +1,5 @@
 // Package labelled finds labelled videos, and their parts, in CDnet's layout,
-// whatever the case of the names.
+// and their masks in a tree of results, whatever the case of the names.
 package labelled
 
 import (
@@ -15,7 +15,7 @@ import (
 var (
 	truthNames = []string{"groundtruth", "ground_truth", "ground-truth", "gt"}
 	// Files that keep a video company under its name.
-	sidecars = []string{".txt", ".json", ".xml", ".csv", ".srt", ".log", ".md5", ".zip"}
+	sidecars = []string{".txt", ".json", ".xml", ".csv", ".srt", ".log", ".md5", ".zip", ".html"}
 )
 
 // A Video holds the paths of a labelled video's parts.
@@ -64,11 +64,15 @@ func survey(dir string) (Video, error) {
 			v.Range = path
 		case name == "input":
 			v.pictures = path
-		case name == "input"+ext && !numbered.IsPicture(name) && !slices.Contains(sidecars, ext):
+		case name == "input"+ext && mayBeVideo(name):
 			v.files = append(v.files, path)
 		}
 	}
 	return v, err
+}
+
+func mayBeVideo(name string) bool {
+	return !numbered.IsPicture(name) && !slices.Contains(sidecars, strings.ToLower(filepath.Ext(name)))
 }
 
 func isFolder(entry os.DirEntry, path string) bool {
