@@ -29,6 +29,15 @@ var (
 // name, so "cam2_007_x264.png" is picture 7. Two pictures with one number are
 // an error, since nothing says which is meant.
 func List(dir string) ([]File, error) {
+	files, err := Scan(dir)
+	if err != nil {
+		return nil, err
+	}
+	return files, Distinct(files)
+}
+
+// Scan is List without the check that the numbers differ.
+func Scan(dir string) ([]File, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return nil, err
@@ -48,13 +57,31 @@ func List(dir string) ([]File, error) {
 		}
 	}
 	slices.SortStableFunc(files, func(a, b File) int { return cmp.Compare(a.Number, b.Number) })
+	return files, nil
+}
+
+// Distinct names the first two neighbours that have one number.
+func Distinct(files []File) error {
 	for i := 1; i < len(files); i++ {
 		if a, b := files[i-1], files[i]; a.Number == b.Number {
-			return nil, fmt.Errorf("%s: %s and %s are both picture %d",
-				dir, filepath.Base(a.Path), filepath.Base(b.Path), a.Number)
+			return fmt.Errorf("%s: %s and %s are both picture %d",
+				filepath.Dir(a.Path), filepath.Base(a.Path), filepath.Base(b.Path), a.Number)
 		}
 	}
-	return files, nil
+	return nil
+}
+
+// Compare orders two files by all the numbers in their names, from the left.
+func Compare(a, b File) int {
+	return slices.CompareFunc(Runs(a.Path), Runs(b.Path), func(x, y string) int {
+		x, y = strings.TrimLeft(x, "0"), strings.TrimLeft(y, "0")
+		return cmp.Or(cmp.Compare(len(x), len(y)), strings.Compare(x, y))
+	})
+}
+
+// Runs returns the runs of digits in a file's name.
+func Runs(path string) []string {
+	return digits.FindAllString(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), -1)
 }
 
 // IsPicture reports whether a name has a picture format's extension.
@@ -68,7 +95,7 @@ func digitRuns(entry os.DirEntry) []string {
 	if entry.IsDir() || name[0] == '.' || !IsPicture(name) {
 		return nil
 	}
-	runs := digits.FindAllString(strings.TrimSuffix(name, filepath.Ext(name)), -1)
+	runs := Runs(name)
 	slices.Reverse(runs)
 	return runs
 }
