@@ -27,6 +27,10 @@ import (
 // video is fragmented, which some old players cannot seek in.
 const longestPlainMP4 = 50_000
 
+// longestGap is the most time between two frames that MP4 can count in ticks.
+// A longer one, such as a night between pictures, is shortened to it.
+const longestGap = 6 * time.Hour
+
 // A Video describes a file to write.
 type Video struct {
 	Width, Height int
@@ -70,6 +74,7 @@ func (v Video) mux(format *C.AVFormatContext, stream *C.AVStream, packets iter.S
 	packet := C.av_packet_alloc()
 	defer C.av_packet_free(&packet)
 	last := C.int64_t(noStamp)
+	var previous, cut time.Duration
 	for p, err := range packets {
 		if err != nil {
 			return err
@@ -78,7 +83,8 @@ func (v Video) mux(format *C.AVFormatContext, stream *C.AVStream, packets iter.S
 			return err
 		}
 		copy(unsafe.Slice((*byte)(packet.data), packet.size), p.Data)
-		last = max(last+1, C.av_rescale_q(C.int64_t(p.Time), nanoseconds, stream.time_base))
+		cut, previous = cut+max(p.Time-previous-longestGap, 0), max(p.Time, 0)
+		last = max(last+1, C.av_rescale_q(C.int64_t(max(p.Time-cut, -longestGap)), nanoseconds, stream.time_base))
 		packet.pts, packet.dts, packet.duration = last, last, C.av_rescale_q(1, C.av_inv_q(v.rate()), stream.time_base)
 		if p.Key {
 			packet.flags = C.AV_PKT_FLAG_KEY
