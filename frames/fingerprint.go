@@ -26,7 +26,7 @@ func Fingerprint(path string) (string, error) {
 		return "", inputError(path, errors.Unwrap(err))
 	}
 	if info.IsDir() {
-		if files, err = numbered.List(path); err != nil {
+		if files, err = numbered.Scan(path); err != nil {
 			return "", err
 		}
 	}

@@ -1,6 +1,7 @@
 package frames
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -8,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/bgsplit/bgsplit/internal/dated"
 	"github.com/bgsplit/bgsplit/internal/numbered"
 	"github.com/bgsplit/bgsplit/internal/parallel"
 )
@@ -15,9 +17,10 @@ import (
 // aheadBytes bounds the pictures that are being decoded before they are asked for.
 const aheadBytes = 64 << 20
 
-// A folder yields its pictures at a steady rate, whatever their numbers.
+// A folder yields its pictures at their own times, or else at a steady rate.
 type folder struct {
 	files    []numbered.File
+	times    []time.Duration // nil for a steady rate
 	info     Info
 	onDamage func(Damage)
 	levels   func() levels
@@ -29,18 +32,19 @@ type folder struct {
 }
 
 func openFolder(dir string, options Options) (reader, error) {
-	files, err := numbered.List(dir)
+	pictures, err := listPictures(dir, options)
 	if err != nil {
 		return nil, err
 	}
+	files := pictures.Files
 	if len(files) == 0 {
 		return nil, fmt.Errorf("%s: the folder has no numbered pictures, such as in000001.jpg", dir)
 	}
-	f := &folder{files: files, at: -1, onDamage: options.OnDamage, levels: sync.OnceValue(func() levels { return findLevels(files) })}
+	f := &folder{files: files, times: pictures.Times, at: -1, onDamage: options.OnDamage, levels: sync.OnceValue(func() levels { return findLevels(files) })}
 	for _, file := range files {
 		first := loadPicture(file.Path, nil, f.levels)
 		if first.err == nil {
-			f.info = Info{Width: first.width, Height: first.height, FPS: options.FPS, Count: len(files)}
+			f.info = Info{Width: first.width, Height: first.height, FPS: cmp.Or(pictures.Rate(), options.FPS), Count: len(files)}
 			return f, nil
 		}
 		if err = fmt.Errorf("%s: %w", file.Path, first.err); errors.Is(err, errTooLarge) {
@@ -48,6 +52,16 @@ func openFolder(dir string, options Options) (reader, error) {
 		}
 	}
 	return nil, err
+}
+
+// listPictures leaves out the pictures' own times if options overrule them.
+func listPictures(dir string, options Options) (pictures dated.Sequence, err error) {
+	if options.ByNumber {
+		pictures.Files, err = numbered.List(dir)
+	} else if pictures, err = dated.List(dir); options.fpsGiven {
+		pictures = dated.Sequence{Files: pictures.Files}
+	}
+	return pictures, err
 }
 
 func (f *folder) Info() Info { return f.info }
@@ -64,6 +78,9 @@ func (f *folder) next() (number int, at time.Duration, err error) {
 }
 
 func (f *folder) time() time.Duration {
+	if f.times != nil {
+		return f.times[f.at]
+	}
 	return time.Duration(float64(f.at) * float64(time.Second) / f.info.FPS)
 }
 

@@ -7,7 +7,7 @@ import "time"
 // A Frame is one decoded picture.
 type Frame struct {
 	// Number names the frame's outputs: a video's frames count from 1, and a
-	// folder's pictures keep the numbers in their file names.
+	// folder's pictures keep the numbers in their file names if those rise.
 	Number int
 	// Time is when the frame is shown, counted from the first frame.
 	Time          time.Duration

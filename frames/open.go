@@ -21,7 +21,7 @@ const (
 // Options adjusts Open. The zero value is ready to use.
 type Options struct {
 	// FPS is the frame rate of input with none of its own, such as an image
-	// folder; 0 means DefaultFPS.
+	// folder; 0 means DefaultFPS. Any other value overrules the times of dated pictures.
 	FPS float64
 	// Span chooses the frames.
 	Span Span
@@ -35,6 +35,11 @@ type Options struct {
 	// properly. The source carries on past it where it can. It is called from
 	// within Open, Read and Skip.
 	OnDamage func(Damage)
+	// ByNumber takes a folder's pictures by rising number and at FPS, whatever
+	// their dates say.
+	ByNumber bool
+
+	fpsGiven bool
 }
 
 // Damage is a part of the input that is lost or spoilt.
@@ -58,6 +63,7 @@ func (o Options) Validate() error {
 }
 
 func (o Options) withDefaults() Options {
+	o.fpsGiven = o.FPS != 0
 	o.FPS, o.Span.Step = cmp.Or(o.FPS, DefaultFPS), cmp.Or(o.Span.Step, 1)
 	if o.OnDamage == nil {
 		o.OnDamage = func(Damage) {}

@@ -24,7 +24,7 @@ type (
 	Box = events.Box
 	// EventRules say what makes an event: MinSize ("0.1%" of the frame, or
 	// pixels as in "400px"), MinLength (0.3 s), MergeGap (2 s), the Padding of
-	// clips (1 s), and ClockStart (the file's creation time).
+	// clips (1 s), and ClockStart (see frames.StartTime).
 	EventRules = events.Rules
 )
 
@@ -58,7 +58,7 @@ func (r *run) prepareEvents() (err error) {
 	o.created = make([]time.Time, len(r.inputs))
 	for i, input := range r.inputs {
 		if o.Rules.ClockStart.IsZero() && !r.options.MasksOnly {
-			o.created[i] = cmp.Or(r.began, frames.StartTime(input))
+			o.created[i] = cmp.Or(r.began, frames.StartTime(input, r.options.reading()))
 		}
 	}
 	o.watched, err = region.Draw(o.Regions, o.Ignore, info.Width, info.Height)

@@ -60,8 +60,10 @@ type Options struct {
 	// is the layout that CDnet asks for. Save is then ignored.
 	MasksOnly bool
 
-	// FPS is the frame rate of input that has none of its own.
-	FPS float64
+	// FPS is the frame rate of input that has none of its own. It also overrules
+	// the times of dated pictures.
+	FPS      float64
+	byNumber bool // see chooseOrder
 	// Track picks among a file's video tracks, from 1.
 	Track int
 	// Span chooses the frames, whose outputs keep the input's numbers and times.
@@ -118,7 +120,7 @@ func (o Options) Validate() error {
 }
 
 func (o Options) reading() frames.Options {
-	return frames.Options{FPS: o.FPS, Track: o.Track, Span: o.Span, GiveUpAfter: o.GiveUpAfter}
+	return frames.Options{FPS: o.FPS, ByNumber: o.byNumber, Track: o.Track, Span: o.Span, GiveUpAfter: o.GiveUpAfter}
 }
 
 func (o Options) withDefaults(stream bool) Options {

@@ -103,6 +103,7 @@ func (r *run) open(ctx context.Context) (err error) {
 		if r.summary.Input.Parts, err = fingerprints(r.inputs); err != nil {
 			return err
 		}
+		r.chooseOrder()
 	}
 	if err = r.rewind(ctx); err == nil && r.isStream {
 		if err = r.holdOpening(); err != nil {

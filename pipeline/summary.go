@@ -51,6 +51,8 @@ type Input struct {
 	Width  int     `json:"width"`
 	Height int     `json:"height"`
 	FPS    float64 `json:"fps"`
+	// ByDate says that pictures were read by their dates, if they have any.
+	ByDate bool `json:"by_date,omitempty"`
 	// Parts has an entry for each file or folder, of which Path is the first.
 	Parts []Part `json:"parts,omitempty"`
 }

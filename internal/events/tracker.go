@@ -10,6 +10,10 @@ import (
 // mostBoxes bounds the size of an event.
 const mostBoxes = 16
 
+// longestFrame is the most time that one frame stands for. Pictures further
+// apart, as a trail camera takes them, show separate visits.
+const longestFrame = 15 * time.Minute
+
 // An Object is a connected part of a mask.
 type Object struct {
 	Box  image.Rectangle
@@ -74,7 +78,7 @@ func (t *Tracker) Add(frame int, at time.Duration, objects []Object) {
 		step = at - t.Last
 	}
 	// A frame does not stand for a hole in the recording before it.
-	shown := min(step, max(2*t.period, t.Step))
+	shown := min(step, max(2*t.period, t.Step), max(longestFrame, t.rules.MinLength))
 	t.Last, t.Step = at, step
 	moment := t.moment(frame, objects)
 	if moment == nil {
