@@ -48,6 +48,15 @@ func (j Job) Validate() error {
 	return nil
 }
 
+// Reachable tells a machine that lacks the batch's storage, where every input
+// would seem to be missing.
+func (j Job) Reachable() error {
+	if _, err := os.Stat(filepath.Join(filepath.Dir(string(j.Dir)), manifestName)); err != nil {
+		return fmt.Errorf("it cannot reach the batch's folder: %w", err)
+	}
+	return nil
+}
+
 // Name returns the name of the job's result folder.
 func (j Job) Name() string { return filepath.Base(string(j.Dir)) }
 

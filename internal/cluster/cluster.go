@@ -30,7 +30,8 @@ const (
 	heartbeatEvery = 2 * time.Second
 	// heartbeatTimeout is how soon a dead worker's recording goes to another.
 	heartbeatTimeout = 15 * time.Second
-	maxAttempts      = 10
+	// maxAttempts bounds those that crash, fail midway or lose their worker.
+	maxAttempts = 10
 	// longestAttempt is there because Temporal wants one; heartbeats find the dead.
 	longestAttempt = 30 * 24 * time.Hour
 )
@@ -64,7 +65,8 @@ func recording(ctx workflow.Context, job batch.Job) (outcome batch.Outcome, err 
 	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
 		StartToCloseTimeout: longestAttempt,
 		HeartbeatTimeout:    heartbeatTimeout,
-		RetryPolicy:         &temporal.RetryPolicy{MaximumAttempts: maxAttempts, MaximumInterval: time.Minute},
+		// The workers count the attempts, since Temporal would count stops and refusals too.
+		RetryPolicy: &temporal.RetryPolicy{MaximumInterval: time.Minute},
 	})
 	err = workflow.ExecuteActivity(ctx, activityName, job).Get(ctx, &outcome)
 	return outcome, err

@@ -46,11 +46,13 @@ func (c *Cluster) workflowID(job batch.Job) string {
 	return fmt.Sprintf("bgsplit/%s/%x", job.Name(), sum[:12])
 }
 
+const workerDied = "its worker stopped answering"
+
 // failure is the outcome of a workflow that ended without one.
 func failure(ended error) batch.Outcome {
 	message := "the workflow ended: " + errors.Unwrap(ended).Error()
 	if _, ok := errors.AsType[*temporal.TimeoutError](ended); ok {
-		message = "its worker stopped answering"
+		message = workerDied
 	} else if cause, ok := errors.AsType[*temporal.ApplicationError](ended); ok {
 		message = cause.Message()
 	}
@@ -59,6 +61,16 @@ func failure(ended error) batch.Outcome {
 
 // Idle reports whether the server knows of no worker on the queue.
 func (c *Cluster) Idle(ctx context.Context) bool {
+	workers, err := c.workers(ctx)
+	return err == nil && len(workers) == 0
+}
+
+// workers names those that the server has heard from in the last minutes. It
+// asks who polls for workflows, as a busy worker does not poll for activities.
+func (c *Cluster) workers(ctx context.Context) (names []string, err error) {
 	queue, err := c.client.DescribeTaskQueue(ctx, c.queue, enums.TASK_QUEUE_TYPE_WORKFLOW)
-	return err == nil && len(queue.GetPollers()) == 0
+	for _, poller := range queue.GetPollers() {
+		names = append(names, poller.GetIdentity())
+	}
+	return names, err
 }
