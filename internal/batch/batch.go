@@ -56,6 +56,8 @@ type Entry struct {
 	Inputs []Path `json:"inputs"`
 	Joined bool   `json:"joined,omitempty"`
 	Outcome
+	// Rerun says why a later attempt left the finished result as it was.
+	Rerun string `json:"rerun,omitempty"`
 }
 
 // An identity is what makes two entries the same recording.
@@ -86,7 +88,7 @@ func (b Batch) Plan() (jobs []Job, err error) {
 			job := Job{Version: formatVersion, Dir: Path(filepath.Join(dir, entry.Name)), Inputs: entry.Inputs, Flags: b.Flags}
 			if job.Renew = b.Overwrite && b.Resume; b.Overwrite && !b.Resume {
 				job.Replace = stamp(job.file(summaryName))
-				entry.Outcome = Outcome{Status: Waiting}
+				entry.Outcome, entry.Rerun = Outcome{Status: Waiting}, ""
 			}
 			jobs = append(jobs, job)
 		}
@@ -141,17 +143,30 @@ func (m *manifest) enter(dir string, inputs []Input, joined bool) []*Entry {
 
 // Record stores the jobs' outcomes.
 func (b Batch) Record(jobs []Job, outcomes []Outcome) error {
-	byName := map[string]Outcome{}
+	byName := map[string]int{}
 	for i, job := range jobs {
-		byName[job.Name()] = outcomes[i]
+		byName[job.Name()] = i
 	}
 	return b.update(func(m *manifest) {
 		for _, entry := range m.Recordings {
-			if outcome, ok := byName[entry.Name]; ok && outcome.Status != Waiting {
-				entry.Outcome = outcome
+			if i, ok := byName[entry.Name]; ok && outcomes[i].Status != Waiting {
+				entry.record(jobs[i], outcomes[i])
 			}
 		}
 	})
+}
+
+// record keeps a finished result that a failed attempt has not touched.
+func (e *Entry) record(job Job, outcome Outcome) {
+	// Without either sign, a result in the folder is some other run's.
+	wasFinished := e.Status.Finished() || exists(job.file(receiptName))
+	e.Outcome, e.Rerun = outcome, ""
+	if outcome.Status.Finished() || !wasFinished {
+		return
+	}
+	if kept := job.result(); kept.Status.Finished() {
+		e.Outcome, e.Rerun = kept, outcome.Message
+	}
 }
 
 // Index returns the path of the index page.

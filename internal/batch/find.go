@@ -22,6 +22,8 @@ type Input struct {
 	// label is the path as the user knows it; its last depth parts name the result.
 	label string
 	depth int
+	// argument is the index of the argument that stands for it.
+	argument int
 }
 
 // Found is what a batch's arguments stand for.
@@ -41,13 +43,13 @@ type Found struct {
 // alone and by name. Folders of results, such as dir, are not searched.
 func Find(arguments []string, dir string) (*Found, error) {
 	found := &Found{PassedOver: map[string]int{}, dir: Resolve(dir), seen: map[Path]bool{}}
-	for _, argument := range arguments {
+	for i, argument := range arguments {
 		for _, path := range expand(argument) {
 			label, err := filepath.Abs(path)
 			if err != nil {
 				return nil, err
 			}
-			found.add(Input{Resolve(path), label, 1})
+			found.add(Input{Resolve(path), label, 1, i})
 		}
 	}
 	if len(found.Inputs) == 0 {
@@ -105,7 +107,7 @@ func (f *Found) search(folder Input, names []string) {
 		path := filepath.Join(string(folder.path), name)
 		switch info, err := os.Stat(path); {
 		case isVideo(name) || err == nil && info.IsDir():
-			f.add(Input{Resolve(path), filepath.Join(folder.label, name), folder.depth + 1})
+			f.add(Input{Resolve(path), filepath.Join(folder.label, name), folder.depth + 1, folder.argument})
 		case !isRecording || !numbered.IsPicture(name):
 			f.PassedOver[strings.ToLower(filepath.Ext(name))]++
 		}

@@ -95,7 +95,7 @@ func TestNamesNeverCollide(t *testing.T) {
 				for _, pick := range picks {
 					label += "/" + parts[int(pick)%len(parts)]
 				}
-				inputs = append(inputs, Input{Path(fmt.Sprint(len(m.Recordings), label, len(inputs))), label, int(picks[0]%3) + 1})
+				inputs = append(inputs, Input{Path(fmt.Sprint(len(m.Recordings), label, len(inputs))), label, int(picks[0]%3) + 1, 0})
 			}
 			m.enter("", inputs, false)
 		}
@@ -141,7 +141,7 @@ func BenchmarkPlan100000(b *testing.B) {
 	var inputs []Input
 	for i := range 100_000 {
 		label := fmt.Sprintf("/archive/camera%d/%d.mp4", i/1000, i%1000)
-		inputs = append(inputs, Input{Path(label), label, 1})
+		inputs = append(inputs, Input{Path(label), label, 1, 0})
 	}
 	for b.Loop() {
 		if _, err := (Batch{Dir: b.TempDir(), Inputs: inputs}).Plan(); err != nil {

@@ -105,10 +105,17 @@ func describeBatch(c *cli.Context) (b batch.Batch, err error) {
 		return b, err
 	}
 	notePassedOver(found)
-	return batch.Batch{
+	b = batch.Batch{
 		Dir: options.Dir, Inputs: found.Inputs, Flags: forwardedFlags(c),
 		Join: c.Bool("join"), Overwrite: options.Overwrite, Resume: options.Resume,
-	}, nil
+	}
+	if b.Join {
+		b.SortByTime(startTime)
+		warnOfDisorder(b.Paths())
+	} else if c.IsSet("clock-start") && len(b.Inputs) > 1 {
+		return b, usagef("--clock-start would give all %d recordings the same time; leave it out to use their own, or add --join", len(b.Inputs))
+	}
+	return b, nil
 }
 
 // notePassedOver keeps recordings from being missed in silence.

@@ -27,7 +27,7 @@ func eventFlags() []cli.Flag {
 		text("min-length", "activity must last this `TIME` to count", defaults.MinLength.String()),
 		text("merge-gap", "a pause of up to this `TIME` does not end an event", defaults.MergeGap.String()),
 		text("padding", "a clip shows this `TIME` before and after its event", defaults.Padding.String()),
-		text("clock-start", "the recording began at `DATE`, such as 2025-03-01T18:30:00", "the file's creation time"),
+		text("clock-start", "the recording began at `DATE`, such as 2025-03-01T18:30:00", "from its metadata or its name"),
 	}
 }
 

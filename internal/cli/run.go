@@ -67,6 +67,7 @@ func run(c *cli.Context) error {
 	if frames.IsStream(inputs[0]) {
 		return runStream(c, inputs[0], options)
 	}
+	warnOfDisorder(inputs)
 	var clearProgress func()
 	options.Progress, clearProgress = newProgress("")
 	summary, err := pipeline.RunJoined(c.Context, inputs, options)
