@@ -38,7 +38,11 @@ func Flush(dir string) error {
 
 // A Committer writes files that vouch for the ones before them, as checkpoints
 // do. Each gets its name once all of those are on the disk, while work goes on.
-type Committer struct{ pending chan error }
+type Committer struct {
+	// Lease, if set, is checked before a file gets its name.
+	Lease   *Lease
+	pending chan error
+}
 
 // Start waits for the last file, and writes the next one's draft.
 func (c *Committer) Start(path string, produce func(io.Writer) error) error {
@@ -50,8 +54,18 @@ func (c *Committer) Start(path string, produce func(io.Writer) error) error {
 	}
 	pending := make(chan error, 1)
 	c.pending = pending
-	go func() { pending <- Publish(path, Flush(filepath.Dir(path))) }()
+	go func() { pending <- c.commit(path) }()
 	return nil
+}
+
+func (c *Committer) commit(path string) error {
+	flushed := Flush(filepath.Dir(path)) // this is where a lost file server keeps it waiting
+	if c.Lease != nil {
+		if err := c.Lease.Check(); err != nil {
+			return err
+		}
+	}
+	return Publish(path, flushed)
 }
 
 // Wait returns when the last file has its name, or cannot have it.

@@ -2,8 +2,10 @@ package output
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"syscall"
@@ -13,9 +15,69 @@ import (
 // ErrBusy says that a folder is locked.
 var ErrBusy = errors.New("another process is writing results there")
 
-// Lock makes dir if need be, and keeps others from locking it until unlock is
-// called or this process dies. It locks a file, since NFS cannot lock a folder.
+// tokenPrefix starts the name of the empty file that says who took the lock last.
+const tokenPrefix = ".lock-"
+
+// A Lease is a folder's lock, with a fencing token. A file server takes the lock
+// from a machine that it cannot reach, without a word to the process that held
+// it. So each holder removes the tokens of those before, and checks its own.
+type Lease struct {
+	lock  *os.File
+	token string
+}
+
+// Acquire makes dir if need be, and keeps others from locking it until Release
+// is called or this process dies.
+func Acquire(dir string) (*Lease, error) {
+	lock, err := lockFile(dir)
+	if err != nil {
+		return nil, err
+	}
+	l := &Lease{lock, filepath.Join(dir, tokenPrefix+rand.Text())}
+	for _, earlier := range find(dir, tokenPrefix+"*") {
+		err = errors.Join(err, os.RemoveAll(earlier))
+	}
+	if err == nil {
+		err = os.WriteFile(l.token, nil, 0o666)
+	}
+	if err != nil {
+		lock.Close()
+		return nil, fmt.Errorf("cannot lock %s: %w", dir, err)
+	}
+	return l, nil
+}
+
+// Check fails, with ErrBusy, once another process has taken the lock.
+func (l *Lease) Check() error {
+	// Truncating asks the server and not a cache, and shows cleaners that the file is in use.
+	token, err := os.OpenFile(l.token, os.O_WRONLY|os.O_TRUNC, 0)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ESTALE) {
+		return fmt.Errorf("%s: the lock is lost, so perhaps %w", filepath.Dir(l.token), ErrBusy)
+	} else if err != nil {
+		return err
+	}
+	return token.Close()
+}
+
+// Release unlocks the folder.
+func (l *Lease) Release() {
+	if os.Remove(l.token) == nil { // or else the lock's file is another's by now
+		_ = os.Remove(l.lock.Name()) // one that stays does no harm
+	}
+	l.lock.Close()
+}
+
+// Lock is Acquire for work so brief that it needs no Check.
 func Lock(dir string) (unlock func(), err error) {
+	lease, err := Acquire(dir)
+	if err != nil {
+		return nil, err
+	}
+	return lease.Release, nil
+}
+
+// lockFile locks a file in dir, since NFS cannot lock a folder.
+func lockFile(dir string) (*os.File, error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err
 	}
@@ -35,10 +97,7 @@ func Lock(dir string) (unlock func(), err error) {
 		// The last holder may have removed the file since it was opened.
 		held, _ := file.Stat()
 		if named, _ := os.Stat(path); os.SameFile(held, named) {
-			return func() {
-				_ = os.Remove(path) // one that stays does no harm
-				file.Close()
-			}, nil
+			return file, nil
 		}
 		file.Close()
 	}
