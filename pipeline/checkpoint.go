@@ -56,7 +56,7 @@ func (r *run) saveCheckpoint(sinks []*sink, mark frames.Bookmark) (err error) {
 		state = func(io.Writer) error { return nil }
 	}
 	// The sinks keep what only this checkpoint and the last one need.
-	if err := r.commits.Wait(); err != nil {
+	if err := cmp.Or(r.commits.Wait(), r.lease.Check()); err != nil {
 		return err
 	}
 	messages := map[string]json.RawMessage{}
@@ -76,6 +76,9 @@ func (r *run) saveCheckpoint(sinks []*sink, mark frames.Bookmark) (err error) {
 
 // tidy removes what is only there to resume from, unless the run can be resumed.
 func (r *run) tidy() error {
+	if err := r.lease.Check(); err != nil {
+		return err
+	}
 	if _, err := os.Stat(r.checkpointPath()); err == nil && r.failed {
 		return nil
 	}

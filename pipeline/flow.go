@@ -178,6 +178,9 @@ func (f *flow) gather(ctx context.Context) (batch []arrival) {
 
 // split separates a batch and hands it to the sinks.
 func (f *flow) split(ctx context.Context, batch []arrival) error {
+	if err := f.lease.Check(); err != nil {
+		return err
+	}
 	pictures := make([]*frames.Frame, len(batch))
 	for i, next := range batch {
 		pictures[i] = next.Frame

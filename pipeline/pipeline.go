@@ -30,6 +30,8 @@ type run struct {
 	failed    bool // run.json does not say that the run is complete
 	heard     *heard
 	commits   output.Committer
+	// lease is checked before the folder is changed.
+	lease *output.Lease
 	// halt ends any wait for the input.
 	halt context.CancelCauseFunc
 	// saved has each sink's message in the checkpoint, if the run resumes one.
@@ -84,11 +86,12 @@ func RunJoined(ctx context.Context, inputs []string, options Options) (*Summary,
 	if err := r.prepare(); err != nil {
 		return nil, err
 	}
-	unlock, err := output.Lock(options.Dir)
+	lease, err := output.Acquire(options.Dir)
 	if err != nil {
 		return nil, err
 	}
-	defer unlock()
+	defer lease.Release()
+	r.lease, r.commits.Lease = lease, lease
 	if err := r.claim(); err != nil {
 		return nil, err
 	}
@@ -187,6 +190,9 @@ func (r *run) process(ctx context.Context) error {
 	}
 	if !r.isStream {
 		r.recording.Close() // the sinks can use its memory as they finish
+	}
+	if lost := r.lease.Check(); lost != nil {
+		return lost // with the sinks open, since closing one publishes its files
 	}
 	r.cutShort = err != nil || !finished && !r.recording.Live()
 	if err = cmp.Or(err, finishAll(sinks)); err == nil && !finished {

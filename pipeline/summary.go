@@ -194,5 +194,8 @@ func (r *run) saveSummary() error {
 	if r.options.MasksOnly {
 		return nil
 	}
+	if err := r.lease.Check(); err != nil {
+		return err
+	}
 	return output.WriteJSON(filepath.Join(r.options.Dir, summaryName), r.summary)
 }
