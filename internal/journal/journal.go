@@ -35,11 +35,15 @@ func Open(path string, size int64) (*Journal, error) {
 			return nil, err
 		}
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
 	if err != nil {
 		return nil, err
 	}
 	if err := file.Truncate(size); err != nil {
+		return nil, cmp.Or(err, file.Close())
+	}
+	// With O_APPEND, a run that has lost its lock would add to its successor's records.
+	if _, err := file.Seek(size, io.SeekStart); err != nil {
 		return nil, cmp.Or(err, file.Close())
 	}
 	return &Journal{file, bufio.NewWriterSize(file, 1<<16), size, size}, nil
