@@ -19,7 +19,7 @@ export PYTHON ?= /usr/bin/python3
 CGO = CGO_ENABLED=1 CGO_CPPFLAGS="$$(pkg-config --cflags opencv4)" CGO_CXXFLAGS="-O2 -std=c++11 -DNDEBUG" \
 	CGO_LDFLAGS="$$(pkg-config --libs-only-L opencv4) $(OPENCV:%=-lopencv_%)"
 
-.PHONY: build demo test bench install package generate lint portable
+.PHONY: build demo test bench install package wheel test-wheel generate lint portable
 
 build:
 	@scripts/setup.sh build
@@ -40,11 +40,12 @@ test:
 	go test -C $(GENERATOR) ./...
 
 # make bench [SECTIONS="run decompose"] [REPEATS=5] [VIDEOS="a.mp4 b.avi"] [DATASET=dir]
-bench: build
+bench: build wheel
 	@scripts/setup.sh bench
 	@$(CGO) go build -tags $(TAGS) -o out/speed/ ./internal/speed/floor
-	@CGO_ENABLED=0 go build -o out/speed/ ./internal/speed ./internal/speed/solve
-	@out/speed/speed -python "$(PYTHON)" -sections "$(SECTIONS)" -repeats "$(REPEATS)" -dataset "$(DATASET)" $(VIDEOS)
+	@CGO_ENABLED=0 go build -o out/speed/ ./internal/speed ./internal/speed/apply ./internal/speed/solve
+	@"$(PYTHON)" -m zipfile -e out/wheel/*.whl out/speed/python
+	@PYTHONPATH=out/speed/python out/speed/speed -python "$(PYTHON)" -sections "$(SECTIONS)" -repeats "$(REPEATS)" -dataset "$(DATASET)" $(VIDEOS)
 
 # Builds as the user, and asks for root only to copy.
 install: build
@@ -53,6 +54,17 @@ install: build
 package: build
 	@scripts/setup.sh package
 	$(CGO) scripts/package.sh bin/bgsplit $(TAGS) out/package
+
+wheel:
+	@scripts/setup.sh wheel
+	@rm -rf out/wheel
+	scripts/wheel.sh out/wheel
+
+# The environment borrows only the system's NumPy, so that no index is needed.
+test-wheel: wheel
+	"$(PYTHON)" -m venv --clear --system-site-packages out/venv
+	out/venv/bin/pip install --quiet --no-index out/wheel/*.whl
+	out/venv/bin/python -B -m unittest discover -s python/tests
 
 generate:
 	@scripts/setup.sh build
@@ -66,9 +78,9 @@ lint:
 	$(CGO) bin/golangci-lint run --build-tags $(TAGS)
 	cd $(GENERATOR) && "$(CURDIR)/bin/golangci-lint" run
 	shellcheck .ci/run scripts/*.sh
-	cd internal/speed/peers && flake8 && mypy --python-executable "$(PYTHON)"
+	flake8 && mypy --python-executable "$(PYTHON)"
 
 # These packages promise to build without cgo, on any processor; and no public one brings in Temporal.
 portable:
-	CGO_ENABLED=0 GOARCH=arm64 go vet ./decompose/... ./metrics/... ./samples/...
+	CGO_ENABLED=0 GOARCH=arm64 go vet ./decompose/... ./metrics/... ./pipeline/subtract/... ./samples/...
 	! go list -tags $(TAGS) -deps ./decompose ./frames ./metrics ./pipeline ./samples | grep go.temporal.io

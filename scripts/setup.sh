@@ -1,5 +1,5 @@
 #!/bin/bash
-# Installs the system packages that are missing for the given jobs: build, test, bench, lint, package.
+# Installs the system packages that are missing for the given jobs: build, test, bench, lint, wheel, package.
 set -euo pipefail
 
 python=${PYTHON:-/usr/bin/python3}
@@ -11,7 +11,8 @@ need() {
   if ! "${@:3}" >/dev/null 2>&1; then
     read -ra names <<<"$1"
     debian+=("${names[@]}")
-    homebrew+=("$2")
+    read -ra names <<<"$2"
+    homebrew+=("${names[@]}")
   fi
 }
 
@@ -39,6 +40,11 @@ find_missing() {
       need flake8 flake8 command -v flake8
       need mypy mypy command -v mypy
       need python3-numpy numpy "$python" -c "import numpy"
+      ;;
+    wheel)
+      need g++ gcc command -v g++
+      need "python3-numpy python3-pip python3-setuptools python3-wheel python3-venv" "numpy python-setuptools" \
+        "$python" -c "import numpy, pip, setuptools, ensurepip; setuptools.Distribution().get_command_class('bdist_wheel')"
       ;;
     package)
       command -v dpkg >/dev/null || fail "a .deb can be built only on Debian or Ubuntu"

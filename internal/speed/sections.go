@@ -34,6 +34,7 @@ var sections = []section{
 			{name: "decoding and writing masks", command: []string{home + "/floor", video, scratch}},
 		}
 	})},
+	{name: "apply", title: "frames in memory to masks", run: (*suite).apply},
 	{name: "methods", title: "the main solvers on video", run: runsWith("--save masks --method ", "altproj", "gd", "pcp", "nonconvex")},
 	{name: "other-methods", title: "the other solvers on video", run: runsWith("--save masks --method ", "apg", "irnn", "fw", "normc", "decolor")},
 	{name: "paths", title: "the narrower vector paths", run: onVideos([]shape{medium}, func(video string) []entrant {
@@ -83,6 +84,28 @@ func runsWith(flag string, values ...string) func(*suite) {
 		}
 		return entrants
 	})
+}
+
+// apply times only the calls, from a new subtractor to the last mask.
+func (s *suite) apply() {
+	const raw = home + "/frames.bgr"
+	defer os.Remove(raw)
+	for _, video := range s.videos(small, medium, shape{1920, 1080, 300}) {
+		var width, height string
+		var count float64
+		must(fmt.Sscan(string(execute(s.peer("apply.py", "store", video, raw)...).stdout), &width, &height, &count))
+		timed := func(name string, command ...string) entrant {
+			return entrant{name, command, func(l *lap) {
+				must(fmt.Sscan(string(l.stdout), &l.seconds))
+				l.details = fmt.Sprintf("%.2f ms a frame", 1000*l.seconds/count)
+			}}
+		}
+		s.race(filepath.Base(video),
+			timed("MOG2's apply", s.peer("apply.py", "mog2", raw, width, height)...),
+			timed("Python, apply", s.peer("apply.py", "bgsplit", raw, width, height)...),
+			timed("Go, Apply", home+"/apply", raw, width, height, "1"),
+			timed("Go, ApplyAll of 8", home+"/apply", raw, width, height, "8"))
+	}
 }
 
 const tolerance, rank = "1e-3", "2"
