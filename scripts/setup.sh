@@ -44,7 +44,7 @@ find_missing() {
     wheel)
       need g++ gcc command -v g++
       need "python3-numpy python3-pip python3-setuptools python3-wheel python3-venv" "numpy python-setuptools" \
-        "$python" -c "import numpy, pip, setuptools, ensurepip; setuptools.Distribution().get_command_class('bdist_wheel')"
+        "$python" -c "import setuptools, numpy, pip, ensurepip; setuptools.Distribution().get_command_class('bdist_wheel')"
       ;;
     package)
       command -v dpkg >/dev/null || fail "a .deb can be built only on Debian or Ubuntu"
