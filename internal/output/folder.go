@@ -19,14 +19,15 @@ import (
 // slashes; "*" stands for any part of a name and "#" for a number, as in
 // "masks/bin#.png". If dir holds such files it is refused or, with overwrite,
 // they are removed. Other files are left alone, and dir is always refused if
-// one of the inputs, or a picture in an input folder, would be removed.
+// one of the inputs, or a picture in an input folder, would be removed. It is
+// also refused if results lie behind a link to another folder, where they must
+// be neither removed nor written over.
 //
 // Call it once the input is known to be good, so that a failure costs nothing.
 func Claim(dir string, overwrite bool, patterns []string, inputs ...string) error {
-	var results, drafts []string
+	var results []string
 	for _, pattern := range patterns {
 		results = append(results, find(dir, pattern)...)
-		drafts = append(drafts, find(dir, Draft(pattern))...)
 	}
 	for _, input := range inputs {
 		if holds(input, results) {
@@ -36,13 +37,43 @@ func Claim(dir string, overwrite bool, patterns []string, inputs ...string) erro
 	if len(results) > 0 && !overwrite {
 		return fmt.Errorf("%s already holds results (%s); choose another folder, or add --overwrite", dir, results[0])
 	}
-	for _, file := range slices.Concat(results, drafts) {
-		if err := os.Remove(file); err != nil {
-			return err
+	for _, file := range results {
+		if link := linkAbove(file, dir); link != "" {
+			return fmt.Errorf("%s is a link to a folder that holds results; remove the link or those results, or choose another folder", link)
 		}
-		removeEmptyParents(file, dir)
+	}
+	if err := Remove(dir, patterns); err != nil {
+		return err
 	}
 	return os.MkdirAll(dir, 0o777)
+}
+
+// Remove deletes the files below dir that match Claim's patterns, in the
+// patterns' order, with their drafts and the folders that this empties. It
+// follows no link.
+func Remove(dir string, patterns []string) error {
+	for _, pattern := range patterns {
+		for _, file := range slices.Concat(find(dir, Draft(pattern)), find(dir, pattern)) {
+			if linkAbove(file, dir) != "" {
+				continue
+			}
+			if err := os.Remove(file); err != nil {
+				return err
+			}
+			removeEmptyParents(file, dir)
+		}
+	}
+	return nil
+}
+
+// linkAbove returns a symbolic link on the way from top down to file, or "".
+func linkAbove(file, top string) string {
+	for dir := filepath.Dir(file); dir != filepath.Clean(top); dir = filepath.Dir(dir) {
+		if info, err := os.Lstat(dir); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+			return dir
+		}
+	}
+	return ""
 }
 
 // find lists the files below dir that match one of Claim's patterns.
@@ -73,7 +104,6 @@ func holds(input string, files []string) bool {
 
 func removeEmptyParents(file, top string) {
 	for dir := filepath.Dir(file); dir != filepath.Clean(top); dir = filepath.Dir(dir) {
-		// Unlike os.Remove, Rmdir spares a link to a folder.
 		if syscall.Rmdir(dir) != nil {
 			return
 		}

@@ -67,6 +67,22 @@ func TestClaimSparesTheInput(t *testing.T) {
 	}
 }
 
+func TestNothingIsRemovedThroughALink(t *testing.T) {
+	dir, moved := tree(t, "run.json stills/bg000001.png"), tree(t, ".part-bin000002.png bin000001.png")
+	if err := os.Symlink(moved, filepath.Join(dir, "masks")); err != nil {
+		t.Fatal(err)
+	}
+	if err := Claim(dir, true, patterns); err == nil || !strings.Contains(err.Error(), "masks is a link") {
+		t.Errorf("got %v", err)
+	}
+	checkTree(t, dir, "masks run.json stills stills/bg000001.png")
+	if err := Remove(dir, patterns); err != nil {
+		t.Fatal(err)
+	}
+	checkTree(t, dir, "masks")
+	checkTree(t, moved, ".part-bin000002.png bin000001.png")
+}
+
 func TestFailedWriteKeepsTheOldFile(t *testing.T) {
 	dir := tree(t, "a")
 	failure := errors.New("no more")
