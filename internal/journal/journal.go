@@ -22,6 +22,9 @@ type Journal struct {
 	file         *os.File
 	buffer       *bufio.Writer
 	size, synced int64
+	// syncErr is kept because the system reports a lost write only once: a
+	// second fsync would succeed without the data.
+	syncErr error
 }
 
 // Open keeps the first size bytes of a journal; 0 starts a new one.
@@ -42,7 +45,7 @@ func Open(path string, size int64) (*Journal, error) {
 	if err := file.Truncate(size); err != nil {
 		return nil, cmp.Or(err, file.Close())
 	}
-	return &Journal{file, bufio.NewWriterSize(file, 1<<16), size, size}, nil
+	return &Journal{file: file, buffer: bufio.NewWriterSize(file, 1<<16), size: size, synced: size}, nil
 }
 
 // Append adds a record.
@@ -51,7 +54,7 @@ func (j *Journal) Append(record []byte) error {
 	_, _ = j.buffer.Write(binary.LittleEndian.AppendUint32(header, checksum(record))) // an error stays in the buffer
 	_, err := j.buffer.Write(record)
 	j.size += int64(headerSize + len(record))
-	return err
+	return cmp.Or(j.syncErr, err)
 }
 
 // checksum starts from 1, or a stretch of zeros would pass for empty records.
@@ -62,15 +65,17 @@ func (j *Journal) Size() int64 { return j.size }
 
 // Sync puts the records so far on the disk.
 func (j *Journal) Sync() error {
-	if err := j.buffer.Flush(); err != nil || j.synced == j.size {
+	if err := cmp.Or(j.syncErr, j.buffer.Flush()); err != nil || j.synced == j.size {
 		return err
 	}
-	j.synced = j.size
-	return j.file.Sync()
+	if j.syncErr = j.file.Sync(); j.syncErr == nil {
+		j.synced = j.size
+	}
+	return j.syncErr
 }
 
 // Close hands the records to the system, after which Records can read them.
-func (j *Journal) Close() error { return cmp.Or(j.buffer.Flush(), j.file.Close()) }
+func (j *Journal) Close() error { return cmp.Or(j.syncErr, j.buffer.Flush(), j.file.Close()) }
 
 // Records reads a closed journal.
 func (j *Journal) Records() iter.Seq2[[]byte, error] { return Read(j.file.Name(), j.size) }

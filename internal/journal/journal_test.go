@@ -60,3 +60,23 @@ func TestAnyDamageIsAnError(t *testing.T) {
 		t.Error("a missing journal was accepted")
 	}
 }
+
+func TestFailedSyncStaysAnError(t *testing.T) {
+	j, err := Open(filepath.Join(t.TempDir(), "log"), 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	closed, _ := os.Open(j.file.Name())
+	if err := errors.Join(closed.Close(), j.Append([]byte("a"))); err != nil {
+		t.Fatal(err)
+	}
+	sound := j.file
+	j.file = closed // so that only the fsync fails, and only once
+	first := j.Sync()
+	j.file = sound
+	for i, err := range []error{first, j.Sync(), j.Append(nil), j.Close()} {
+		if err == nil {
+			t.Errorf("call %d succeeded", i)
+		}
+	}
+}
