@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -104,7 +103,10 @@ func (r *run) claim() error {
 	case err != nil && !r.options.Overwrite:
 		return fmt.Errorf("cannot resume: %w; --overwrite starts again", err)
 	case err != nil: // the separator may hold part of a checkpoint
-		return cmp.Or(r.prepare(), r.clear(true, r.options.patterns()))
+		if err := r.prepare(); err != nil {
+			return err
+		}
+		return r.clear(true, r.options.patterns())
 	case saved == nil:
 		return r.clear(r.options.Overwrite, r.options.patterns())
 	case saved.Summary.Complete:
@@ -161,6 +163,10 @@ func (r *run) resume(saved *checkpoint) error {
 	return nil
 }
 
+// laterSettings are those that the first release did not record, so that its
+// results cannot be compared in them.
+var laterSettings = []string{"max_rank", "outlier_share", "sample_share", "custom_penalty"}
+
 // matches says how the input or the settings of stored results differ, if they do.
 func (s *Summary) matches(stored *Summary) error {
 	sameContent := func(a, b Part) bool { return a.Fingerprint == b.Fingerprint }
@@ -170,6 +176,11 @@ func (s *Summary) matches(stored *Summary) error {
 	now, then := s.decisive(), stored.decisive()
 	both := maps.Clone(now)
 	maps.Copy(both, then)
+	for _, name := range laterSettings {
+		if then[name] == nil {
+			delete(both, name)
+		}
+	}
 	if !stored.Complete {
 		delete(both, "save_model") // it is yet to be written
 	}

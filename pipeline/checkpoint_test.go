@@ -178,6 +178,9 @@ func TestResumeRefusesAndLeavesAllAsItWas(t *testing.T) {
 		"with end":                 func(o *Options) { o.Span.End.Frame = 99 },
 		"with ignore":              func(o *Options) { o.Ignore = []string{"0,0 9,9"} },
 		"with seed":                func(o *Options) { o.Solver.Seed = 1 },
+		"with max-rank 0, not 2":   func(o *Options) { o.Solver.MaxRank = 2 },
+		"with outlier-share":       func(o *Options) { o.Solver.OutlierShare = 0.3 },
+		"with sample-share":        func(o *Options) { o.Solver.SampleShare = 0.3 },
 		"already holds results":    func(o *Options) { o.Resume = false },
 	} {
 		changed := options
@@ -201,6 +204,61 @@ func TestResumeRefusesAndLeavesAllAsItWas(t *testing.T) {
 	if summary := mustRun(t, options, input); summary.Kept != 0 || summary.Frames != 150 {
 		t.Errorf("overwriting gives %+v", summary)
 	}
+}
+
+// A weightedNorm is the nuclear norm times a weight.
+type weightedNorm float64
+
+func (w weightedNorm) Value(_ int, x float64) float64     { return float64(w) * x }
+func (w weightedNorm) Slope(int, float64) float64         { return float64(w) }
+func (w weightedNorm) Prox(_ int, b, tau float64) float64 { return max(b-tau*float64(w), 0) }
+
+func TestResumeNeedsTheSameCustomPenalty(t *testing.T) {
+	input, options := visits(t), Options{Dir: t.TempDir(), Resume: true}
+	options.Solver.CustomPenalty = weightedNorm(1)
+	stopAt(t, 20, options, input)
+	changed := options
+	changed.Solver.CustomPenalty = weightedNorm(1.01)
+	if _, err := Run(t.Context(), input, changed); !strings.Contains(fmt.Sprint(err), "with custom-penalty") {
+		t.Errorf("got %v", err)
+	}
+	if mustRun(t, options, input).Kept < 20 {
+		t.Error("the work was done again")
+	}
+}
+
+func TestFirstReleasesCheckpointTakesSettingsThatItDidNotRecord(t *testing.T) {
+	options := firstRelease(t.TempDir())
+	options.Solver.MaxRank = 3
+	must(t, os.CopyFS(options.Dir, os.DirFS("testdata/v1/stopped")))
+	if kept := mustRun(t, options, "testdata/v1/clip.mkv").Kept; kept != 80 {
+		t.Errorf("%d frames were kept", kept)
+	}
+}
+
+// A spyPenalty calls a function whenever its curve is looked at.
+type spyPenalty struct {
+	weightedNorm
+	looked func()
+}
+
+func (p spyPenalty) Value(i int, x float64) float64 {
+	p.looked()
+	return p.weightedNorm.Value(i, x)
+}
+
+func TestFailedRestartRemovesNothing(t *testing.T) {
+	input, options := visits(t), Options{Dir: t.TempDir(), Resume: true, Overwrite: true}
+	mustRun(t, options, input)
+	want := contents(t, options.Dir)
+	// The picture vanishes once it has been read, so preparing fails only the second time.
+	picture := filepath.Join(t.TempDir(), "region.png")
+	ffmpeg(t, "-f", "lavfi", "-i", "color=white:64x48", "-frames:v", "1", picture)
+	options.Regions, options.Solver.CustomPenalty = []string{picture}, spyPenalty{1, func() { _ = os.Remove(picture) }}
+	if _, err := Run(t.Context(), input, options); !strings.Contains(fmt.Sprint(err), "region.png") {
+		t.Errorf("got %v", err)
+	}
+	sameFiles(t, contents(t, options.Dir), want)
 }
 
 func TestJoinedFilesGiveTheWholeOnesResults(t *testing.T) {

@@ -136,7 +136,10 @@ func (r *run) prepare() (err error) {
 		return err
 	}
 	r.summary.describe(r.inputs, r.source.Info(), r.options, r.separator.Settings())
-	return cmp.Or(r.options.checkMemory(r.source.Info(), r.separator.Settings()), r.checkModelFile(), r.loadModel())
+	if err := cmp.Or(r.options.checkMemory(r.source.Info(), r.separator.Settings()), r.checkModelFile()); err != nil {
+		return err
+	}
+	return r.loadModel()
 }
 
 // record writes run.json after some work, and before it too, so that a killed

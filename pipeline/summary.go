@@ -94,6 +94,7 @@ type Settings struct {
 	RollEvery    string   `json:"roll_every,omitempty"`
 	Keep         string   `json:"keep,omitempty"`
 	EventSettings
+	SolverSettings
 }
 
 // StageTimes are seconds spent. The last three overlap, so they can add up to
@@ -124,6 +125,7 @@ func (s *Summary) describe(inputs []string, info frames.Info, options Options, m
 		RollEvery: textOf(options.RollEvery), Keep: textOf(options.Keep),
 		Model: options.Model, SaveModel: options.SaveModel, Freeze: model.Freeze, EventSettings: options.eventSettings(),
 	}
+	s.Settings.SolverSettings = solverSettings(options.Solver, model.Window)
 	if model.AbsorbAfter == Never {
 		s.Settings.AbsorbAfter = "never"
 	}
