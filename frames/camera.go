@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/bgsplit/bgsplit/internal/cv"
@@ -35,7 +36,7 @@ func cameraIndex(input string) (index int, ok bool) {
 
 func isCamera(input string) bool {
 	_, ok := cameraIndex(input)
-	return ok
+	return ok || strings.HasPrefix(input, "/dev/v4l/") // such a link is gone while its camera is unplugged
 }
 
 func (s *stream) connectCamera() (feed, error) {

@@ -13,15 +13,19 @@ import (
 	"time"
 )
 
-// serveRTSP plays raw H.264 at 20 frames a second to each client in turn, and
-// then hangs up. It wants the user "admin" and the password "s3cr@t".
-func serveRTSP(t *testing.T, video []byte) (host string) {
+func listen(t *testing.T) net.Listener {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { listener.Close() })
+	return listener
+}
+
+// serveRTSP plays raw H.264 at 20 frames a second to each client in turn, and
+// then hangs up. It wants the user "admin" and the password "s3cr@t".
+func serveRTSP(listener net.Listener, video []byte) (host string) {
 	go func() {
 		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
 			if answerUntilPlay(conn) {
@@ -77,7 +81,7 @@ func play(conn net.Conn, video []byte) {
 func TestRTSPReconnectsAndKeepsItsPassword(t *testing.T) {
 	t.Parallel()
 	path := made(t, "ff "+pattern+"-frames:v 30 -bf 0 -g 10 in.h264")
-	host, want := serveRTSP(t, mustRead(t, path)), readAll(t, path, 0).frames
+	host, want := serveRTSP(listen(t), mustRead(t, path)), readAll(t, path, 0).frames
 	if _, err := Open("rtsp://admin:s3cret@"+host+"/gate", Options{}); err == nil || !strings.Contains(err.Error(), "401") || strings.Contains(err.Error(), "s3cr") {
 		t.Errorf("with a wrong password: %v", err)
 	}

@@ -16,16 +16,35 @@ import (
 	"time"
 
 	"github.com/bgsplit/bgsplit/internal/libav"
+	"github.com/bgsplit/bgsplit/internal/relay"
 )
 
 // MaxLag is how far reading may fall behind a live source before frames are dropped.
 const MaxLag = 2 * time.Second
 
-// The wait before each try to reconnect doubles from the first to the longest.
-const firstWait, longestWait = 250 * time.Millisecond, 4 * time.Second
+// timeout is how long a server may send no picture before it counts as lost.
+var timeout = 10 * time.Second
 
-// patience is how long a server may stay silent before it counts as gone.
-var patience = 10 * time.Second
+// LiveOptions say how a stream is connected to.
+type LiveOptions struct {
+	// TLSFingerprint is the SHA-256 sum, in hexadecimal, of a certificate to
+	// trust although it is not valid, as a camera's self-signed one.
+	TLSFingerprint string
+	// Wait makes Open keep trying a camera or an address that is down. A wrong
+	// address, password or certificate is still an error at once.
+	Wait bool
+	// OnOutage, if set, is called from within Open, Read and Skip: when a live
+	// source is lost, after each failed try to connect, and when it is back. An
+	// error from it, while the source is still lost, ends that call; the next
+	// Read or Skip goes on trying.
+	OnOutage func(Outage) error
+}
+
+// Validate reports an option that is malformed.
+func (o LiveOptions) Validate() error {
+	_, err := relay.ParseFingerprint(o.TLSFingerprint)
+	return err
+}
 
 // IsStream reports whether an input can be read only once: it is "-" for the
 // standard input, a named pipe, an address, or a camera ("camera:0", "/dev/video0").
@@ -59,20 +78,23 @@ type stream struct {
 	live    bool
 	held    bool // the feed's frame is yet to be handed out
 
-	number        int
-	began         time.Time
-	base, time    time.Duration // of the feed's first frame, and of the current one
-	dropped, cuts atomic.Int64
-	early         []Damage // held back until there is a first frame
+	number                 int
+	began                  time.Time
+	base, time             time.Duration // of the feed's first frame, and of the current one
+	arrived                time.Time     // when the current frame came
+	outage                 *outage       // nil while there is a feed
+	dropped, reconnections atomic.Int64
+	early                  []Damage // held back until there is a first frame
 }
 
 func openStream(ctx context.Context, input string, options Options) (_ reader, err error) {
-	s := &stream{ctx: ctx, input: input, options: options}
+	s := &stream{ctx: ctx, input: input, options: options, arrived: time.Now()}
 	if s.connect = s.connectFFmpeg; isCamera(input) {
 		s.connect = s.connectCamera
 	}
-	if err = s.start(); errors.Is(err, io.EOF) {
-		err = errors.New("no frame can be decoded; note that an MP4 cannot be streamed if its index comes last")
+	if err = s.start(); err != nil && options.Live.Wait && ctx.Err() == nil && s.mayComeUp(err) {
+		s.lose("waiting for the source", err)
+		err = s.retry()
 	}
 	if err != nil {
 		return nil, err
@@ -89,18 +111,48 @@ func (s *stream) start() (err error) {
 	if s.feed, err = s.connect(); err == nil {
 		err = s.advance()
 	}
+	if errors.Is(err, io.EOF) {
+		err = errors.New("no frame can be decoded; note that an MP4 cannot be streamed if its index comes last")
+	}
 	if err != nil {
 		s.Close()
+		s.early = nil
 	}
 	return err
 }
 
+// A relayedFeed is a feed with the relay that makes its TLS connections.
+type relayedFeed struct {
+	feed
+	stopRelay context.CancelCauseFunc
+}
+
+func (f relayedFeed) Close() {
+	f.feed.Close()
+	f.stopRelay(nil)
+}
+
 func (s *stream) connectFFmpeg() (feed, error) {
+	trusted, err := relay.ParseFingerprint(s.options.Live.TLSFingerprint)
+	if err != nil {
+		return nil, err
+	}
+	// A failure of the relay ends the feed, or HLS would skip a segment in silence.
+	ctx, stop := context.WithCancelCause(s.ctx)
+	opened, err := s.openFFmpeg(ctx, relay.New(ctx, trusted, stop).Route)
+	if err != nil {
+		stop(err)
+		return nil, context.Cause(ctx)
+	}
+	return relayedFeed{opened, stop}, nil
+}
+
+func (s *stream) openFFmpeg(ctx context.Context, route func(string) string) (feed, error) {
 	name, remote, err := ffmpegName(s.input)
 	if err != nil {
 		return nil, err
 	}
-	options := libav.StreamOptions{Width: s.upright.width, Height: s.upright.height, FPS: s.options.FPS, MaxLag: MaxLag}
+	options := libav.StreamOptions{Width: s.upright.width, Height: s.upright.height, FPS: s.options.FPS, MaxLag: MaxLag, Route: route}
 	options.Report = func(fault libav.Fault) {
 		if damage := (Damage{s.number + 1, s.base + fault.Time, fault.Cause}); s.number == 0 {
 			s.early = append(s.early, damage)
@@ -109,11 +161,11 @@ func (s *stream) connectFFmpeg() (feed, error) {
 		}
 	}
 	if remote {
-		options.Patience = patience
+		options.Timeout = timeout
 	}
-	opened, err := libav.OpenStream(s.ctx, name, options)
+	opened, err := libav.OpenStream(ctx, name, options)
 	if remote && errors.Is(err, syscall.EIO) { // all that FFmpeg says of either
-		return nil, errors.New("cannot connect: the host may be unknown, or its certificate not trusted")
+		return nil, errors.New("cannot connect: the host may be unknown, or lead to one whose certificate is not trusted")
 	} else if err != nil {
 		return nil, err
 	}
@@ -157,7 +209,7 @@ func (s *stream) advance() error {
 	at, dropped, err := s.feed.Next()
 	s.number += dropped
 	if s.dropped.Add(int64(dropped)); err == nil {
-		s.number, s.time = s.number+1, s.base+at
+		s.number, s.time, s.arrived = s.number+1, s.base+at, time.Now()
 	}
 	return err
 }
@@ -165,32 +217,15 @@ func (s *stream) advance() error {
 func (s *stream) next() (number int, at time.Duration, err error) {
 	if s.held {
 		s.held = false
-	} else if err = s.advance(); err != nil && s.live && s.ctx.Err() == nil {
-		err = s.reconnect(err)
+	} else if s.outage == nil {
+		if err = s.advance(); err != nil && s.live && s.ctx.Err() == nil {
+			s.lose("the connection was lost", err)
+		}
+	}
+	if s.outage != nil {
+		err = s.reconnect()
 	}
 	return s.number, s.time, err
-}
-
-// reconnect tries until a frame comes, whose time then allows for the gap.
-func (s *stream) reconnect(cause error) error {
-	s.Close()
-	s.options.OnDamage(Damage{s.number, s.time, fmt.Sprintf("the connection was lost: %v", cause)})
-	lost, last := time.Now(), s.time
-	for wait := firstWait; s.options.GiveUpAfter == 0 || time.Since(lost) < s.options.GiveUpAfter; wait = min(2*wait, longestWait) {
-		select {
-		case <-s.ctx.Done():
-			return context.Cause(s.ctx)
-		case <-time.After(wait):
-		}
-		if cause = s.start(); cause == nil {
-			s.time = max(time.Since(s.began), last+period(s.info.FPS))
-			s.base = s.time
-			s.cuts.Add(1)
-			return nil
-		}
-	}
-	s.options.OnDamage(Damage{s.number, s.time, fmt.Sprintf("gave up after %v: %v", s.options.GiveUpAfter, cause)})
-	return io.EOF
 }
 
 func (s *stream) load(pix []byte) error {
@@ -219,8 +254,5 @@ func (r *Recording) Losses() (dropped, reconnections int) {
 	if r.stream == nil {
 		return 0, 0
 	}
-	return int(r.stream.dropped.Load()), int(r.stream.cuts.Load())
+	return int(r.stream.dropped.Load()), int(r.stream.reconnections.Load())
 }
-
-// LiveOptions say how a stream is connected to.
-type LiveOptions struct{}

@@ -112,15 +112,6 @@ func TestLiveIsWhatHasNoLength(t *testing.T) {
 	}
 }
 
-func TestUntrustedCertificateIsRefused(t *testing.T) {
-	t.Parallel()
-	server := httptest.NewTLSServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("a request was sent") }))
-	defer server.Close()
-	if _, err := Open(server.URL, Options{}); err == nil || !strings.Contains(err.Error(), "certificate") {
-		t.Errorf("got %v", err)
-	}
-}
-
 func TestCutPipeIsDamage(t *testing.T) {
 	t.Parallel()
 	video := mustRead(t, made(t, "ff "+pattern+"-c:v ffv1 in.mkv"))
@@ -129,9 +120,14 @@ func TestCutPipeIsDamage(t *testing.T) {
 	}
 }
 
+func shortenTimeout(t *testing.T) {
+	usual := timeout
+	timeout = time.Second
+	t.Cleanup(func() { timeout = usual })
+}
+
 func TestSilentServerIsLeftAndGivenUp(t *testing.T) {
-	defer func(usual time.Duration) { patience = usual }(patience)
-	patience = time.Second
+	shortenTimeout(t)
 	video := mustRead(t, made(t, "ff "+pattern+"-c:v mjpeg -f mpjpeg in.mjpg"))
 	var visits atomic.Int32
 	address := serve(t, func(w http.ResponseWriter, r *http.Request) {

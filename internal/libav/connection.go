@@ -3,21 +3,63 @@ package libav
 /*
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 #include <libavformat/avformat.h>
+#include <libavutil/avstring.h>
+#include <libavutil/bprint.h>
 
 static int is_raised(void *flag) { return atomic_load((atomic_int *)flag); }
 static void *new_flag(void) { return calloc(1, sizeof(atomic_int)); }
 static void raise_flag(void *flag) { atomic_store((atomic_int *)flag, 1); }
 
-static int open_stream(AVFormatContext **format, const char *name, void *stop) {
+char *routeAddress(uintptr_t route, char *address);
+
+static int (*_Atomic open_directly)(AVFormatContext *, AVIOContext **, const char *, int, AVDictionary **);
+
+// open_routed opens the stream's own address, and each one that a playlist names.
+static int open_routed(AVFormatContext *format, AVIOContext **io, const char *address, int flags, AVDictionary **options) {
+	AVDictionary *none = NULL;
+	if (!options) options = &none;
+	char *routed = routeAddress((uintptr_t)format->opaque, (char *)address);
+	// What goes to the relay is not encrypted yet, so a proxy from the environment must not get it.
+	if (strstr(routed, "127.0.0.1:")) av_dict_set(options, "http_proxy", "none", 0);
+	av_dict_set(options, "tls_verify", "1", 0); // FFmpeg itself follows a redirection from http://
+	int status = open_directly(format, io, routed, flags, options);
+	free(routed);
+	av_dict_free(&none);
+	return status;
+}
+
+// routable_formats lists every demuxer but DASH's, which makes connections of its own.
+static char *routable_formats(void) {
+	AVBPrint list;
+	av_bprint_init(&list, 0, AV_BPRINT_SIZE_UNLIMITED);
+	void *place = NULL;
+	for (const AVInputFormat *format; (format = av_demuxer_iterate(&place));)
+		if (strcmp(format->name, "dash")) av_bprintf(&list, "%s,", format->name);
+	char *text = NULL;
+	av_bprint_finalize(&list, &text);
+	return text;
+}
+
+static int open_stream(AVFormatContext **format, char *name, void *stop, uintptr_t route) {
 	*format = avformat_alloc_context();
 	(*format)->interrupt_callback = (AVIOInterruptCB){is_raised, stop};
 	(*format)->fps_probe_size = 0; // the frames' times tell the rate
+	open_directly = (*format)->io_open;
+	(*format)->io_open = open_routed;
+	(*format)->opaque = (void *)route;
 	AVDictionary *options = NULL;
+	av_dict_set(&options, "format_whitelist", routable_formats(), AV_DICT_DONT_STRDUP_VAL);
+	av_dict_set(&options, "http_persistent", "0", 0); // or HLS would bypass open_routed
 	av_dict_set(&options, "rtsp_flags", "prefer_tcp", 0); // UDP loses packets
 	av_dict_set(&options, "allowed_media_types", "video", 0);
-	av_dict_set(&options, "tls_verify", "1", 0);
-	int status = avformat_open_input(format, name, NULL, &options);
+	// RTSP does not use io_open, and checks no certificate.
+	if (av_strstart(name, "rtsp", NULL)) av_dict_set(&options, "protocol_blacklist", "tls", 0);
+	char *routed = av_strstart(name, "rtsps:", NULL) ? routeAddress(route, name) : NULL;
+	if (routed) av_dict_set(&options, "rtsp_transport", "tcp", 0);
+	int status = avformat_open_input(format, routed ? routed : name, NULL, &options);
+	free(routed);
 	av_dict_free(&options);
 	return status;
 }
@@ -26,6 +68,9 @@ import "C"
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"runtime/cgo"
 	"strings"
 	"time"
 	"unsafe"
@@ -39,8 +84,8 @@ const (
 	queuedBytes   = 64 << 20
 )
 
-// A connection receives a stream's packets on a goroutine of its own, which
-// notes when each arrives, and which nobody need wait for if it is stuck in a read.
+// A connection receives a stream's packets on a goroutine of its own. That way
+// each packet's time of arrival is known, and a blocked read holds up no one.
 type connection struct {
 	opened   chan error
 	demuxer  *demuxer // set before opened is sent to
@@ -59,7 +104,7 @@ type arrival struct {
 	weight int64
 }
 
-func connect(name string) *connection {
+func connect(name string, route func(string) string) *connection {
 	captureLog()
 	ctx, cancel := context.WithCancel(context.Background())
 	stop := C.new_flag()
@@ -72,7 +117,9 @@ func connect(name string) *connection {
 	}
 	go func() {
 		defer C.free(stop)
-		if err := c.open(name, stop); err != nil {
+		handle := cgo.NewHandle(route)
+		defer handle.Delete()
+		if err := c.open(name, stop, handle); err != nil {
 			c.opened <- err
 			<-ctx.Done()
 			return
@@ -90,13 +137,21 @@ func connect(name string) *connection {
 	return c
 }
 
-func (c *connection) open(name string, stop unsafe.Pointer) (err error) {
+// ErrDenied says that a server wants another user name or password.
+var ErrDenied = errors.New("access is denied")
+
+func (c *connection) open(name string, stop unsafe.Pointer, route cgo.Handle) (err error) {
 	text := C.CString(name)
 	defer C.free(unsafe.Pointer(text))
 	var format *C.AVFormatContext
-	if status := C.open_stream(&format, text, stop); status == C.AVERROR_INVALIDDATA || status == C.AVERROR_EOF {
+	switch status := C.open_stream(&format, text, stop, C.uintptr_t(route)); {
+	case status == C.AVERROR_INVALIDDATA || status == C.AVERROR_EOF:
 		return errNotVideo
-	} else if status < 0 {
+	case status == C.AVERROR_HTTP_UNAUTHORIZED || status == C.AVERROR_HTTP_FORBIDDEN:
+		return fmt.Errorf("%w: %w", ErrDenied, check(status))
+	case status == -C.EINVAL:
+		return fmt.Errorf("%w; note that DASH and a redirection to rtsps are refused, as their certificates cannot be checked", check(status))
+	case status < 0:
 		return check(status)
 	}
 	if c.demuxer, err = newDemuxer(format); err == nil {

@@ -18,13 +18,19 @@ type StreamOptions struct {
 	Width, Height int
 	// FPS serves if the stream states no rate.
 	FPS float64
-	// Patience is how long a server may stay silent. It is 0 for a pipe, which
-	// is waited for and is never live.
-	Patience time.Duration
+	// Timeout is how long a server may send nothing, or nothing that can be
+	// decoded. It is 0 for a pipe, which is waited for and is never live.
+	Timeout time.Duration
 	// MaxLag is how far the reader of a live stream may fall behind it.
 	MaxLag time.Duration
+	// Route gives the address to open in place of each one that the stream leads to.
+	Route  func(address string) string
 	Report func(Fault)
 }
+
+// keyFrameTimeouts is how many times Timeout a key frame is waited for. Cameras
+// that save bandwidth send one only every half minute or so.
+const keyFrameTimeouts = 6
 
 // A Stream decodes video that can be read only once, as it arrives.
 type Stream struct {
@@ -47,18 +53,20 @@ type Stream struct {
 	began, arrived, ticked time.Time
 	due                    time.Time     // when the last packet would be shown, playing as they come
 	dueStamp               time.Duration // and its stamp
-	late, keyless          bool
+	late                   bool          // the current frame is to be dropped
+	keyless                bool          // packets are dropped up to a key frame
+	pictureless            time.Time     // since when packets have come and given no picture
 	dropped                int
 }
 
 // OpenStream opens what FFmpeg calls name. Any wait ends with ctx.
 func OpenStream(ctx context.Context, name string, options StreamOptions) (*Stream, error) {
-	s := &Stream{connection: connect(name), ctx: ctx, options: options, began: time.Now()}
+	s := &Stream{connection: connect(name, options.Route), ctx: ctx, options: options, began: time.Now()}
 	err, _ := await(s, s.opened)
 	if err = cmp.Or(s.err, err); err == nil {
 		stored := s.demuxer.stream.codecpar
 		s.Width, s.Height = cmp.Or(options.Width, int(stored.width)), cmp.Or(options.Height, int(stored.height))
-		s.Live = options.Patience > 0 && !s.finite
+		s.Live = options.Timeout > 0 && !s.finite
 		s.demuxer.damagedStart = s.demuxer.damagedStart && !s.Live // it is joined in the middle
 		s.decoder, err = newDecoder(s.demuxer, s.Width, s.Height)
 	}
@@ -76,15 +84,15 @@ func OpenStream(ctx context.Context, name string, options StreamOptions) (*Strea
 // await receives from a channel, unless s.err comes to say why not.
 func await[T any](s *Stream, from <-chan T) (value T, ok bool) {
 	var silence <-chan time.Time
-	if s.options.Patience > 0 {
-		silence = time.After(s.options.Patience)
+	if s.options.Timeout > 0 {
+		silence = time.After(s.options.Timeout)
 	}
 	select {
 	case value, ok = <-from:
 	case <-s.ctx.Done():
 		s.err = context.Cause(s.ctx)
 	case <-silence:
-		s.err = fmt.Errorf("no video came for %v", s.options.Patience)
+		s.err = fmt.Errorf("no video came for %v", s.options.Timeout)
 	}
 	return value, ok
 }
@@ -102,15 +110,36 @@ func (s *Stream) pull() (ok, sound bool) {
 		if !s.Live {
 			return true, next.sound
 		}
+		if s.err = s.checkPictures(); s.err != nil {
+			break
+		}
 		lag := s.lag(next.at, waited)
 		s.late = lag > s.options.MaxLag
 		timelyKey := s.demuxer.packet.flags&C.AV_PKT_FLAG_KEY != 0 && !s.late
+		if s.keyless && timelyKey {
+			s.pictureless = time.Now()
+		}
 		if s.keyless = (s.keyless || lag > 2*s.options.MaxLag) && !timelyKey; !s.keyless {
 			return true, next.sound
 		}
 		s.dropped += min(s.clock.frames, 1) // those before the first key frame never were frames
 	}
 	return false, false
+}
+
+// checkPictures gives up on a live stream whose packets make no picture.
+func (s *Stream) checkPictures() error {
+	if s.pictureless.IsZero() {
+		s.pictureless = time.Now()
+	}
+	limit := s.options.Timeout
+	if s.keyless {
+		limit *= keyFrameTimeouts
+	}
+	if time.Since(s.pictureless) > limit {
+		return fmt.Errorf("nothing that came for %v could be decoded", limit)
+	}
+	return nil
 }
 
 // lag tells how long ago the current packet was due. One that came early, in a
@@ -149,11 +178,12 @@ func (s *Stream) Next() (at time.Duration, dropped int, err error) {
 }
 
 func (s *Stream) decode() bool {
+	s.pictureless = time.Time{}
 	stamp, ok := s.decoder.next()
 	if ok && s.Live && !s.demuxer.timed {
 		stamp = s.arrived.Sub(s.began)
 	}
-	if ok && s.Live && stamp != noStamp && s.clock.stamp != noStamp && stamp-s.clock.stamp > s.options.Patience+time.Since(s.ticked) {
+	if ok && s.Live && stamp != noStamp && s.clock.stamp != noStamp && stamp-s.clock.stamp > s.options.Timeout+time.Since(s.ticked) {
 		s.clock.stamp = noStamp // the camera's clock has been set
 	}
 	if ok {
