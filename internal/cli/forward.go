@@ -16,7 +16,7 @@ func batchRunFlags() []cli.Flag {
 	flags := recordingFlags()
 	for _, flag := range flags {
 		if save, ok := flag.(*cli.StringFlag); ok && save.Name == "save" {
-			save.Value = joinOutputs(pipeline.DefaultStreamOutputs())
+			save.Value = joinOutputs([]pipeline.Output{pipeline.Stills, pipeline.Events, pipeline.Report})
 		} else if resume, ok := flag.(*cli.BoolFlag); ok && resume.Name == "resume" {
 			resume.Usage = "with --overwrite, replace only the results whose input or flags have changed"
 		}
