@@ -51,10 +51,10 @@ func (r *run) saveCheckpoint(sinks []*sink, mark frames.Bookmark) (err error) {
 	state := r.separator.Save
 	if r.options.MasksOnly || r.isStream && !r.rolls() {
 		return r.saveSummary()
-	} else if r.isStream { // which cannot go on from there, but can have its files finished
+	} else if r.isStream { // it needs no model: its checkpoint serves only to finish a killed run's files
 		state = func(io.Writer) error { return nil }
 	}
-	// The sinks keep what only this checkpoint and the last one need.
+	// The sinks keep data for two checkpoints, so the last must be on the disk before another begins.
 	if err := r.commits.Wait(); err != nil {
 		return err
 	}
@@ -125,8 +125,8 @@ func (r *run) clear(replace bool, patterns []string) error {
 	return discardJournals(r.options.Dir)
 }
 
-// findProgress returns how far this same run has come in the folder, and brings
-// the separator there. It returns nil if no run has begun.
+// findProgress returns the folder's checkpoint if it is of this input and these
+// settings, and loads the separator from it. It returns nil if no run has begun.
 func (r *run) findProgress() (*checkpoint, error) {
 	stored, err := ReadSummary(r.options.Dir)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -158,7 +158,7 @@ func (r *run) resume(saved *checkpoint) error {
 		return err
 	}
 	saved.Summary.Settings, saved.Summary.Kept = r.summary.Settings, saved.Summary.Frames
-	r.summary, r.saved, r.heard.damage = saved.Summary, saved.Sinks, nil
+	r.summary, r.saved, r.damage.pending = saved.Summary, saved.Sinks, nil
 	r.started = r.started.Add(-time.Duration(r.summary.Seconds.Total * float64(time.Second)))
 	return nil
 }
@@ -197,7 +197,7 @@ func (s *Summary) matches(stored *Summary) error {
 // decisive returns, by name, the settings that the results depend on.
 func (s *Summary) decisive() (named map[string]any) {
 	settings := s.Settings
-	settings.Threads, settings.Save = 0, slices.Compact(slices.Sorted(slices.Values(settings.Save)))
+	settings.Threads, settings.Name, settings.Save = 0, "", slices.Compact(slices.Sorted(slices.Values(settings.Save)))
 	text, _ := json.Marshal(settings) // plain values cannot fail
 	_ = json.Unmarshal(text, &named)
 	named["fps"] = s.Input.FPS

@@ -125,9 +125,14 @@ func (r *run) track(tracker *events.Tracker, it *item) {
 
 func openEvents(r *run, path string, saved json.RawMessage) (*sink, error) {
 	g, onEvent, save := new(growing), r.options.OnEvent, r.options.saves(Events)
+	snapshots := r.options.saves(Snapshots)
+	var current *item
+	var snapshotErr error
 	tracker := r.newTracker(func(e Event, ended bool) {
 		if ended {
 			g.appendJSON(e)
+		} else if snapshots {
+			snapshotErr = saveSnapshot(r.options.Dir, e, current.frame)
 		}
 		if onEvent != nil {
 			onEvent(e, ended)
@@ -135,8 +140,9 @@ func openEvents(r *run, path string, saved json.RawMessage) (*sink, error) {
 	})
 	g.state, g.end = &tracker.State, tracker.Finish
 	g.write = func(it *item) error {
+		current = it
 		r.track(tracker, it)
-		return nil
+		return snapshotErr
 	}
 	g.publish = func() error {
 		if !save {
@@ -152,5 +158,9 @@ func openEvents(r *run, path string, saved json.RawMessage) (*sink, error) {
 			output.Write(strings.TrimSuffix(path, "json")+"csv", func(w io.Writer) error { return events.WriteCSV(w, all) }),
 		)
 	}
-	return g.open(path, saved)
+	s, err := g.open(path, saved)
+	if err == nil {
+		s.needsFrame = snapshots
+	}
+	return s, err
 }

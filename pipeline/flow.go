@@ -118,8 +118,9 @@ func (f *flow) decode(ctx context.Context) error {
 			} else if err != nil {
 				return err
 			}
-			f.decoded <- arrival{frame, f.recording.Bookmark(), f.heard.takeDamage(), time.Since(start).Seconds()}
-			f.warnOfDrops()
+			f.decoded <- arrival{frame, f.recording.Bookmark(), f.damage.take(), time.Since(start).Seconds()}
+			dropped, _ := f.recording.Losses()
+			f.losses.drops.note(dropped, f.warn)
 		}
 	}
 }
@@ -164,7 +165,7 @@ func (f *flow) gather(ctx context.Context) (batch []arrival) {
 			if batch = append(batch, next); f.isStream && next.Time-batch[0].Time >= batchWait {
 				return batch
 			}
-			if overdue == nil && f.recording.Live() {
+			if overdue == nil && f.isStream {
 				overdue = time.After(batchWait)
 			}
 		case <-overdue:

@@ -25,6 +25,7 @@ const (
 
 	Events           Output = "events"            // events.json and events.csv
 	Report           Output = "report"            // report.html
+	Snapshots        Output = "snapshots"         // snapshots/event000001.jpg onward
 	Clips            Output = "clips"             // clips/event000001.mp4 onward
 	MaskVideo        Output = "mask-video"        // masks.mkv: every mask, without loss
 	BackgroundFrames Output = "background-frames" // backgrounds/bg000001.png onward
@@ -32,7 +33,7 @@ const (
 
 // Outputs lists every Output.
 func Outputs() []Output {
-	return []Output{Masks, Stills, Events, Report, Clips, Background, Foreground, Overlay, MaskVideo, BackgroundFrames}
+	return []Output{Masks, Stills, Events, Report, Snapshots, Clips, Background, Foreground, Overlay, MaskVideo, BackgroundFrames}
 }
 
 // DefaultOutputs lists what is saved unless Options.Save says otherwise.
@@ -52,8 +53,11 @@ type Options struct {
 	// Resume goes on with the results in Dir from their last checkpoint, or from
 	// the beginning if they have none. Complete results are left as they are.
 	// Results of other input or settings are refused or, with Overwrite, replaced.
-	// A stream that rolls over adds its folders to an earlier run's.
+	// A stream that rolls over adds its folders to an earlier run's, and one that
+	// is down at the start is waited for.
 	Resume bool
+	// Name is the camera's. It heads the report, in place of the input's name.
+	Name string
 	// Save lists the outputs. The summary, run.json, comes with any of them.
 	Save []Output
 	// MasksOnly puts the masks directly in Dir and writes nothing else, which
@@ -114,11 +118,12 @@ func (o Options) Validate() error {
 	if o.MasksOnly && o.Resume {
 		return errors.New("a run that writes only masks keeps no checkpoint to resume from")
 	}
-	return cmp.Or(o.reading().Validate(), o.model().Validate(), o.validateEvents())
+	return cmp.Or(o.reading().Validate(), o.reading().Live.Validate(), o.model().Validate(), o.validateEvents())
 }
 
 func (o Options) reading() frames.Options {
-	return frames.Options{FPS: o.FPS, Track: o.Track, Span: o.Span, GiveUpAfter: o.GiveUpAfter}
+	live := frames.LiveOptions{TLSFingerprint: o.TLSFingerprint, Wait: o.Resume}
+	return frames.Options{FPS: o.FPS, Track: o.Track, Span: o.Span, GiveUpAfter: o.GiveUpAfter, Live: live}
 }
 
 func (o Options) withDefaults(stream bool) Options {

@@ -28,7 +28,7 @@ type run struct {
 	summary   Summary
 	started   time.Time
 	failed    bool // run.json does not say that the run is complete
-	heard     *heard
+	damage    *damageLog
 	commits   output.Committer
 	// halt ends any wait for the input.
 	halt context.CancelCauseFunc
@@ -38,20 +38,17 @@ type run struct {
 	cutShort bool
 
 	isStream bool
-	held     *frames.Held  // a stream's opening
-	began    time.Time     // the time of day of its time 0, if that is needed
-	earlier  StreamSummary // the counts before this dated folder
+	held     *frames.Held // a stream's opening
+	began    time.Time    // the time of day of its time 0, if that is needed
+	losses   lossCounter
 }
 
-// heard is what reading has met. It belongs to whichever goroutine reads.
-type heard struct {
-	damage  []frames.Damage // since the last frame
-	dropped int             // when it was last warned of
-	warned  time.Time
-}
+// A damageLog holds the damage found since the last frame. It belongs to
+// whichever goroutine reads the input.
+type damageLog struct{ pending []frames.Damage }
 
-func (h *heard) takeDamage() (places []frames.Damage) {
-	places, h.damage = h.damage, nil
+func (l *damageLog) take() (places []frames.Damage) {
+	places, l.pending = l.pending, nil
 	return places
 }
 
@@ -75,8 +72,9 @@ func RunJoined(ctx context.Context, inputs []string, options Options) (*Summary,
 	}
 	ctx, halt := context.WithCancelCause(ctx)
 	defer halt(nil)
-	r := &run{inputs: inputs, started: time.Now(), heard: new(heard), halt: halt, isStream: slices.ContainsFunc(inputs, frames.IsStream)}
+	r := &run{inputs: inputs, started: time.Now(), damage: new(damageLog), halt: halt, isStream: slices.ContainsFunc(inputs, frames.IsStream)}
 	r.options, r.summary = options.withDefaults(r.isStream), Summary{FormatVersion: FormatVersion, Warnings: []string{}}
+	r.losses = lossCounter{drops: new(dropWarner), outages: &outageLog{warn: r.warn, react: waitingStatus(inputs[0], r.options)}}
 	if err := r.open(ctx); err != nil {
 		return nil, err
 	}
@@ -116,10 +114,11 @@ func (r *run) open(ctx context.Context) (err error) {
 func (r *run) rewind(ctx context.Context) error {
 	reading := r.options.reading()
 	reading.OnDamage = func(d frames.Damage) {
-		r.heard.damage = append(r.heard.damage, d)
+		r.damage.pending = append(r.damage.pending, d)
 		r.warn(d.String())
 	}
-	r.heard.damage = nil
+	reading.Live.OnOutage = r.losses.outages.note
+	r.damage.pending = nil
 	recording, err := frames.OpenRecording(ctx, r.inputs, reading)
 	if err == nil {
 		r.recording, r.source = recording, recording
@@ -166,7 +165,7 @@ func (r *run) work(ctx context.Context) (err error) {
 		}
 	}
 	if r.rolls() {
-		err = r.stopIsEnd(r.roll(ctx))
+		err = r.stopIsEnd(roll(ctx, r))
 	} else {
 		err = r.process(ctx)
 	}
@@ -185,7 +184,8 @@ func (r *run) process(ctx context.Context) error {
 		finished, err = r.flow(ctx, sinks)
 	}
 	if finished || r.isStream {
-		r.summary.addDamage(r.heard.takeDamage())
+		r.summary.addDamage(r.damage.take())
+		r.countLosses() // for the report
 	}
 	if !r.isStream {
 		r.recording.Close() // the sinks can use its memory as they finish

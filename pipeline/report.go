@@ -91,6 +91,8 @@ func (p *reporter) report() *report.Report {
 		Entries: journal.Decode(p.Records(), fromJSON[report.Entry]),
 	}
 	switch more := len(p.run.inputs) - 1; {
+	case p.run.options.Name != "":
+		page.Name = p.run.options.Name
 	case summary.Input.Path == "-":
 		page.Name = "Piped video"
 	case p.run.isStream:
@@ -103,6 +105,11 @@ func (p *reporter) report() *report.Report {
 	}
 	if p.run.cutShort {
 		page.Notices = append(page.Notices, "The run was stopped before the input ended.")
+	}
+	if summary.Stream != nil {
+		for _, o := range summary.Stream.Outages {
+			page.Outages = append(page.Outages, report.Outage(o))
+		}
 	}
 	if len(summary.Warnings) > 0 {
 		page.Notices = append(page.Notices, fmt.Sprintf("Part of the input could not be read, first %s. See run.json.", summary.Warnings[0]))

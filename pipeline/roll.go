@@ -7,133 +7,159 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
-	"slices"
-	"syscall"
 	"time"
 
+	"github.com/bgsplit/bgsplit/frames"
 	"github.com/bgsplit/bgsplit/internal/output"
 )
 
-// folderLayout has the zone's offset, or an hour would come twice in autumn.
-const folderLayout = "2006-01-02T150405Z0700"
+// longOutage is how long a live source may be lost before its dated folder is
+// closed, which ends the open event and publishes its clip and the report. A
+// camera that only hangs up and answers again is back sooner.
+const longOutage = 3 * time.Second
 
-// roll writes each stretch of a stream into a dated folder, as a run of its own
-// that shares the model.
-func (r *run) roll(ctx context.Context) error {
-	source, clock := &stretch{Source: r.source}, cmp.Or(r.options.Rules.ClockStart, r.began)
-	for source.peek() == nil {
-		now := clock.Add(source.next.Time)
-		_, offset := now.Zone()
-		zone := time.Duration(offset) * time.Second // so that days end at midnight
-		until := now.Add(zone).Truncate(r.options.RollEvery).Add(r.options.RollEvery - zone)
-		source.end = source.next.Time + until.Sub(now)
-		if err := r.expire(now); err != nil {
-			return err
-		}
-		name, err := newFolder(r.options.Dir, now)
-		if err != nil {
-			return err
-		}
-		r.summary.Stream.Folder, r.summary.Stream.Until = name, until
-		if err := r.fillFolder(ctx, source); err != nil {
-			return err
-		}
-	}
-	if errors.Is(source.err, io.EOF) {
-		return nil
-	}
-	return source.err
+var errLongOutage = errors.New("the source is lost")
+
+// A roller writes a stream into one dated folder after another. Each is a run of
+// its own, and all share the model.
+type roller struct {
+	whole     *run // its summary has the totals
+	source    folderSource
+	folders   datedFolders
+	losses    lossCounter // for the next folder
+	heartbeat heartbeat
+	filling   bool // a folder is open
 }
 
-// newFolder takes the next second's name if one is in use.
-func newFolder(dir string, at time.Time) (name string, err error) {
-	for err = fs.ErrExist; errors.Is(err, fs.ErrExist); at = at.Add(time.Second) {
-		name = at.Format(folderLayout)
-		err = os.Mkdir(filepath.Join(dir, name), 0o777)
+func roll(ctx context.Context, whole *run) error {
+	r := &roller{
+		whole: whole, source: folderSource{Source: whole.source}, folders: datedFoldersOf(whole.options),
+		losses: whole.losses, heartbeat: heartbeat{dir: whole.options.Dir},
 	}
-	return name, err
+	whole.losses.outages.react = r.duringOutage
+	for r.source.peek() == nil {
+		err := r.fillFolder(ctx)
+		// Expiry follows a failure too, which may have been a full disk.
+		if err = cmp.Or(err, r.folders.expire(), context.Cause(ctx)); err != nil {
+			return err
+		}
+		if err := whole.saveModel(); err != nil {
+			return err
+		}
+	}
+	whole.summary.addDamage(whole.damage.take())
+	if errors.Is(r.source.err, io.EOF) {
+		return nil
+	}
+	return r.source.err
+}
+
+// duringOutage closes the open folder, and then keeps Dir up to date.
+func (r *roller) duringOutage(o frames.Outage) error {
+	if r.filling {
+		if time.Since(o.Start) >= longOutage {
+			return errLongOutage
+		}
+		return nil
+	}
+	if err := r.folders.expire(); err != nil {
+		return err
+	}
+	r.whole.summary.addDamage(r.whole.damage.take())
+	return r.whole.saveSummary()
+}
+
+// startFolder makes the folder for the next frame, and sets where it ends.
+func (r *roller) startFolder() error {
+	options, stream := &r.whole.options, r.whole.summary.Stream
+	now := cmp.Or(options.Rules.ClockStart, r.whole.began).Add(r.source.next.Time)
+	_, offset := now.Zone()
+	zone := time.Duration(offset) * time.Second // so that days end at midnight
+	until := now.Add(zone).Truncate(options.RollEvery).Add(options.RollEvery - zone)
+	r.source.end = r.source.next.Time + until.Sub(now)
+	name, err := r.folders.create(now)
+	if err != nil {
+		return err
+	}
+	stream.Folder, stream.Until = name, until
+	return r.whole.saveSummary()
+}
+
+func (r *roller) fillFolder(ctx context.Context) error {
+	if err := r.startFolder(); err != nil {
+		return err
+	}
+	whole, name := r.whole, r.whole.summary.Stream.Folder
+	part := whole.inFolder(name)
+	part.source, part.losses = &r.source, r.losses
+	part.options.Progress = func(done, total int) {
+		r.heartbeat.beat()
+		if whole.options.Progress != nil {
+			whole.options.Progress(whole.summary.Frames+done, total)
+		}
+	}
+	if whole.options.OnFolder != nil {
+		whole.options.OnFolder(name)
+	}
+	r.filling = true
+	err := part.record(func() error { return whole.stopIsEnd(part.process(ctx)) })
+	r.filling, r.losses = false, r.losses.after(part.summary.Stream)
+	whole.summary.add(&part.summary)
+	return cmp.Or(err, part.tidy())
 }
 
 // inFolder returns a run that has done nothing yet, for a dated folder.
 func (r *run) inFolder(name string) *run {
 	part, whole := *r, &r.summary
-	part.options.Dir, part.started, part.earlier = filepath.Join(r.options.Dir, name), time.Now(), *whole.Stream
+	part.options.Dir, part.started = filepath.Join(r.options.Dir, name), time.Now()
 	part.summary = Summary{
 		FormatVersion: FormatVersion, Input: whole.Input, Settings: whole.Settings, Warnings: []string{}, Stream: new(*whole.Stream),
-	}
-	if progress := r.options.Progress; progress != nil {
-		part.options.Progress = func(done, total int) { progress(whole.Frames+done, total) }
 	}
 	return &part
 }
 
-func (r *run) fillFolder(ctx context.Context, source *stretch) error {
-	if err := r.saveSummary(); err != nil {
+// A folderSource gives one dated folder's frames: it returns io.EOF before a
+// given time, or in a long outage, and can then be read on.
+type folderSource struct {
+	frames.Source
+	end   time.Duration
+	next  frames.Frame
+	ready bool  // next has been read
+	err   error // why the stream has ended
+}
+
+// peek reads next, unless that is done.
+func (s *folderSource) peek() error {
+	if !s.ready && s.err == nil {
+		err := s.Source.Read(&s.next)
+		if errors.Is(err, errLongOutage) {
+			return io.EOF
+		}
+		s.ready, s.err = err == nil, err
+	}
+	return s.err
+}
+
+func (s *folderSource) Read(dst *frames.Frame) error {
+	if err := s.peek(); err != nil {
 		return err
 	}
-	part := r.inFolder(r.summary.Stream.Folder)
-	part.source = source
-	if r.options.OnFolder != nil {
-		r.options.OnFolder(r.summary.Stream.Folder)
+	if s.next.Time >= s.end {
+		return io.EOF
 	}
-	err := part.record(func() error { return r.stopIsEnd(part.process(ctx)) })
-	r.summary.add(&part.summary)
-	if err = cmp.Or(err, part.tidy()); err != nil || ctx.Err() != nil {
-		return cmp.Or(err, context.Cause(ctx))
-	}
-	return r.saveModel()
-}
-
-// datedFolders returns the summaries of the folders in Dir that a stream wrote.
-// A link, or a folder that has been renamed or copied, is somebody else's.
-func (r *run) datedFolders() (found []*Summary) {
-	entries, _ := os.ReadDir(r.options.Dir) // writing there will tell what is wrong
-	for _, entry := range entries {
-		if _, err := time.Parse(folderLayout, entry.Name()); err != nil || !entry.IsDir() {
-			continue
-		}
-		if s, err := ReadSummary(filepath.Join(r.options.Dir, entry.Name())); err == nil && s.Stream != nil && s.Stream.Folder == entry.Name() {
-			found = append(found, s)
-		}
-	}
-	return found
-}
-
-// expire removes the results that are older than Keep. Other files stay, and so
-// does their folder.
-func (r *run) expire(now time.Time) error {
-	if r.options.Keep == 0 {
-		return nil
-	}
-	// run.json goes last, since it marks the folder as one to be cleared.
-	patterns := append(slices.DeleteFunc(r.options.patterns(), isSummary), summaryName)
-	for _, old := range r.datedFolders() {
-		if now.Sub(old.Stream.Until) < r.options.Keep {
-			continue
-		}
-		dir := filepath.Join(r.options.Dir, old.Stream.Folder)
-		if err := cmp.Or(discardJournals(dir), output.Claim(dir, true, patterns)); err != nil {
-			return fmt.Errorf("cannot remove old results: %w", err)
-		}
-		for _, pattern := range patterns { // and the last is at the top
-			_ = syscall.Rmdir(filepath.Join(dir, filepath.Dir(pattern))) // it fails if other files are there
-		}
-	}
+	*dst, s.next, s.ready = s.next, *dst, false
 	return nil
 }
 
-// salvage writes out the files of the folders that killed runs left, as far as
-// their checkpoints go. One that cannot be finished must not stop the watch.
-func (r *run) salvage() {
-	for _, old := range r.datedFolders() {
-		part := r.inFolder(old.Stream.Folder)
-		if _, err := os.Stat(part.checkpointPath()); err != nil {
-			continue
-		}
+// finishKilledFolders writes out the files of the folders that killed runs left,
+// as far as their checkpoints go. A failure is only a warning, since the camera
+// must be watched all the same.
+func finishKilledFolders(whole *run) {
+	for _, name := range datedFoldersOf(whole.options).having(checkpointName, func(fs.FileInfo) bool { return true }) {
+		part := whole.inFolder(name)
 		if err := part.finishKilled(); err != nil {
-			r.warn(fmt.Sprintf("%s is left unfinished: %v", part.options.Dir, err))
+			whole.warn(fmt.Sprintf("%s is left unfinished: %v", part.options.Dir, err))
 		}
 	}
 }
@@ -152,7 +178,7 @@ func (r *run) finishKilled() error {
 	if err = cmp.Or(err, finishAll(sinks), output.Flush(r.options.Dir)); err != nil {
 		return err
 	}
-	r.summary.Error = "the run did not live to finish this folder"
+	r.summary.Error = "the run was killed before it finished this folder"
 	if err := output.WriteJSON(filepath.Join(r.options.Dir, summaryName), r.summary); err != nil {
 		return err
 	}

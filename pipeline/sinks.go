@@ -57,20 +57,22 @@ var outputKinds = []outputKind{
 	{BackgroundFrames, "backgrounds/bg#.png", openBackgroundFrames},
 	{Events, "events.json", openEvents},
 	{Events, "events.csv", nil},
+	{Snapshots, snapshotNames, nil},
 	{Clips, clipNames, openClips},
 	{Report, "report.html", openReport},
 }
 
 const (
-	maskNames = "bin#.png"
-	clipNames = "clips/event#.mp4"
+	maskNames     = "bin#.png"
+	snapshotNames = "snapshots/event#.jpg"
+	clipNames     = "clips/event#.mp4"
 )
 
 func (o Options) saves(name Output) bool { return slices.Contains(o.Save, name) }
 
 // opens reports whether a run has a kind's sink.
 func (o Options) opens(kind outputKind) bool {
-	return kind.open != nil && (o.saves(kind.name) || kind.name == Events && o.OnEvent != nil)
+	return kind.open != nil && (o.saves(kind.name) || kind.name == Events && (o.OnEvent != nil || o.saves(Snapshots)))
 }
 
 // openSinks returns, even with an error, the sinks that must be finished.

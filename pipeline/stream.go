@@ -5,12 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"slices"
 	"time"
 
 	"github.com/bgsplit/bgsplit/frames"
+	"github.com/bgsplit/bgsplit/internal/output"
 )
 
 // DefaultRollEvery is how long a dated folder lasts, unless StreamOptions says otherwise.
@@ -21,13 +21,16 @@ type StreamOptions struct {
 	// RollEvery is how much of the stream goes into each dated folder in Dir.
 	// Without it or Keep, a stream that is not live is written into Dir itself.
 	RollEvery time.Duration
-	// Keep, if not 0, is how long a dated folder's results stay after its end.
+	// Keep, if not 0, is how long a dated folder's results stay after they were
+	// last written, by this machine's clock.
 	Keep time.Duration
 	// GiveUpAfter, if not 0, ends a live stream that has been lost for so long.
 	GiveUpAfter time.Duration
-	// OnFolder, if set, hears each dated folder's name before any of its events.
+	// TLSFingerprint is that of frames.LiveOptions.
+	TLSFingerprint string
+	// OnFolder, if set, is given each dated folder's name before any of its events.
 	OnFolder func(name string)
-	// OnWarning, if set, hears of a stream's damage and losses as they happen,
+	// OnWarning, if set, is told of a stream's damage and losses as they happen,
 	// one call at a time.
 	OnWarning func(message string)
 }
@@ -38,6 +41,8 @@ type StreamSummary struct {
 	Live          bool `json:"live"`
 	Dropped       int  `json:"dropped"`
 	Reconnections int  `json:"reconnections"`
+	// Outages are the latest hundred.
+	Outages []frames.Outage `json:"outages,omitempty"`
 	// Folder names the dated folder, or in Dir's own summary the newest one.
 	Folder string `json:"folder,omitempty"`
 	// Until is when that folder ends.
@@ -45,9 +50,9 @@ type StreamSummary struct {
 }
 
 // DefaultStreamOutputs is DefaultOutputs without the masks, which would be
-// millions of files a day.
+// millions of files a day, and with the snapshots.
 func DefaultStreamOutputs() []Output {
-	return slices.DeleteFunc(DefaultOutputs(), func(o Output) bool { return o == Masks })
+	return append(slices.DeleteFunc(DefaultOutputs(), func(o Output) bool { return o == Masks }), Snapshots)
 }
 
 // ValidateFor is Validate, and also reports options that do not suit the inputs.
@@ -60,6 +65,8 @@ func (o Options) ValidateFor(inputs []string) error {
 		return errors.New("keep and give-up-after must not be negative")
 	case !stream && cmp.Or(o.RollEvery, o.Keep, o.GiveUpAfter) != 0:
 		return errors.New("roll-every, keep and give-up-after are for streams, not for files")
+	case !stream && o.TLSFingerprint != "":
+		return errors.New("tls-fingerprint is for streams, not for files")
 	case stream && len(inputs) > 1:
 		return errors.New("only files and folders can be joined, not streams")
 	case stream && o.MasksOnly:
@@ -87,34 +94,45 @@ func (r *run) holdOpening() (err error) {
 
 func (r *run) rolls() bool { return r.options.RollEvery != 0 }
 
-// claimForStream lets Resume add dated folders to those of an earlier run.
+// claimForStream lets Resume add dated folders to those of an earlier run. Old
+// folders expire before anything is written, in case the disk is full.
 func (r *run) claimForStream() error {
-	if r.options.Resume {
-		stored, err := ReadSummary(r.options.Dir)
-		if err == nil && r.rolls() && stored.Stream != nil && stored.Settings.RollEvery != "" {
-			r.salvage()
-			return nil
+	o := r.options
+	stored, err := ReadSummary(o.Dir)
+	switch {
+	case o.Resume && err == nil && r.rolls() && stored.rolled():
+		if err := datedFoldersOf(o).expire(); err != nil {
+			return err
 		}
-		if !errors.Is(err, fs.ErrNotExist) && !r.options.Overwrite {
-			return fmt.Errorf("cannot resume: a stream can only add dated folders, and %s holds other results; --overwrite replaces them", r.options.Dir)
+		finishKilledFolders(r)
+		return nil
+	case o.Resume && err == nil && stored.onlyWaited(): // for what has turned out not to be live
+		if err := output.Remove(o.Dir, []string{summaryName}); err != nil {
+			return err
 		}
+	case o.Resume && !o.Overwrite && !errors.Is(err, fs.ErrNotExist):
+		return errOtherResults(o.Dir)
 	}
-	return r.clear(r.options.Overwrite, r.options.patterns())
+	if err := r.clear(o.Overwrite, o.patterns()); err != nil {
+		return err
+	}
+	return datedFoldersOf(o).expire()
 }
+
+func errOtherResults(dir string) error {
+	return fmt.Errorf("cannot resume: a stream can only add dated folders, and %s holds other results; --overwrite replaces them", dir)
+}
+
+// rolled reports whether s is that of a stream with dated folders.
+func (s *Summary) rolled() bool { return s.Stream != nil && s.Settings.RollEvery != "" }
+
+// onlyWaited reports whether s is that of a stream which never gave a frame.
+func (s *Summary) onlyWaited() bool { return s.rolled() && s.Input.Width == 0 }
 
 // countLosses brings the stream's counts up to date.
 func (r *run) countLosses() {
-	if s := r.summary.Stream; s != nil {
-		dropped, reconnections := r.recording.Losses()
-		s.Dropped, s.Reconnections = dropped-r.earlier.Dropped, reconnections-r.earlier.Reconnections
-	}
-}
-
-// warnOfDrops speaks at most once a minute. It is called between reads.
-func (r *run) warnOfDrops() {
-	if dropped, _ := r.recording.Losses(); dropped > r.heard.dropped && time.Since(r.heard.warned) > time.Minute {
-		r.heard.dropped, r.heard.warned = dropped, time.Now()
-		r.warn(fmt.Sprintf("this machine cannot keep up: %d frames dropped so far", dropped))
+	if r.summary.Stream != nil {
+		r.losses.count(r.recording, r.summary.Stream)
 	}
 }
 
@@ -130,33 +148,4 @@ func (r *run) stopIsEnd(err error) error {
 		return nil
 	}
 	return err
-}
-
-// A stretch is a source that pauses, with io.EOF, before a given time.
-type stretch struct {
-	frames.Source
-	end   time.Duration
-	next  frames.Frame
-	ready bool
-	err   error
-}
-
-// peek reads next, unless that is done. An error stays.
-func (s *stretch) peek() error {
-	if !s.ready && s.err == nil {
-		s.err = s.Source.Read(&s.next)
-		s.ready = s.err == nil
-	}
-	return s.err
-}
-
-func (s *stretch) Read(dst *frames.Frame) error {
-	if err := s.peek(); err != nil {
-		return err
-	}
-	if s.next.Time >= s.end {
-		return io.EOF
-	}
-	*dst, s.next, s.ready = s.next, *dst, false
-	return nil
 }

@@ -2,23 +2,50 @@ package pipeline
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
+
+	"github.com/bgsplit/bgsplit/internal/output"
 )
+
+// streamable returns a video in a format that states no length.
+func streamable(t *testing.T, input string, args ...string) []byte {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "live.nut")
+	ffmpeg(t, slices.Concat([]string{"-i", input, "-c", "copy"}, args, []string{path})...)
+	video, err := os.ReadFile(path)
+	must(t, err)
+	return video
+}
+
+// pipeOf returns a named pipe that gives data, and ends when end is closed.
+func pipeOf(t *testing.T, data []byte, end <-chan struct{}) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "pipe")
+	must(t, syscall.Mkfifo(path, 0o600))
+	go func() {
+		pipe, _ := os.OpenFile(path, os.O_WRONLY, 0)
+		_, _ = pipe.Write(data) // the reader tells
+		if end != nil {
+			<-end
+		}
+		pipe.Close()
+	}()
+	return path
+}
 
 // serveLive sends a video with no length to each client, and then stays silent.
 func serveLive(t *testing.T, input string) (address string) {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "live.nut")
-	ffmpeg(t, "-i", input, "-c", "copy", "-g", "1", path)
-	video, err := os.ReadFile(path)
-	must(t, err)
+	video := streamable(t, input)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		_, _ = w.Write(video) // the client tells
 		w.(http.Flusher).Flush()
@@ -48,6 +75,14 @@ func folders(dir string) (found []string) {
 		found = append(found, filepath.Base(path))
 	}
 	return found
+}
+
+// age makes result folders look two hours old.
+func age(t *testing.T, dirs ...string) {
+	t.Helper()
+	for _, dir := range dirs {
+		must(t, os.Chtimes(filepath.Join(dir, summaryName), time.Time{}, time.Now().Add(-2*time.Hour)))
+	}
 }
 
 func TestLiveStreamRollsOverAndOnlyItsOwnResultsExpire(t *testing.T) {
@@ -82,10 +117,13 @@ func TestLiveStreamRollsOverAndOnlyItsOwnResultsExpire(t *testing.T) {
 	outside := filepath.Join(t.TempDir(), "moved")
 	must(t, os.CopyFS(in("2020-01-01T000000Z"), os.DirFS(second)), os.Rename(in(first[0]), outside), os.Symlink(outside, in(first[0])),
 		os.Mkdir(in("2020-01-02T000000Z"), 0o700), os.WriteFile(in(first[1]+"/notes.txt"), nil, 0o600))
+	clips := t.TempDir()
+	must(t, os.WriteFile(filepath.Join(clips, "event000001.mp4"), nil, 0o600), os.Symlink(clips, in(first[1]+"/clips")))
+	age(t, in("2020-01-01T000000Z"), in(first[0]), in(first[1]), in(first[2]), in(first[3]))
 	options.RollEvery, options.Keep, options.Rules.ClockStart = time.Hour, time.Hour, time.Date(2030, 1, 2, 1, 0, 9, 0, time.UTC)
 	watch(t, address, options, func(int) {})
 	want := []string{"2020-01-01T000000Z", "2020-01-02T000000Z", first[0], first[1], first[4], "2030-01-02T010009Z"}
-	if !slices.Equal(folders(options.Dir), want) || len(names(second, "*")) != 1 || len(names(outside, "*")) != len(names(in(want[0]), "*")) {
+	if !slices.Equal(folders(options.Dir), want) || len(names(second, "*")) != 2 || len(names(clips, "*")) != 1 || len(names(outside, "*")) != len(names(in(want[0]), "*")) {
 		t.Errorf("left are %v, and in the second %v", folders(options.Dir), names(second, "*"))
 	}
 }
@@ -109,5 +147,38 @@ func TestKilledStreamsFolderIsFinishedByTheNextRun(t *testing.T) {
 	left := contents(t, filepath.Join(killed, found[0]))
 	if len(found) != 2 || len(left) != 2 || !strings.Contains(string(left["events.csv"]), ",41,52,") {
 		t.Errorf("folders %v, the first with %q", found, left)
+	}
+}
+
+func TestKeepGoesByThisMachinesClockAndActsOnAFullDisk(t *testing.T) {
+	lapse := filepath.Join(t.TempDir(), "lapse.mkv")
+	ffmpeg(t, "-r", "1/3600", "-i", visits(t), "-frames:v", "6", "-c:v", "ffv1", lapse)
+	video, options := streamable(t, lapse), Options{Dir: t.TempDir(), Resume: true, StreamOptions: StreamOptions{Keep: time.Hour}}
+	mustRun(t, options, pipeOf(t, video, nil))
+	all := names(options.Dir, "2*")
+	if len(all) != 6 {
+		t.Fatalf("six hours leave %v", all)
+	}
+	if _, err := os.Stat("/dev/full"); err != nil {
+		t.Skip(err)
+	}
+	age(t, all[:4]...)
+	must(t, os.Symlink("/dev/full", output.Draft(filepath.Join(options.Dir, summaryName))))
+	if _, err := Run(t.Context(), pipeOf(t, video, nil), options); !errors.Is(err, syscall.ENOSPC) || !slices.Equal(names(options.Dir, "2*"), all[4:]) {
+		t.Errorf("got %v, and left are %v", err, folders(options.Dir))
+	}
+}
+
+func TestPausedPipeHoldsNoFrameBack(t *testing.T) {
+	const count = 27 // the last batch is short
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	options := Options{Dir: t.TempDir(), Progress: func(done, _ int) {
+		if done == count {
+			cancel()
+		}
+	}}
+	if _, err := Run(ctx, pipeOf(t, streamable(t, visits(t), "-frames:v", "27"), t.Context().Done()), options); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
 	}
 }

@@ -32,7 +32,7 @@ type Summary struct {
 	Expected int `json:"expected_frames"`
 	// Complete says that all of the input that can be read was processed.
 	Complete bool `json:"complete"`
-	// Error is why the run is not complete, if it lived to say.
+	// Error is why the run is not complete, unless it was killed.
 	Error string `json:"error,omitempty"`
 	// Damaged counts the places at which the input was unreadable, and
 	// Warnings describes the first hundred.
@@ -68,6 +68,7 @@ type Part struct {
 // Settings are the Options that were used, with the defaults filled in. A
 // Lambda or Rank of 0 was found for each window.
 type Settings struct {
+	Name         string   `json:"name,omitempty"`
 	Save         []Output `json:"save"`
 	Method       string   `json:"method"`
 	Penalty      string   `json:"penalty"`
@@ -117,7 +118,7 @@ func (s *Summary) describe(inputs []string, info frames.Info, options Options, m
 	s.Input.FPS, s.Expected = info.FPS*float64(step), info.Count
 	solver := model.Solver.WithDefaults()
 	s.Settings = Settings{
-		Save: options.Save, Method: solver.Method, Penalty: solver.Penalty, PenaltyParam: solver.PenaltyParam,
+		Name: options.Name, Save: options.Save, Method: solver.Method, Penalty: solver.Penalty, PenaltyParam: solver.PenaltyParam,
 		Lambda: solver.Lambda, Rank: solver.Rank, Tol: solver.Tol, MaxIter: solver.MaxIter, Seed: solver.Seed,
 		Threads: parallel.Workers(solver.Threads), Window: model.Window, Exact: model.Exact,
 		AbsorbAfter: model.AbsorbAfter.String(), Sensitivity: model.Sensitivity, Align: model.Align, Scale: model.Scale,

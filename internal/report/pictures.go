@@ -120,6 +120,11 @@ func (t *Thumbnail) Encode() {
 	t.whole, t.closeUp = nil, nil
 }
 
+// Snapshot returns the JPEG file of a frame, at its full size.
+func Snapshot(bgr []byte, frame image.Point) []byte {
+	return page.JPEG(newSampler(frame, image.Rectangle{Max: frame}, max(frame.X, frame.Y)).picture(bgr), quality)
+}
+
 // Background returns the JPEG file of a background, darkened where watched,
 // which may be nil, is 0.
 func Background(bgr, watched []byte, frame image.Point) []byte {

@@ -35,6 +35,13 @@ type Entry struct {
 	Thumbnail
 }
 
+// An Outage is a time in which a live source gave no video.
+type Outage struct {
+	Start time.Time
+	End   time.Time // zero if it was not over when the page was written
+	Cause string
+}
+
 // A Report is what the page shows.
 type Report struct {
 	Name   string
@@ -46,6 +53,7 @@ type Report struct {
 	Clock       time.Time
 	// Notices say why the page does not cover the whole recording.
 	Notices    []string
+	Outages    []Outage
 	Timeline   Timeline
 	Background []byte
 	Restricted bool // part of the frame is not watched

@@ -57,6 +57,15 @@ func (v *view) Began() string {
 	return v.Clock.Add(v.First).Format("Monday 2 January 2006, 15:04:05 -07:00")
 }
 
+// When says from when to when an outage lasted.
+func (o Outage) When() string {
+	const layout = "Jan 2 15:04:05"
+	if o.End.IsZero() {
+		return "from " + o.Start.Format(layout) + " on"
+	}
+	return fmt.Sprintf("from %s to %s (%s)", o.Start.Format(layout), o.End.Format(layout), length(o.End.Sub(o.Start)))
+}
+
 // Position is where a player finds the event.
 func (c card) Position() string { return position(events.Duration(c.Start)) }
 
