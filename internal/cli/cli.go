@@ -5,6 +5,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -21,6 +22,7 @@ import (
 func commands() []*cli.Command {
 	return []*cli.Command{
 		runCommand(),
+		healthCommand(),
 		batchCommand(),
 		batchChildCommand(),
 		workerCommand(),
@@ -46,7 +48,10 @@ func Main(args []string) int {
 	if err == nil {
 		err = app.RunContext(ctx, args)
 	}
-	if err != nil {
+	if errors.Is(err, errStalled) { // stderr may lead to the same reader
+		stop()
+		_ = writeOrAbandon(ctx, func() error { warn(describe(err)); return nil })
+	} else if err != nil {
 		warn(describe(err))
 	}
 	return exitStatus(err)

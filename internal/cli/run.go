@@ -59,6 +59,7 @@ func run(c *cli.Context) error {
 	if options.StreamOptions, err = streamOptions(c); err != nil {
 		return err
 	}
+	options.Name = c.String("name")
 	if err := options.ValidateFor(inputs); err != nil {
 		return usagef("%w", err)
 	}

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -22,11 +23,13 @@ import (
 	"github.com/bgsplit/bgsplit/pipeline"
 )
 
-// streamFlags are the flags that streamOptions reads, and --input.
+// streamFlags are the flags that streamOptions reads, with --input and --name.
 func streamFlags() []cli.Flag {
 	const category = "Streams"
 	return []cli.Flag{
 		&cli.StringFlag{Category: category, Name: "input", Usage: "the `INPUT`; in a --config file, it keeps a password off the command line"},
+		&cli.StringFlag{Category: category, Name: "name", Usage: "the camera's `NAME`, for event lines and reports"},
+		&cli.StringFlag{Category: category, Name: "tls-fingerprint", Usage: "trust the self-signed certificate with this SHA-256 `SUM`"},
 		&cli.StringFlag{Category: category, Name: "roll-every", Usage: "start a new dated folder in DIR every `TIME` (10m, 1d)", DefaultText: "1h if live"},
 		&cli.StringFlag{Category: category, Name: "keep", Usage: "delete dated folders' results after `TIME` (12h, 30d)", DefaultText: "never"},
 		&cli.StringFlag{Category: category, Name: "give-up-after", Usage: "end when a live source has been lost for `TIME`", DefaultText: "never"},
@@ -48,6 +51,7 @@ func streamOptions(c *cli.Context) (options pipeline.StreamOptions, err error) {
 		return d
 	}
 	options = pipeline.StreamOptions{RollEvery: duration("roll-every"), Keep: duration("keep"), GiveUpAfter: duration("give-up-after")}
+	options.TLSFingerprint = c.String("tls-fingerprint")
 	return options, err
 }
 
@@ -59,19 +63,30 @@ func runStream(c *cli.Context, input string, options pipeline.Options) error {
 	if !c.IsSet("save") {
 		options.Save = pipeline.DefaultStreamOutputs()
 	}
+	dir, err := filepath.Abs(options.Dir)
+	if err != nil {
+		return err
+	}
+	// A reader that goes away or stops reading ends the run, which closes its files.
+	signal.Ignore(syscall.SIGPIPE)
 	ctx, stop := context.WithCancelCause(c.Context)
 	defer stop(nil)
-	printEvents(c.App.Writer, &options, stop)
-	name := frames.Redact(input)
-	options.OnWarning = func(message string) { warn(name + ": " + message) }
+	printer, name := newPrinter(c.Context, stop), frames.Redact(input)
+	printEvents(printer, c.App.Writer, dir, &options)
+	options.OnWarning = func(message string) { printer.warn(name + ": " + message) }
 	summary, err := pipeline.Run(ctx, input, options)
+	if err == nil {
+		printer.warn(outcome(summary, options.Dir))
+	}
+	if unprinted := printer.close(); unprinted != nil && (err == nil || errors.Is(err, context.Canceled)) {
+		return unprinted
+	}
 	if summary != nil && errors.Is(err, context.Canceled) {
 		return fmt.Errorf("interrupted; %s holds %s", options.Dir, frameCount(summary.Frames))
 	} else if err != nil {
 		return err
 	}
-	warn(outcome(summary, options.Dir))
-	if lost := summary.Stream; lost.Live && summary.Damaged+lost.Dropped > 0 {
+	if lost := summary.Stream; lost.Live && summary.Damaged+lost.Dropped+len(lost.Outages) > 0 {
 		return partialf("%s: part of the stream was missed (dropped frames: %d, reconnections: %d); see run.json", name, lost.Dropped, lost.Reconnections)
 	} else if summary.Damaged > 0 {
 		return partialf("%s: part of the input could not be read", name)
@@ -83,25 +98,28 @@ func runStream(c *cli.Context, input string, options pipeline.Options) error {
 type eventLine struct {
 	FormatVersion int    `json:"format_version"`
 	State         string `json:"state"`
+	Name          string `json:"name,omitempty"`
 	Folder        string `json:"folder,omitempty"`
 	pipeline.Event
+	Snapshot string `json:"snapshot,omitempty"`
 }
 
-// printEvents makes a run print its events as they happen. If that fails, as
-// when the reader has gone, it calls stop, so that the run can close its files.
-func printEvents(w io.Writer, options *pipeline.Options, stop context.CancelCauseFunc) {
-	signal.Ignore(syscall.SIGPIPE)
-	line := eventLine{FormatVersion: pipeline.FormatVersion}
+// printEvents makes a run print its events as they happen. The snapshots' paths
+// begin with dir, so that a reader can open them from any folder.
+func printEvents(p *printer, w io.Writer, dir string, options *pipeline.Options) {
+	folder := ""
 	options.OnFolder = func(name string) {
-		line.Folder = name
-		warn("writing into " + filepath.Join(options.Dir, name))
+		folder = name
+		p.warn("writing into " + filepath.Join(options.Dir, name))
 	}
 	options.OnEvent = func(event pipeline.Event, ended bool) {
-		if line.Event, line.State = event, "started"; ended {
+		line := eventLine{FormatVersion: pipeline.FormatVersion, State: "started", Name: options.Name, Folder: folder, Event: event}
+		if ended {
 			line.State = "ended"
 		}
-		if err := json.NewEncoder(w).Encode(line); err != nil {
-			stop(fmt.Errorf("cannot print events: %w", err))
+		if slices.Contains(options.Save, pipeline.Snapshots) {
+			line.Snapshot = filepath.Join(dir, folder, pipeline.SnapshotPath(event))
 		}
+		p.print(func() error { return json.NewEncoder(w).Encode(line) })
 	}
 }
