@@ -66,35 +66,35 @@ func (s *stream) connectCamera() (feed, error) {
 type camera struct {
 	ctx     context.Context
 	stop    func()
-	shots   chan shot
+	queue   chan grabbedFrame
 	spare   chan []byte
-	current shot
+	current grabbedFrame
 	began   time.Time
 }
 
-type shot struct {
+type grabbedFrame struct {
 	pix     []byte
 	at      time.Time
 	dropped int // just before this one
 }
 
 func newCamera(ctx context.Context, capture libav.Capture, release func(), size int) *camera {
-	const mostShots = 64
-	depth := min(max(heldBytes/size, 2), mostShots)
-	c := &camera{shots: make(chan shot, depth), spare: make(chan []byte, depth)}
+	const maxQueued = 64
+	depth := min(max(heldBytes/size, 2), maxQueued)
+	c := &camera{queue: make(chan grabbedFrame, depth), spare: make(chan []byte, depth)}
 	for range depth {
 		c.spare <- make([]byte, size)
 	}
 	c.ctx, c.stop = context.WithCancel(ctx)
 	go func() {
-		defer close(c.shots)
+		defer close(c.queue)
 		defer release()
-		c.shoot(capture)
+		c.grab(capture)
 	}()
 	return c
 }
 
-func (c *camera) shoot(capture libav.Capture) {
+func (c *camera) grab(capture libav.Capture) {
 	for dropped := 0; c.ctx.Err() == nil; {
 		if _, ok := capture.Grab(); !ok {
 			return
@@ -104,7 +104,7 @@ func (c *camera) shoot(capture libav.Capture) {
 			if capture.Retrieve(pix) != nil {
 				return
 			}
-			c.shots <- shot{pix, time.Now(), dropped}
+			c.queue <- grabbedFrame{pix, time.Now(), dropped}
 			dropped = 0
 		default:
 			dropped++
@@ -118,9 +118,9 @@ func (c *camera) Next() (at time.Duration, dropped int, err error) {
 			c.spare <- c.current.pix
 		}
 		select {
-		case c.current = <-c.shots:
+		case c.current = <-c.queue:
 		case <-c.ctx.Done():
-			c.current = shot{}
+			c.current = grabbedFrame{}
 		}
 		if dropped += c.current.dropped; c.current.pix == nil {
 			return 0, dropped, cmp.Or(context.Cause(c.ctx), errors.New("the camera gives no picture"))

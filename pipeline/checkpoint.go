@@ -32,6 +32,8 @@ type checkpoint struct {
 	Summary Summary                    `json:"summary"`
 	Mark    frames.Bookmark            `json:"mark"`
 	Sinks   map[string]json.RawMessage `json:"sinks"`
+	// Info is zero in the first release's checkpoints.
+	Info frames.Info `json:"info"`
 }
 
 func (r *run) checkpointPath() string { return filepath.Join(r.options.Dir, checkpointName) }
@@ -70,7 +72,7 @@ func (r *run) saveCheckpoint(sinks []*sink, mark frames.Bookmark) (err error) {
 	if err := r.saveSummary(); err != nil {
 		return err
 	}
-	return r.commits.Start(r.checkpointPath(), checkpointFormat.Content(checkpoint{r.summary, mark, messages}, state))
+	return r.commits.Start(r.checkpointPath(), checkpointFormat.Content(checkpoint{r.summary, mark, messages, r.source.Info()}, state))
 }
 
 // tidy removes what is only there to resume from, unless the run can be resumed.
@@ -112,7 +114,7 @@ func (r *run) claim() error {
 	case saved.Summary.Complete:
 		r.summary, r.summary.Kept = saved.Summary, saved.Summary.Frames
 		return nil
-	case saved.Summary.Frames == 0: // run.json stays, to show whose the rest is if this run dies too
+	case saved.Summary.Frames == 0: // run.json stays, so that the folder can still be resumed if this run is killed too
 		return r.clear(true, slices.DeleteFunc(r.options.patterns(), isSummary))
 	}
 	return r.resume(saved)
@@ -182,7 +184,7 @@ func (s *Summary) matches(stored *Summary) error {
 		}
 	}
 	if !stored.Complete {
-		delete(both, "save_model") // it is yet to be written
+		delete(both, "save_model") // the model has not been written yet, so its name may change
 	}
 	for _, name := range slices.Sorted(maps.Keys(both)) {
 		if !reflect.DeepEqual(now[name], then[name]) {

@@ -17,7 +17,7 @@ import (
 // aheadBytes bounds the frames that are decoded while a batch is separated.
 const aheadBytes = 96 << 20
 
-// batchWait is how long a slow stream's frame waits for others.
+// batchWait is how long a stream's frame waits for others to fill its batch.
 const batchWait = 500 * time.Millisecond
 
 // stopGrace is how long a stop waits for the batch in hand. A batch that is cut
@@ -35,8 +35,9 @@ type item struct {
 	users  int // the sinks that have yet to write it, and the separator while it learns
 }
 
-// An arrival is a decoded frame, with what reading it brought. That enters the
-// summary only when the frame is separated, so a checkpoint holds nothing later.
+// An arrival is a decoded frame, with the damage found and the time spent in
+// reading it. Those enter the summary only when the frame is separated, so that
+// a checkpoint counts nothing that was read ahead.
 type arrival struct {
 	*frames.Frame
 	mark    frames.Bookmark
@@ -59,7 +60,7 @@ type flow struct {
 	mark        frames.Bookmark // of the last frame sent
 	finished    bool            // that was the source's last
 
-	tally   sync.Mutex    // guards items' users, and the writers' part of the summary
+	mutex   sync.Mutex    // guards items' users, and the writers' part of the summary
 	retired chan struct{} // signals that one more item has no users
 }
 
@@ -103,8 +104,8 @@ func (r *run) flow(ctx context.Context, sinks []*sink) (finished bool, err error
 	return f.finished && err == nil, err
 }
 
-// decode closes its queue only at the input's end, so that no other stop can
-// pass for a short last batch.
+// decode closes its queue only at the input's end. After a stop or a failure it
+// stays open, or the frames in it would be taken for the input's last batch.
 func (f *flow) decode(ctx context.Context) error {
 	for {
 		select {
@@ -131,7 +132,7 @@ func (f *flow) separate(ctx context.Context) error {
 			close(queue)
 		}
 	}()
-	patient, giveUp := context.WithCancel(context.WithoutCancel(ctx))
+	graceful, giveUp := context.WithCancel(context.WithoutCancel(ctx))
 	defer giveUp()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(stopGrace, giveUp) })()
 	for {
@@ -147,7 +148,7 @@ func (f *flow) separate(ctx context.Context) error {
 				return err
 			}
 		}
-		if err := f.split(patient, batch); err != nil {
+		if err := f.split(graceful, batch); err != nil {
 			return err
 		}
 	}
@@ -193,7 +194,7 @@ func (f *flow) split(ctx context.Context, batch []arrival) error {
 	})
 	addTime(&f.summary.Seconds.Separate, start)
 	for _, it := range items {
-		f.letGo(it)
+		f.release(it)
 	}
 	return cmp.Or(sendErr, err)
 }
@@ -227,9 +228,9 @@ func (f *flow) checkpoint() error {
 // drain waits until the sinks have written all they were sent, or one has failed.
 func (f *flow) drain() bool {
 	for {
-		f.tally.Lock()
+		f.mutex.Lock()
 		written := f.summary.Frames
-		f.tally.Unlock()
+		f.mutex.Unlock()
 		if written == f.sent {
 			return true
 		}
@@ -262,18 +263,18 @@ func (f *flow) write(queue <-chan *item, write func(*item) error, abandon func()
 			abandon()
 			return err
 		}
-		f.tally.Lock()
+		f.mutex.Lock()
 		addTime(&f.summary.Seconds.Write, start)
-		f.tally.Unlock()
-		f.letGo(it)
+		f.mutex.Unlock()
+		f.release(it)
 	}
 	return nil
 }
 
-// letGo recycles an item once its last user is done with it.
-func (f *flow) letGo(it *item) {
-	f.tally.Lock()
-	defer f.tally.Unlock()
+// release recycles an item once its last user is done with it.
+func (f *flow) release(it *item) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
 	if it.users--; it.users > 0 {
 		return
 	}

@@ -2,16 +2,11 @@ package pipeline
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
-
-	"github.com/bgsplit/bgsplit/frames"
-	"github.com/bgsplit/bgsplit/internal/output"
 )
 
 // While frames are analysed, the date of Dir's run.json is renewed every
@@ -54,34 +49,4 @@ func CheckHealth(dir string) error {
 		return fmt.Errorf("%s is not being watched: no frame has been analysed since %s", name, info.ModTime().Format(time.DateTime))
 	}
 	return err
-}
-
-// waitingStatus returns what a resumed run does about an outage before it has
-// begun: it says so in run.json, and lets old folders expire.
-func waitingStatus(input string, o Options) func(frames.Outage) error {
-	return func(outage frames.Outage) error {
-		if !o.Resume {
-			return nil // the folder is yet to be accepted
-		}
-		unlock, err := output.Lock(o.Dir)
-		if err != nil {
-			return err
-		}
-		defer unlock()
-		if stored, err := ReadSummary(o.Dir); !errors.Is(err, fs.ErrNotExist) && (err != nil || !stored.rolled()) {
-			if o.Overwrite {
-				return nil // they stay until there is something to replace them with
-			}
-			return errOtherResults(o.Dir)
-		}
-		if err := datedFoldersOf(o).expire(); err != nil {
-			return err
-		}
-		return output.WriteJSON(filepath.Join(o.Dir, summaryName), Summary{
-			FormatVersion: FormatVersion, Input: Input{Path: frames.Redact(input)},
-			Settings: Settings{Name: o.Name, Save: o.Save, RollEvery: textOf(cmp.Or(o.RollEvery, DefaultRollEvery)), Keep: textOf(o.Keep)},
-			Damaged:  1, Warnings: []string{"waiting for the source: " + outage.Cause},
-			Stream: &StreamSummary{Live: true, Outages: []frames.Outage{outage}},
-		})
-	}
 }

@@ -74,7 +74,7 @@ func RunJoined(ctx context.Context, inputs []string, options Options) (*Summary,
 	defer halt(nil)
 	r := &run{inputs: inputs, started: time.Now(), damage: new(damageLog), halt: halt, isStream: slices.ContainsFunc(inputs, frames.IsStream)}
 	r.options, r.summary = options.withDefaults(r.isStream), Summary{FormatVersion: FormatVersion, Warnings: []string{}}
-	r.losses = lossCounter{drops: new(dropWarner), outages: &outageLog{warn: r.warn, react: waitingStatus(inputs[0], r.options)}}
+	r.losses = lossCounter{drops: new(dropWarner), outages: &outageLog{warn: r.warn, react: whileWaiting(inputs[0], r.options, r.warn)}}
 	if err := r.open(ctx); err != nil {
 		return nil, err
 	}
@@ -148,7 +148,7 @@ func (r *run) record(work func() error) error {
 	if err == nil {
 		err = cmp.Or(work(), r.commits.Wait())
 	}
-	if !r.options.MasksOnly { // run.json vouches for the other files
+	if !r.options.MasksOnly { // they must be on the disk before run.json says that they are complete
 		err = cmp.Or(err, output.Flush(r.options.Dir))
 	}
 	r.summary.finish(err)

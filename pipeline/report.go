@@ -87,12 +87,12 @@ func (p *reporter) report() *report.Report {
 	page := &report.Report{
 		Name: filepath.Base(summary.Input.Path), Size: p.size, FPS: p.run.source.Info().FPS,
 		Frames: s.Tracker.Frames, First: s.Tracker.First, Last: s.Tracker.Last,
-		Timeline: s.Timeline, Background: s.Background, Restricted: p.run.options.watched != nil,
+		Timeline: s.Timeline, Background: s.Background, Restricted: summary.Settings.RegionSum != "",
 		Entries: journal.Decode(p.Records(), fromJSON[report.Entry]),
 	}
 	switch more := len(p.run.inputs) - 1; {
-	case p.run.options.Name != "":
-		page.Name = p.run.options.Name
+	case summary.Settings.Name != "":
+		page.Name = summary.Settings.Name
 	case summary.Input.Path == "-":
 		page.Name = "Piped video"
 	case p.run.isStream:

@@ -4,14 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"io/fs"
 	"path/filepath"
 	"time"
 
 	"github.com/bgsplit/bgsplit/frames"
-	"github.com/bgsplit/bgsplit/internal/output"
 )
 
 // longOutage is how long a live source may be lost before its dated folder is
@@ -150,37 +147,4 @@ func (s *folderSource) Read(dst *frames.Frame) error {
 	}
 	*dst, s.next, s.ready = s.next, *dst, false
 	return nil
-}
-
-// finishKilledFolders writes out the files of the folders that killed runs left,
-// as far as their checkpoints go. A failure is only a warning, since the camera
-// must be watched all the same.
-func finishKilledFolders(whole *run) {
-	for _, name := range datedFoldersOf(whole.options).having(checkpointName, func(fs.FileInfo) bool { return true }) {
-		part := whole.inFolder(name)
-		if err := part.finishKilled(); err != nil {
-			whole.warn(fmt.Sprintf("%s is left unfinished: %v", part.options.Dir, err))
-		}
-	}
-}
-
-func (r *run) finishKilled() error {
-	var saved checkpoint
-	if err := checkpointFormat.Load(r.checkpointPath(), &saved, func(io.Reader) error { return nil }); err != nil {
-		return err
-	}
-	if was := saved.Summary.Input; was.Width != r.summary.Input.Width || was.Height != r.summary.Input.Height {
-		return fmt.Errorf("its frames were %dx%d", was.Width, was.Height)
-	}
-	r.summary, r.saved, r.cutShort = saved.Summary, saved.Sinks, true
-	r.options.Save, r.options.OnEvent = saved.Summary.Settings.Save, nil
-	sinks, err := r.openSinks()
-	if err = cmp.Or(err, finishAll(sinks), output.Flush(r.options.Dir)); err != nil {
-		return err
-	}
-	r.summary.Error = "the run was killed before it finished this folder"
-	if err := output.WriteJSON(filepath.Join(r.options.Dir, summaryName), r.summary); err != nil {
-		return err
-	}
-	return r.removeCheckpoint()
 }

@@ -104,7 +104,7 @@ func (r *run) claimForStream() error {
 		if err := datedFoldersOf(o).expire(); err != nil {
 			return err
 		}
-		finishKilledFolders(r)
+		finishKilledFolders(o, r.warn)
 		return nil
 	case o.Resume && err == nil && stored.onlyWaited(): // for what has turned out not to be live
 		if err := output.Remove(o.Dir, []string{summaryName}); err != nil {

@@ -131,7 +131,7 @@ func TestLiveStreamRollsOverAndOnlyItsOwnResultsExpire(t *testing.T) {
 func TestKilledStreamsFolderIsFinishedByTheNextRun(t *testing.T) {
 	checkpointEvery(t, 32)
 	address, killed := serveLive(t, visits(t)), t.TempDir()
-	options := Options{Dir: t.TempDir(), Resume: true, Save: []Output{Events}}
+	options := Options{Dir: t.TempDir(), Resume: true, Save: []Output{Events, Report, Clips}}
 	options.Rules.ClockStart = time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
 	watch(t, address, options, func(done int) {
 		if done == 85 { // the next checkpoint has to wait for this frame
@@ -141,13 +141,22 @@ func TestKilledStreamsFolderIsFinishedByTheNextRun(t *testing.T) {
 			}
 		}
 	})
+	// Its camera may be down.
+	down, _, _ := serveCamera(t)
+	waiting := options
+	waiting.Dir, waiting.GiveUpAfter = t.TempDir(), time.Millisecond
+	must(t, os.CopyFS(waiting.Dir, os.DirFS(killed)))
+	if _, err := Run(t.Context(), down, waiting); err == nil {
+		t.Error("a camera that is down gives no error")
+	}
 	options.Dir = killed
 	watch(t, address, options, func(int) {})
 	found := folders(killed)
 	left := contents(t, filepath.Join(killed, found[0]))
-	if len(found) != 2 || len(left) != 2 || !strings.Contains(string(left["events.csv"]), ",41,52,") {
-		t.Errorf("folders %v, the first with %q", found, left)
+	if len(found) != 2 || left["clips/event000002.mp4"] == nil || names(killed, found[0], ".*") != nil || !strings.Contains(string(left["events.csv"]), ",41,52,") {
+		t.Errorf("folders %v, the first with %v", found, names(killed, found[0], "*"))
 	}
+	sameFiles(t, contents(t, filepath.Join(waiting.Dir, found[0])), left)
 }
 
 func TestKeepGoesByThisMachinesClockAndActsOnAFullDisk(t *testing.T) {

@@ -89,7 +89,7 @@ const (
 type connection struct {
 	opened   chan error
 	demuxer  *demuxer // set before opened is sent to
-	finite   bool     // likewise: the input has a length
+	finite   bool     // the input has a length; also set before opened is sent to
 	arrivals chan arrival
 	room     *semaphore.Weighted
 	endedOK  bool // set before arrivals is closed

@@ -36,8 +36,8 @@ func Flush(dir string) error {
 	return nil
 }
 
-// A Committer writes files that vouch for the ones before them, as checkpoints
-// do. Each gets its name once all of those are on the disk, while work goes on.
+// A Committer writes files that depend on those written before them, as
+// checkpoints do. Each gets its name once those are on the disk, while work goes on.
 type Committer struct{ pending chan error }
 
 // Start waits for the last file, and writes the next one's draft.
