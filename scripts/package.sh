@@ -30,6 +30,7 @@ install -D -s "$program" "$root/usr/bin/bgsplit"
 "$program" completion bash | put "$share/bash-completion/completions/bgsplit"
 "$program" completion zsh | put "$share/zsh/vendor-completions/_bgsplit"
 "$program" completion fish | put "$share/fish/vendor_completions.d/bgsplit.fish"
+install -D -m 644 -t "$root/usr/lib/systemd/system" systemd/*
 licences | put "$share/doc/bgsplit/copyright"
 cp -r README.md CHANGELOG.md docs "$share/doc/bgsplit"
 ln -s copyright "$share/doc/bgsplit/LICENSE"
