@@ -36,11 +36,12 @@ func TestOnlyWhatMayComeUpIsWaitedFor(t *testing.T) {
 	video := mustRead(t, made(t, "ff "+pattern+"in.nut"))
 	var visits atomic.Int32
 	address := serve(t, func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Path == "/private" {
+		switch {
+		case r.URL.Path == "/private":
 			w.WriteHeader(http.StatusUnauthorized)
-		} else if r.URL.Path == "/down" || visits.Add(1) < 3 {
+		case r.URL.Path == "/down" || visits.Add(1) < 3:
 			w.WriteHeader(http.StatusServiceUnavailable)
-		} else {
+		default:
 			live(w, r, video)
 		}
 	})

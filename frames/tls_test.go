@@ -124,3 +124,12 @@ func TestEveryHTTPSConnectionIsChecked(t *testing.T) {
 		}
 	}
 }
+
+func TestRelayedRequestsBypassTheEnvironmentsProxy(t *testing.T) {
+	t.Setenv("no_proxy", "")
+	t.Setenv("http_proxy", serve(t, func(http.ResponseWriter, *http.Request) { t.Error("the proxy got a request in the clear") }))
+	secure, trust := serveTLS(t, http.FileServer(http.Dir(shell(t, "ff "+pattern+"-g 20 -hls_time 1 in.m3u8"))).ServeHTTP)
+	if got := drain(t, mustOpen(t, trust, secure.URL+"/in.m3u8")); len(got) != 60 {
+		t.Errorf("%d frames", len(got))
+	}
+}
