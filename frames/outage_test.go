@@ -67,3 +67,17 @@ func TestOnlyWhatMayComeUpIsWaitedFor(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestFrozenPlaylistIsNotPlayedAgain(t *testing.T) {
+	shortenTimeout(t)
+	dir := shell(t, "ff "+pattern+"-g 20 -hls_time 1 -hls_flags omit_endlist in.m3u8")
+	var last Damage
+	r := mustOpen(t, Options{GiveUpAfter: time.Second, OnDamage: func(d Damage) { last = d }}, serve(t, http.FileServer(http.Dir(dir)).ServeHTTP)+"/in.m3u8")
+	count := 0
+	for count <= 60 && r.Skip() == nil {
+		count++
+	}
+	if count < 50 || count > 60 || !strings.Contains(last.Cause, "gave up") {
+		t.Errorf("%d frames, and then %v", count, last)
+	}
+}

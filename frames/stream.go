@@ -82,7 +82,8 @@ type stream struct {
 	began                  time.Time
 	base, time             time.Duration // of the feed's first frame, and of the current one
 	arrived                time.Time     // when the current frame came
-	outage                 *outage       // nil while there is a feed
+	history                libav.History
+	outage                 *outage // nil while there is a feed
 	dropped, reconnections atomic.Int64
 	early                  []Damage // held back until there is a first frame
 }
@@ -152,7 +153,7 @@ func (s *stream) openFFmpeg(ctx context.Context, route func(string) string) (fee
 	if err != nil {
 		return nil, err
 	}
-	options := libav.StreamOptions{Width: s.upright.width, Height: s.upright.height, FPS: s.options.FPS, MaxLag: MaxLag, Route: route}
+	options := libav.StreamOptions{Width: s.upright.width, Height: s.upright.height, FPS: s.options.FPS, MaxLag: MaxLag, Route: route, History: &s.history}
 	options.Report = func(fault libav.Fault) {
 		if damage := (Damage{s.number + 1, s.base + fault.Time, fault.Cause}); s.number == 0 {
 			s.early = append(s.early, damage)

@@ -23,6 +23,8 @@ type StreamOptions struct {
 	Timeout time.Duration
 	// MaxLag is how far the reader of a live stream may fall behind it.
 	MaxLag time.Duration
+	// History is shared by the connections to one source.
+	History *History
 	// Route gives the address to open in place of each one that the stream leads to.
 	Route  func(address string) string
 	Report func(Fault)
@@ -115,7 +117,7 @@ func (s *Stream) pull() (ok, sound bool) {
 		}
 		lag := s.lag(next.at, waited)
 		s.late = lag > s.options.MaxLag
-		timelyKey := s.demuxer.packet.flags&C.AV_PKT_FLAG_KEY != 0 && !s.late
+		timelyKey := s.demuxer.packet.flags&C.AV_PKT_FLAG_KEY != 0 && !s.options.History.isReplay(s.demuxer) && !s.late
 		if s.keyless && timelyKey {
 			s.pictureless = time.Now()
 		}
