@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -33,6 +32,8 @@ type checkpoint struct {
 	Summary Summary                    `json:"summary"`
 	Mark    frames.Bookmark            `json:"mark"`
 	Sinks   map[string]json.RawMessage `json:"sinks"`
+	// Info is zero in the first release's checkpoints.
+	Info frames.Info `json:"info"`
 }
 
 func (r *run) checkpointPath() string { return filepath.Join(r.options.Dir, checkpointName) }
@@ -52,10 +53,10 @@ func (r *run) saveCheckpoint(sinks []*sink, mark frames.Bookmark) (err error) {
 	state := r.separator.WriteState
 	if r.options.MasksOnly || r.isStream && !r.rolls() {
 		return r.saveSummary()
-	} else if r.isStream { // which cannot go on from there, but can have its files finished
+	} else if r.isStream { // it needs no model: its checkpoint serves only to finish a killed run's files
 		state = func(io.Writer) error { return nil }
 	}
-	// The sinks keep what only this checkpoint and the last one need.
+	// The sinks keep data for two checkpoints, so the last must be on the disk before another begins.
 	if err := cmp.Or(r.commits.Wait(), r.lease.Check()); err != nil {
 		return err
 	}
@@ -71,7 +72,7 @@ func (r *run) saveCheckpoint(sinks []*sink, mark frames.Bookmark) (err error) {
 	if err := r.saveSummary(); err != nil {
 		return err
 	}
-	return r.commits.Start(r.checkpointPath(), checkpointFormat.Content(checkpoint{r.summary, mark, messages}, state))
+	return r.commits.Start(r.checkpointPath(), checkpointFormat.Content(checkpoint{r.summary, mark, messages, r.source.Info()}, state))
 }
 
 // tidy removes what is only there to resume from, unless the run can be resumed.
@@ -107,13 +108,16 @@ func (r *run) claim() error {
 	case err != nil && !r.options.Overwrite:
 		return fmt.Errorf("cannot resume: %w; --overwrite starts again", err)
 	case err != nil: // the separator may hold part of a checkpoint
-		return cmp.Or(r.prepare(), r.clear(true, r.options.patterns()))
+		if err := r.prepare(); err != nil {
+			return err
+		}
+		return r.clear(true, r.options.patterns())
 	case saved == nil:
 		return r.clear(r.options.Overwrite, r.options.patterns())
 	case saved.Summary.Complete:
 		r.summary, r.summary.Kept = saved.Summary, saved.Summary.Frames
 		return nil
-	case saved.Summary.Frames == 0: // run.json stays, to show whose the rest is if this run dies too
+	case saved.Summary.Frames == 0: // run.json stays, so that the folder can still be resumed if this run is killed too
 		return r.clear(true, slices.DeleteFunc(r.options.patterns(), isSummary))
 	}
 	return r.resume(saved)
@@ -126,8 +130,8 @@ func (r *run) clear(replace bool, patterns []string) error {
 	return discardJournals(r.options.Dir)
 }
 
-// findProgress returns how far this same run has come in the folder, and brings
-// the separator there. It returns nil if no run has begun.
+// findProgress returns the folder's checkpoint if it is of this input and these
+// settings, and loads the separator from it. It returns nil if no run has begun.
 func (r *run) findProgress() (*checkpoint, error) {
 	stored, err := ReadSummary(r.options.Dir)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -159,10 +163,14 @@ func (r *run) resume(saved *checkpoint) error {
 		return err
 	}
 	saved.Summary.Settings, saved.Summary.Kept = r.summary.Settings, saved.Summary.Frames
-	r.summary, r.saved, r.heard.damage = saved.Summary, saved.Sinks, nil
+	r.summary, r.saved, r.damage.pending = saved.Summary, saved.Sinks, nil
 	r.started = r.started.Add(-time.Duration(r.summary.Seconds.Total * float64(time.Second)))
 	return nil
 }
+
+// laterSettings are those that the first release did not record, so that its
+// results cannot be compared in them.
+var laterSettings = []string{"max_rank", "outlier_share", "sample_share", "custom_penalty"}
 
 // matches says how the input or the settings of stored results differ, if they do.
 func (s *Summary) matches(stored *Summary) error {
@@ -173,8 +181,13 @@ func (s *Summary) matches(stored *Summary) error {
 	now, then := s.decisive(), stored.decisive()
 	both := maps.Clone(now)
 	maps.Copy(both, then)
+	for _, name := range laterSettings {
+		if then[name] == nil {
+			delete(both, name)
+		}
+	}
 	if !stored.Complete {
-		delete(both, "save_model") // it is yet to be written
+		delete(both, "save_model") // the model has not been written yet, so its name may change
 	}
 	for _, name := range slices.Sorted(maps.Keys(both)) {
 		if !reflect.DeepEqual(now[name], then[name]) {
@@ -189,7 +202,7 @@ func (s *Summary) matches(stored *Summary) error {
 // decisive returns, by name, the settings that the results depend on.
 func (s *Summary) decisive() (named map[string]any) {
 	settings := s.Settings
-	settings.Threads, settings.Save = 0, slices.Compact(slices.Sorted(slices.Values(settings.Save)))
+	settings.Threads, settings.Name, settings.Save = 0, "", slices.Compact(slices.Sorted(slices.Values(settings.Save)))
 	text, _ := json.Marshal(settings) // plain values cannot fail
 	_ = json.Unmarshal(text, &named)
 	named["fps"] = s.Input.FPS

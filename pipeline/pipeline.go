@@ -29,7 +29,7 @@ type run struct {
 	summary   Summary
 	started   time.Time
 	failed    bool // run.json does not say that the run is complete
-	heard     *heard
+	damage    *damageLog
 	commits   output.Committer
 	// lease is checked before the folder is changed.
 	lease *output.Lease
@@ -41,20 +41,17 @@ type run struct {
 	cutShort bool
 
 	isStream bool
-	held     *frames.Held  // a stream's opening
-	began    time.Time     // the time of day of its time 0, if that is needed
-	earlier  StreamSummary // the counts before this dated folder
+	held     *frames.Held // a stream's opening
+	began    time.Time    // the time of day of its time 0, if that is needed
+	losses   lossCounter
 }
 
-// heard is what reading has met. It belongs to whichever goroutine reads.
-type heard struct {
-	damage  []frames.Damage // since the last frame
-	dropped int             // when it was last warned of
-	warned  time.Time
-}
+// A damageLog holds the damage found since the last frame. It belongs to
+// whichever goroutine reads the input.
+type damageLog struct{ pending []frames.Damage }
 
-func (h *heard) takeDamage() (places []frames.Damage) {
-	places, h.damage = h.damage, nil
+func (l *damageLog) take() (places []frames.Damage) {
+	places, l.pending = l.pending, nil
 	return places
 }
 
@@ -78,8 +75,9 @@ func RunJoined(ctx context.Context, inputs []string, options Options) (*Summary,
 	}
 	ctx, halt := context.WithCancelCause(ctx)
 	defer halt(nil)
-	r := &run{inputs: inputs, started: time.Now(), heard: new(heard), halt: halt, isStream: slices.ContainsFunc(inputs, frames.IsStream)}
+	r := &run{inputs: inputs, started: time.Now(), damage: new(damageLog), halt: halt, isStream: slices.ContainsFunc(inputs, frames.IsStream)}
 	r.options, r.summary = options.withDefaults(r.isStream), Summary{FormatVersion: FormatVersion, Warnings: []string{}}
+	r.losses = lossCounter{drops: new(dropWarner), outages: &outageLog{warn: r.warn, react: whileWaiting(inputs[0], r.options, r.warn)}}
 	if err := r.open(ctx); err != nil {
 		return nil, err
 	}
@@ -121,10 +119,11 @@ func (r *run) open(ctx context.Context) (err error) {
 func (r *run) rewind(ctx context.Context) error {
 	reading := r.options.reading()
 	reading.OnDamage = func(d frames.Damage) {
-		r.heard.damage = append(r.heard.damage, d)
+		r.damage.pending = append(r.damage.pending, d)
 		r.warn(d.String())
 	}
-	r.heard.damage = nil
+	reading.Live.OnOutage = r.losses.outages.note
+	r.damage.pending = nil
 	recording, err := frames.OpenRecording(ctx, r.inputs, reading)
 	if err == nil {
 		r.recording, r.source = recording, recording
@@ -146,7 +145,10 @@ func (r *run) prepare() (err error) {
 		return err
 	}
 	r.summary.describe(r.inputs, r.source.Info(), r.options, r.separator.Options())
-	return cmp.Or(r.options.checkMemory(r.source.Info(), r.separator.Options()), r.checkModelFile(), r.loadModel())
+	if err := cmp.Or(r.options.checkMemory(r.source.Info(), r.separator.Options()), r.checkModelFile()); err != nil {
+		return err
+	}
+	return r.loadModel()
 }
 
 // record writes run.json after some work, and before it too, so that a killed
@@ -156,7 +158,7 @@ func (r *run) record(work func() error) error {
 	if err == nil {
 		err = cmp.Or(work(), r.commits.Wait())
 	}
-	if !r.options.MasksOnly { // run.json vouches for the other files
+	if !r.options.MasksOnly { // they must be on the disk before run.json says that they are complete
 		err = cmp.Or(err, output.Flush(r.options.Dir))
 	}
 	r.summary.finish(err)
@@ -173,7 +175,7 @@ func (r *run) work(ctx context.Context) (err error) {
 		}
 	}
 	if r.rolls() {
-		err = r.stopIsEnd(r.roll(ctx))
+		err = r.stopIsEnd(roll(ctx, r))
 	} else {
 		err = r.process(ctx)
 	}
@@ -192,7 +194,8 @@ func (r *run) process(ctx context.Context) error {
 		finished, err = r.flow(ctx, sinks)
 	}
 	if finished || r.isStream {
-		r.summary.addDamage(r.heard.takeDamage())
+		r.summary.addDamage(r.damage.take())
+		r.countLosses() // for the report
 	}
 	if !r.isStream {
 		r.recording.Close() // the sinks can use its memory as they finish
