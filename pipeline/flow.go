@@ -282,7 +282,6 @@ func (f *flow) release(it *item) {
 	if it.users--; it.users > 0 {
 		return
 	}
-	it.result.Release()
 	if it.frame != nil {
 		f.free <- it.frame
 	}

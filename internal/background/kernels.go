@@ -90,13 +90,6 @@ func toFloatsGo(dst []float32, src []uint8) {
 	}
 }
 
-//vec:kernel
-func toBytesGo(dst []uint8, src []float32, scale, offset float32) {
-	for i := range dst {
-		dst[i] = vec.Byte(src[i]*scale + offset)
-	}
-}
-
 // unclipGo allows for what the camera could not record. Where the scene was
 // black or white, it may have been far beyond, so that under another light the
 // background only bounds it.

@@ -102,18 +102,6 @@ func toFloats(dst []float32, src []uint8) {
 	}
 }
 
-// toBytes is toBytesGo on the chosen path.
-func toBytes(dst []uint8, src []float32, scale, offset float32) {
-	switch {
-	case len(dst) <= 0 || vec.Path() == vec.Go:
-		toBytesGo(dst, src, scale, offset)
-	case vec.Path() == vec.AVX2:
-		toBytesAVX2Float32(len(dst), vec.Address(dst, len(dst)), vec.Address(src, len(dst)), float32(scale), float32(offset))
-	default:
-		toBytesAVX512Float32(len(dst), vec.Address(dst, len(dst)), vec.Address(src, len(dst)), float32(scale), float32(offset))
-	}
-}
-
 // unclip is unclipGo on the chosen path.
 func unclip(back, frame, firstFactor []float32, strength float32) {
 	switch {
@@ -173,12 +161,6 @@ func toFloatsAVX2Float32(n int, dstArg *byte, srcArg *byte)
 
 //go:noescape
 func toFloatsAVX512Float32(n int, dstArg *byte, srcArg *byte)
-
-//go:noescape
-func toBytesAVX2Float32(n int, dstArg *byte, srcArg *byte, scaleArg float32, offsetArg float32)
-
-//go:noescape
-func toBytesAVX512Float32(n int, dstArg *byte, srcArg *byte, scaleArg float32, offsetArg float32)
 
 //go:noescape
 func unclipAVX2Float32(n int, backArg *byte, frameArg *byte, firstFactorArg *byte, strengthArg float32)

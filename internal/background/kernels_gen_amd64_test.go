@@ -89,16 +89,6 @@ func TestKernelToFloats(t *testing.T) {
 	})
 }
 
-func TestKernelToBytes(t *testing.T) {
-	vectest.Compare(t, vectest.Kernel{
-		Fast:    toBytes,
-		Twin:    toBytesGo,
-		NaN:     true,
-		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n, n, n} },
-	})
-}
-
 func TestKernelUnclip(t *testing.T) {
 	vectest.Compare(t, vectest.Kernel{
 		Fast:    unclip,

@@ -44,11 +44,6 @@ func toFloats(dst []float32, src []uint8) {
 	toFloatsGo(dst, src)
 }
 
-// toBytes is toBytesGo on the chosen path.
-func toBytes(dst []uint8, src []float32, scale, offset float32) {
-	toBytesGo(dst, src, scale, offset)
-}
-
 // unclip is unclipGo on the chosen path.
 func unclip(back, frame, firstFactor []float32, strength float32) {
 	unclipGo(back, frame, firstFactor, strength)

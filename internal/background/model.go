@@ -139,7 +139,7 @@ func (m *Model) Replace(index int, frame *picture.Picture, marks []uint8) {
 	column := m.window.Add(index)
 	for from, to := range picture.Runs(marks) {
 		for c, values := range column.Values {
-			toBytes(values[from:to], frame.Planes[c][from:], 1, picture.Zero[c])
+			picture.ToBytes(values[from:to], frame.Planes[c][from:], 1, picture.Zero[c])
 		}
 		for _, other := range m.window.Columns {
 			clear(other.Weights[from:to])
@@ -179,7 +179,7 @@ func (m *Model) Move(warp func(dst, src [][]float32)) {
 		}
 		warp(after, before)
 		for c, plane := range planes {
-			toBytes(plane, after[c], vec.If[float32](c == len(planes)-1, fade, 1), 0)
+			picture.ToBytes(plane, after[c], vec.If[float32](c == len(planes)-1, fade, 1), 0)
 		}
 	})
 	noise := [][]float32{m.Usual, m.Wide, m.Chroma, m.Evidence}

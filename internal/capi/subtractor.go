@@ -68,9 +68,6 @@ func (s *subtractor) apply(frames, masks []array, learningRate, seconds float64)
 }
 
 func (s *subtractor) keep(result *subtract.Result, frame array) {
-	if s.last != nil {
-		s.last.Release()
-	}
 	s.last, s.shape = result, frame.shape[:2:2]
 	if frame.size() > frame.shape[0]*frame.shape[1] {
 		s.shape = append(s.shape, 3)

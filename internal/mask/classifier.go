@@ -3,6 +3,7 @@ package mask
 import (
 	_ "embed"
 	"encoding/binary"
+	"image"
 	"math"
 	"slices"
 	"sync"
@@ -31,6 +32,8 @@ type View struct {
 	// Scores are positive on objects, and Marks marks the same pixels.
 	Scores []float32
 	Marks  []uint8
+	// Changed bounds the pixels that were scored at all.
+	Changed image.Rectangle
 	// Cover is the share of the picture that objects take, and Stationary the
 	// share that those take which have not moved.
 	Cover, Stationary float64
@@ -59,7 +62,9 @@ func (c *Classifier) Classify(v *View, noise background.Noise, earlier *picture.
 	clear(v.Marks)
 	c.stationary = slices.Grow(c.stationary[:0], len(v.Marks))[:len(v.Marks)]
 	width := v.Frame.Width
+	v.Changed = image.Rectangle{}
 	for _, box := range c.gate.Boxes(v.Frame, v.Background, noise) {
+		v.Changed = v.Changed.Union(box)
 		c.pass.Score(v.Scores[box.Min.Y*width+box.Min.X:], width, box.Dx(), box.Dy(), Features(v.Frame, v.Background, noise, box), c.bias)
 		for at := box.Min.Y*width + box.Min.X; at < box.Max.Y*width; at += width {
 			picture.MarkPositive(v.Marks[at:][:box.Dx()], v.Scores[at:])

@@ -146,3 +146,10 @@ func normaliseGo(y, cb, cr []float32, share, black, lumaGain, chromaGain, hd flo
 		cr[i] = red - hd*(0.0725*blue+0.0166*red)
 	}
 }
+
+//vec:kernel
+func toBytesGo(dst []uint8, src []float32, scale, offset float32) {
+	for i := range dst {
+		dst[i] = vec.Byte(src[i]*scale + offset)
+	}
+}

@@ -186,6 +186,18 @@ func normalise(y, cb, cr []float32, share, black, lumaGain, chromaGain, hd float
 	}
 }
 
+// toBytes is toBytesGo on the chosen path.
+func toBytes(dst []uint8, src []float32, scale, offset float32) {
+	switch {
+	case len(dst) <= 0 || vec.Path() == vec.Go:
+		toBytesGo(dst, src, scale, offset)
+	case vec.Path() == vec.AVX2:
+		toBytesAVX2Float32(len(dst), vec.Address(dst, len(dst)), vec.Address(src, len(dst)), float32(scale), float32(offset))
+	default:
+		toBytesAVX512Float32(len(dst), vec.Address(dst, len(dst)), vec.Address(src, len(dst)), float32(scale), float32(offset))
+	}
+}
+
 //go:noescape
 func splitColoursAVX2Float32(n int, yArg *byte, cbArg *byte, crArg *byte, bgrArg *byte)
 
@@ -275,3 +287,9 @@ func normaliseAVX2Float32(n int, yArg *byte, cbArg *byte, crArg *byte, shareArg 
 
 //go:noescape
 func normaliseAVX512Float32(n int, yArg *byte, cbArg *byte, crArg *byte, shareArg float32, blackArg float32, lumaGainArg float32, chromaGainArg float32, hdArg float32)
+
+//go:noescape
+func toBytesAVX2Float32(n int, dstArg *byte, srcArg *byte, scaleArg float32, offsetArg float32)
+
+//go:noescape
+func toBytesAVX512Float32(n int, dstArg *byte, srcArg *byte, scaleArg float32, offsetArg float32)

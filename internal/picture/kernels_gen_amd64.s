@@ -2875,3 +2875,122 @@ swept1:
 done3:
 	VZEROUPPER
 	RET
+
+// func toBytesAVX2Float32(n int, dstArg *byte, srcArg *byte, scaleArg float32, offsetArg float32)
+// Requires: AVX, AVX2
+TEXT ·toBytesAVX2Float32(SB), $24-32
+	MOVQ         dstArg+8(FP), SI
+	MOVQ         srcArg+16(FP), DI
+	VBROADCASTSS scaleArg+24(FP), Y3
+	VBROADCASTSS offsetArg+28(FP), Y4
+	VBROADCASTSS table8<>+0(SB), Y5
+	VBROADCASTSS table13<>+0(SB), Y6
+	VBROADCASTSS table17<>+0(SB), Y7
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000008, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS      (DI)(AX*4), Y8
+	VMULPS       Y3, Y8, Y8
+	VADDPS       Y4, Y8, Y8
+	VADDPS       Y5, Y8, Y8
+	VMAXPS       Y6, Y8, Y8
+	VMINPS       Y7, Y8, Y8
+	VCVTTPS2DQ   Y8, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPACKUSDW    X1, X0, X0
+	VPACKUSWB    X0, X0, X0
+	VMOVQ        X0, (SI)(AX*1)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, BX
+	JLE          sweep2
+
+swept1:
+	MOVQ         AX, BX
+	SUBQ         n+0(FP), BX
+	JZ           done3
+	LEAQ         table6<>+256(SB), CX
+	VMOVUPS      (CX)(BX*4), Y8
+	VMASKMOVPS   (DI)(AX*4), Y8, Y8
+	VMULPS       Y3, Y8, Y8
+	VADDPS       Y4, Y8, Y8
+	VADDPS       Y5, Y8, Y8
+	VMAXPS       Y6, Y8, Y8
+	VMINPS       Y7, Y8, Y8
+	LEAQ         (SI)(AX*1), DX
+	VCVTTPS2DQ   Y8, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPACKUSDW    X1, X0, X0
+	VPACKUSWB    X0, X0, X0
+	VMOVQ        X0, (SP)
+	IMUL3Q       $-1, BX, R14
+
+copy4:
+	MOVB -1(SP)(R14*1), R15
+	MOVB R15, -1(DX)(R14*1)
+	SUBQ $0x01, R14
+	JNZ  copy4
+
+done3:
+	VZEROUPPER
+	RET
+
+// func toBytesAVX512Float32(n int, dstArg *byte, srcArg *byte, scaleArg float32, offsetArg float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·toBytesAVX512Float32(SB), $48-32
+	MOVQ         dstArg+8(FP), SI
+	MOVQ         srcArg+16(FP), DI
+	VBROADCASTSS scaleArg+24(FP), Z3
+	VBROADCASTSS offsetArg+28(FP), Z4
+	VBROADCASTSS table8<>+0(SB), Z5
+	VBROADCASTSS table13<>+0(SB), Z6
+	VBROADCASTSS table17<>+0(SB), Z7
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000010, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS    (DI)(AX*4), Z8
+	VMULPS     Z3, Z8, Z8
+	VADDPS     Z4, Z8, Z8
+	VADDPS     Z5, Z8, Z8
+	VMAXPS     Z6, Z8, Z8
+	VMINPS     Z7, Z8, Z8
+	VCVTTPS2DQ Z8, Z0
+	VPMOVDB    Z0, (SI)(AX*1)
+	ADDQ       $0x00000010, AX
+	CMPQ       AX, BX
+	JLE        sweep2
+
+swept1:
+	MOVQ       AX, BX
+	SUBQ       n+0(FP), BX
+	JZ         done3
+	LEAQ       table6<>+256(SB), CX
+	VMOVUPS    (CX)(BX*4), Z8
+	VPMOVD2M   Z8, K1
+	VMOVUPS.Z  (DI)(AX*4), K1, Z8
+	VMULPS     Z3, Z8, Z8
+	VADDPS     Z4, Z8, Z8
+	VADDPS     Z5, Z8, Z8
+	VMAXPS     Z6, Z8, Z8
+	VMINPS     Z7, Z8, Z8
+	LEAQ       (SI)(AX*1), DX
+	VCVTTPS2DQ Z8, Z0
+	VPMOVDB    Z0, (SP)
+	IMUL3Q     $-1, BX, R14
+
+copy4:
+	MOVB -1(SP)(R14*1), R15
+	MOVB R15, -1(DX)(R14*1)
+	SUBQ $0x01, R14
+	JNZ  copy4
+
+done3:
+	VZEROUPPER
+	RET

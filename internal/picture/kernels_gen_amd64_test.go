@@ -160,6 +160,16 @@ func TestKernelNormalise(t *testing.T) {
 	})
 }
 
+func TestKernelToBytes(t *testing.T) {
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    toBytes,
+		Twin:    toBytesGo,
+		NaN:     true,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{n, n, n, n} },
+	})
+}
+
 func stretchGoClamped(dst, row, places, shares []float32) {
 	for i := range dst {
 		at := places[i]

@@ -78,3 +78,8 @@ func doubleEvens(dst, src []float32, count int) {
 func normalise(y, cb, cr []float32, share, black, lumaGain, chromaGain, hd float32) {
 	normaliseGo(y, cb, cr, share, black, lumaGain, chromaGain, hd)
 }
+
+// toBytes is toBytesGo on the chosen path.
+func toBytes(dst []uint8, src []float32, scale, offset float32) {
+	toBytesGo(dst, src, scale, offset)
+}

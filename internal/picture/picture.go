@@ -36,6 +36,9 @@ func (p *Picture) row(y int) (row [3][]float32) {
 // Fill sets every value of a plane.
 func Fill(plane []float32, value float32) { fill(plane, value) }
 
+// ToBytes sets dst to the values of src, scaled and then offset, and rounded.
+func ToBytes(dst []uint8, src []float32, scale, offset float32) { toBytes(dst, src, scale, offset) }
+
 // Copy sets p to a picture of the same size.
 func (p *Picture) Copy(from *Picture) {
 	for c, plane := range p.Planes {

@@ -1,74 +1,85 @@
 package subtract
 
 import (
+	"image"
 	"time"
 
 	"github.com/bgsplit/bgsplit/internal/align"
+	"github.com/bgsplit/bgsplit/internal/background"
 	"github.com/bgsplit/bgsplit/internal/mask"
 	"github.com/bgsplit/bgsplit/internal/picture"
 )
 
-// This file has what a Subtractor does with a Result before and after the caller sees it.
+// An analysis is the work on one frame, which the model then learns from.
+type analysis struct {
+	owner  *Subtractor
+	index  int
+	time   time.Duration
+	origin image.Point
+	// view is in the background's coordinates, which pose maps to the frame's.
+	view  mask.View
+	pose  align.Pose
+	light background.Light
+	// sample outlasts the view's pictures.
+	sample pixelSample
+	// If the pose is not Rest, unaligned is the frame as it came, and outside
+	// marks the parts of the background that it does not show.
+	unaligned *picture.Picture
+	outside   []uint8
+	result    *Result
+}
 
-func (s *Subtractor) newResult(index int, at time.Duration) *Result {
-	r := s.spareResults.get(func() *Result { return &Result{owner: s, view: mask.View{Marks: make([]uint8, s.pixels())}} })
-	r.startsWindow, r.index, r.time = false, index, at
-	r.holders.Store(2)
-	return r
+func (s *Subtractor) newAnalysis(index int, at time.Duration) *analysis {
+	a := s.spareAnalyses.get(func() *analysis { return &analysis{owner: s, view: mask.View{Marks: make([]uint8, s.pixels())}} })
+	a.index, a.time = index, at
+	return a
 }
 
 func (s *Subtractor) newPicture() *picture.Picture {
 	return s.sparePictures.get(func() *picture.Picture { return picture.New(s.grid.Width, s.grid.Height) })
 }
 
-// load sets the result's frame, as it came.
-func (r *Result) load(frame picture.Raster) {
-	r.dropPictures()
-	r.view.Frame, r.pose = r.owner.newPicture(), align.Rest
-	r.owner.grid.Reduce(r.view.Frame, frame)
-	r.sample.take(r.view.Frame)
+// load sets the frame, as it came.
+func (a *analysis) load(frame picture.Raster) {
+	a.dropPictures()
+	a.view.Frame, a.pose = a.owner.newPicture(), align.Rest
+	a.owner.grid.Reduce(a.view.Frame, frame)
+	a.sample.take(a.view.Frame)
 }
 
 // setPose lays the frame over the background.
-func (r *Result) setPose(pose align.Pose) {
-	if r.pose = pose; pose == align.Rest {
+func (a *analysis) setPose(pose align.Pose) {
+	if a.pose = pose; pose == align.Rest {
 		return
 	}
-	if r.outside == nil {
-		r.outside = make([]uint8, len(r.view.Marks))
+	if a.outside == nil {
+		a.outside = make([]uint8, len(a.view.Marks))
 	}
-	r.view.Frame, r.unaligned = r.owner.newPicture(), r.view.Frame
-	pose.Warp(r.view.Frame.Planes[:], r.unaligned.Planes[:], r.outside, r.unaligned.Width)
-	r.sample.take(r.view.Frame)
-}
-
-// restore carries the scores and marks over to the frame's own coordinates.
-// The blobs stay in the background's, for the model to learn from.
-func (r *Result) restore(w *worker) {
-	if r.pose != align.Rest && r.view.Cover > 0 {
-		r.pose.Inverse().Warp([][]float32{w.scores}, [][]float32{r.view.Scores}, nil, r.owner.grid.Width)
-		r.view.Scores, w.scores = w.scores, r.view.Scores
-		picture.MarkPositive(r.view.Marks, r.view.Scores)
-	}
+	a.view.Frame, a.unaligned = a.owner.newPicture(), a.view.Frame
+	pose.Warp(a.view.Frame.Planes[:], a.unaligned.Planes[:], a.outside, a.unaligned.Width)
+	a.sample.take(a.view.Frame)
 }
 
 // markHidden sets a plane to the pixels at which the frame does not show the background.
-func (r *Result) markHidden(hidden []uint8) {
-	if clear(hidden); r.pose != align.Rest {
-		copy(hidden, r.outside)
+func (a *analysis) markHidden(hidden []uint8) {
+	if clear(hidden); a.pose != align.Rest {
+		copy(hidden, a.outside)
 	}
-	r.view.MarkObjects(hidden)
-	r.view.MarkGhosts(hidden)
+	a.view.MarkObjects(hidden)
+	a.view.MarkGhosts(hidden)
 }
 
-// dropPictures gives up the frame and the background as soon as the model is
-// done with them, so that the next frame finds their storage in cache.
-func (r *Result) dropPictures() {
-	r.owner.sparePictures.put(&r.view.Frame)
-	r.owner.sparePictures.put(&r.view.Background)
+// dropPictures gives up the pictures as soon as the model is done with them, so
+// that the next frame finds their storage in cache.
+func (a *analysis) dropPictures() {
+	a.owner.sparePictures.put(&a.view.Frame)
+	a.owner.sparePictures.put(&a.view.Background)
+	a.owner.sparePictures.put(&a.unaligned)
 }
 
-func (r *Result) doneLearning() {
-	r.dropPictures()
-	r.Release()
+// recycle lets a later frame use the storage.
+func (a *analysis) recycle() {
+	a.dropPictures()
+	a.light, a.result = background.Light{}, nil
+	a.owner.spareAnalyses.put(&a)
 }

@@ -20,9 +20,9 @@ type camera struct {
 // further off than near, or gets further than far; so it does not follow a shake.
 const near, far = 0.015, 0.12
 
-func (c *camera) offset(r *Result) float64 {
-	grid := r.owner.grid
-	return r.pose.Reach(grid.Width, grid.Height) / float64(grid.Width)
+func (c *camera) offset(a *analysis) float64 {
+	grid := a.owner.grid
+	return a.pose.Reach(grid.Width, grid.Height) / float64(grid.Width)
 }
 
 func (s *scene) updateTemplate() {
@@ -35,32 +35,32 @@ func (s *scene) updateTemplate() {
 }
 
 // locate finds a frame's pose, and aligns it.
-func (s *scene) locate(w *worker, r *Result) { s.camera.locate(w, r, s.options.Align == "on") }
+func (s *scene) locate(w *worker, a *analysis) { s.camera.locate(w, a, s.options.Align == "on") }
 
-func (c *camera) locate(w *worker, r *Result, eager bool) {
+func (c *camera) locate(w *worker, a *analysis, eager bool) {
 	if c.template != nil {
-		r.setPose(w.search.Locate(c.template, r.view.Frame, c.pose, eager))
+		a.setPose(w.search.Locate(c.template, a.view.Frame, c.pose, eager))
 	}
 }
 
 // follow notes a batch's poses, and tells whether the background should move
 // to the last of them.
-func (c *camera) follow(results []*Result, stride int) bool {
-	for _, r := range results {
-		if c.away++; c.offset(r) < near {
+func (c *camera) follow(batch []*analysis, stride int) bool {
+	for _, a := range batch {
+		if c.away++; c.offset(a) < near {
 			c.away = 0
 		}
 	}
-	last := results[len(results)-1]
+	last := batch[len(batch)-1]
 	c.pose = last.pose
 	return c.away >= 2*stride || c.offset(last) > vec.If(c.away >= BatchSize, far/2, far)
 }
 
 // moveTo carries all that is known over to a frame's own coordinates. What
 // comes into view starts as that frame shows it.
-func (s *scene) moveTo(r *Result) {
-	s.observe(r)
-	toBackground, width := r.pose.Inverse(), s.grid.Width
+func (s *scene) moveTo(a *analysis) {
+	s.observe(a)
+	toBackground, width := a.pose.Inverse(), s.grid.Width
 	s.model.Move(func(dst, src [][]float32) { toBackground.Warp(dst, src, nil, width) })
 	// Many cameras leave a dark rim round the picture, which is not scenery.
 	const rimWidth = 2
@@ -72,6 +72,6 @@ func (s *scene) moveTo(r *Result) {
 	before := slices.Collect(slices.Chunk(slices.Concat(planes...), len(s.due)))
 	toBackground.Warp(planes, before, nil, width)
 	picture.MarkPositive(s.due, rim) // and all beyond it
-	s.model.Replace(r.index, r.unaligned, s.due)
+	s.model.Replace(a.index, a.unaligned, s.due)
 	s.camera.pose, s.camera.away, s.detail, s.warmUp = align.Rest, 0, nil, nil
 }

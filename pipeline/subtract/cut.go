@@ -31,28 +31,28 @@ const (
 	sameLook = 14
 )
 
-// findCut gives the first result that belongs to another scene, or their number.
-func (s *scene) findCut(results []*Result) int {
+// findCut gives the first frame that belongs to another scene, or their number.
+func (s *scene) findCut(batch []*analysis) int {
 	if s.options.Freeze {
-		return len(results)
+		return len(batch)
 	}
-	c, last := &s.cuts, results[len(results)-1]
+	c, last := &s.cuts, batch[len(batch)-1]
 	jumped, waited := c.jumped, c.waited
 	c.jumped, c.waited = false, 0
-	for i, r := range results {
-		jumped = jumped || r.view.Cover-c.cover > cutJump
-		c.cover = r.view.Cover
-		if r.view.Stationary < cutCover*0.9 {
-			c.lastSeen = r.time
+	for i, a := range batch {
+		jumped = jumped || a.view.Cover-c.cover > cutJump
+		c.cover = a.view.Cover
+		if a.view.Stationary < cutCover*0.9 {
+			c.lastSeen = a.time
 		}
 		if jumped && waited == 0 {
-			c.afterJump = r.sample
+			c.afterJump = a.sample
 		}
-		switch seen := waited + int64(len(results)-i); {
-		case r.time-c.lastSeen > time.Second:
+		switch seen := waited + int64(len(batch)-i); {
+		case a.time-c.lastSeen > time.Second:
 			return i
 		case jumped && seen <= settling:
-			if c.jumped = true; len(results) <= settling {
+			if c.jumped = true; len(batch) <= settling {
 				c.waited = seen
 			}
 		case jumped && last.view.Cover > cutJump && c.afterJump.unchanged(&last.sample) > 1-last.view.Cover/2:
@@ -60,7 +60,7 @@ func (s *scene) findCut(results []*Result) int {
 		}
 		jumped, waited = false, 0
 	}
-	return len(results)
+	return len(batch)
 }
 
 // A pixelSample is pixels from all over a frame, for quick comparisons.

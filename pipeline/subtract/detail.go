@@ -34,20 +34,20 @@ func (d *detail) relight(dst []byte, grid *picture.Grid, background, change *pic
 }
 
 // updateDetail takes it afresh from a frame, except where it is hidden.
-func (s *scene) updateDetail(r *Result, frame picture.Raster) {
+func (s *scene) updateDetail(a *analysis, frame picture.Raster) {
 	grid := s.grid
-	if grid.Factor == 1 || r.pose != align.Rest {
+	if grid.Factor == 1 || a.pose != align.Rest {
 		return
 	}
 	if s.detail == nil {
 		back := s.newPicture()
 		defer s.sparePictures.put(&back)
-		r.light.Render(back)
+		a.light.Render(back)
 		s.detail = newDetail(grid, make([]byte, 3*grid.FrameWidth*grid.FrameHeight))
 		grid.Enlarge(s.detail.pix, nil, back)
 	}
 	pix := grid.Pack(frame)
-	r.markHidden(s.hidden)
+	a.markHidden(s.hidden)
 	for y := range grid.FrameHeight {
 		for from, to := range picture.Runs(s.hidden[min(y/grid.Factor, grid.Height-1)*grid.Width:][:grid.Width]) {
 			at := 3 * (y*grid.FrameWidth + from*grid.Factor)

@@ -71,7 +71,6 @@ func (f *film) play(t testing.TB, s *Subtractor, from, to int, visit func(i int,
 	check(t, s.ApplyFunc(t.Context(), f.frames[from:to], func(results []*Result) {
 		for _, r := range results {
 			visit(from, r)
-			r.Release()
 			from++
 		}
 	}))

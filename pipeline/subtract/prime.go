@@ -40,12 +40,12 @@ func (s *Subtractor) PrimeFunc(ctx context.Context, count int, frameAt func(inde
 	if count > 0 {
 		span = min(span, count)
 	}
-	results, kept, err := s.readOpening(ctx, span, frameAt)
-	if err != nil || len(results) == 0 {
+	batch, kept, err := s.readOpening(ctx, span, frameAt)
+	if err != nil || len(batch) == 0 {
 		return err
 	}
-	// The results are not released: the run needs far fewer.
-	if err := s.start(ctx, results, kept); err != nil {
+	// These analyses are not recycled: the run needs far fewer.
+	if err := s.start(ctx, batch, kept); err != nil {
 		return err
 	}
 	s.next, s.timed = 0, timedFrame{}
@@ -54,7 +54,7 @@ func (s *Subtractor) PrimeFunc(ctx context.Context, count int, frameAt func(inde
 
 // readOpening takes frames evenly, aligned to the first, until the camera or
 // the scene moves on. Most of the full-size frames that it gives are nil.
-func (s *Subtractor) readOpening(ctx context.Context, span int, frameAt func(int) (image.Image, error)) (results []*Result, kept []picture.Raster, err error) {
+func (s *Subtractor) readOpening(ctx context.Context, span int, frameAt func(int) (image.Image, error)) (batch []*analysis, kept []picture.Raster, err error) {
 	stride := (span + background.Columns - 1) / background.Columns
 	view := camera{pose: align.Rest}
 	for index := 0; index < span; index += stride {
@@ -69,100 +69,97 @@ func (s *Subtractor) readOpening(ctx context.Context, span int, frameAt func(int
 		if err != nil {
 			return nil, nil, err
 		}
-		r := s.newResult(index, 0) // the first frame that is applied sets the clock
-		r.load(frame.pixels)
-		view.locate(&s.workers[0], r, s.options.Align == "on")
-		if view.pose = r.pose; view.offset(r) > far {
+		a := s.newAnalysis(index, 0) // the first frame that is applied sets the clock
+		a.load(frame.pixels)
+		view.locate(&s.workers[0], a, s.options.Align == "on")
+		if view.pose = a.pose; view.offset(a) > far {
 			break
 		}
 		if index == 0 && s.options.Align != "off" {
-			view.template = align.NewTemplate(r.view.Frame)
+			view.template = align.NewTemplate(a.view.Frame)
 		}
-		if kept = append(kept, nil); s.grid.Factor > 1 && len(results)%(background.Columns/keptFrames+1) == 0 {
-			kept[len(results)] = s.grid.Packed(s.grid.Pack(frame.pixels))
+		if kept = append(kept, nil); s.grid.Factor > 1 && len(batch)%(background.Columns/keptFrames+1) == 0 {
+			kept[len(batch)] = s.grid.Packed(s.grid.Pack(frame.pixels))
 		}
-		if r.pose != align.Rest { // the guess would take the warp's smeared edge for scenery
-			r.view.Frame.CopyMarked(results[len(results)-1].view.Frame, r.outside)
+		if a.pose != align.Rest { // the guess would take the warp's smeared edge for scenery
+			a.view.Frame.CopyMarked(batch[len(batch)-1].view.Frame, a.outside)
 		}
-		s.sparePictures.put(&r.unaligned)
-		results = append(results, r)
+		s.sparePictures.put(&a.unaligned)
+		batch = append(batch, a)
 	}
-	end := firstScene(results)
-	return results[:end], kept[:end], nil
+	end := firstScene(batch)
+	return batch[:end], kept[:end], nil
 }
 
 // firstScene counts the frames before the first sudden change that lasts,
 // between two stretches of calm.
-func firstScene(results []*Result) int {
+func firstScene(batch []*analysis) int {
 	same := func(i, j int) float64 {
-		return results[max(i, 0)].sample.unchanged(&results[min(j, len(results)-1)].sample)
+		return batch[max(i, 0)].sample.unchanged(&batch[min(j, len(batch)-1)].sample)
 	}
-	for i := 1; i < len(results); i++ {
+	for i := 1; i < len(batch); i++ {
 		if calm := min(same(i-2, i-1), same(i, i+1)); calm > 0.5 && same(i-1, i) < calm/2 {
 			return i
 		}
 	}
-	return len(results)
+	return len(batch)
 }
 
 // start makes a scene from frames that are spread over time: a guess, then
 // rounds of classifying the frames by the model and fitting it to what they show.
-func (s *Subtractor) start(ctx context.Context, results []*Result, full []picture.Raster) error {
+func (s *Subtractor) start(ctx context.Context, batch []*analysis, full []picture.Raster) error {
 	var pictures []*picture.Picture
-	for _, r := range results {
-		pictures = append(pictures, r.view.Frame)
+	for _, a := range batch {
+		pictures = append(pictures, a.view.Frame)
 	}
 	scene := s.newScene(background.Initialise(pictures, s.options.model()))
 	// The guess knows too little of leaves and water, and takes some for objects.
 	for range 2 {
-		if err := scene.refine(ctx, results); err != nil {
+		if err := scene.refine(ctx, batch); err != nil {
 			return err
 		}
 	}
-	if results[len(results)-1].index-results[0].index < s.options.Window/4 {
+	if batch[len(batch)-1].index-batch[0].index < s.options.Window/4 {
 		scene.model.DiscountEvidence()
 	}
 	for i, frame := range slices.Backward(full) {
 		if frame != nil {
-			scene.updateDetail(results[i], frame)
+			scene.updateDetail(batch[i], frame)
 		}
 	}
 	scene.latest.Copy(pictures[len(pictures)/8])
 	scene.earlier.Copy(scene.latest)
-	scene.latestTime, scene.cuts = results[0].time, cutWatch{cover: 1, lastSeen: results[0].time}
+	scene.latestTime, scene.cuts = batch[0].time, cutWatch{cover: 1, lastSeen: batch[0].time}
 	s.scene = scene
 	return nil
 }
 
 // refine fills the window with frames, less their objects, and splits it.
-func (s *scene) refine(ctx context.Context, results []*Result) error {
+func (s *scene) refine(ctx context.Context, batch []*analysis) error {
 	// In frames closer than a column's stride, a plain object seems to stand still.
 	apart := 1
-	for apart < len(results)/2 && results[apart].index-results[0].index < s.stride {
+	for apart < len(batch)/2 && batch[apart].index-batch[0].index < s.stride {
 		apart++
 	}
-	s.each(results, func(w *worker, i int, r *Result) {
-		neighbour := results[min(i+apart, len(results)-1)]
+	s.each(batch, func(w *worker, i int, a *analysis) {
+		neighbour := batch[min(i+apart, len(batch)-1)]
 		if i >= apart {
-			neighbour = results[i-apart]
+			neighbour = batch[i-apart]
 		}
-		// So many frames' backgrounds and scores would double the memory of a run.
-		own := r.view.Scores
-		r.view.Scores = w.scores
-		s.examineAgainst(w, r, neighbour.view.Frame, true)
-		r.view.Scores = own
-		s.sparePictures.put(&r.view.Background)
+		s.examineAgainst(w, a, neighbour.view.Frame, true)
+		// So many frames' backgrounds would double the memory of a run.
+		s.sparePictures.put(&a.view.Background)
 	})
-	for _, r := range results {
-		r.view.Background = s.newPicture()
-		s.model.Paint(r.view.Background, r.view.Frame, r.light)
-		s.observe(r)
-		s.sparePictures.put(&r.view.Background)
+	for _, a := range batch {
+		a.view.Background = s.newPicture()
+		s.model.Paint(a.view.Background, a.view.Frame, a.light)
+		s.observe(a)
+		s.sparePictures.put(&a.view.Background)
 	}
 	// Ghosts come last, or the frames that hold what left would put it back.
-	for _, r := range results {
-		s.release(r, 0, 1)
+	for _, a := range batch {
+		s.release(a, 0, 1)
 		clear(s.ghostVotes)
 	}
-	return s.fit(ctx, results[0].index)
+	return s.fit(ctx, batch[0].index)
 }

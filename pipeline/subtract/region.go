@@ -28,17 +28,15 @@ func newRegion(grid *picture.Grid, watched *image.Gray) (r region) {
 	return r
 }
 
-// trim yields the watched parts of a run of the frame, and reports whether to go on.
-func (r region) trim(from, to int, yield func(from, to int) bool) bool {
+// appendWatched adds the start and the end of each watched part of a run of the frame.
+func (r region) appendWatched(runs []int32, from, to int) []int32 {
 	if r.watched == nil {
-		return yield(from, to)
+		return append(runs, int32(from), int32(to))
 	}
 	for start, end := range picture.Runs(r.watched[from:to]) {
-		if !yield(from+start, from+end) {
-			return false
-		}
+		runs = append(runs, int32(from+start), int32(from+end))
 	}
-	return true
+	return runs
 }
 
 // trimReduced gives the watched marks of a plane, which it leaves as it is.

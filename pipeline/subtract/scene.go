@@ -49,62 +49,62 @@ func (s *Subtractor) newScene(model *background.Model) *scene {
 
 // examineBatch classifies frames, and gives the first that belongs to another
 // scene, or their number.
-func (s *scene) examineBatch(results []*Result, batch []frame) (cut int) {
-	if first := results[0]; first.index == 0 { // the model may come from another video, and so another clock
+func (s *scene) examineBatch(batch []*analysis, frames []frame) (cut int) {
+	if first := batch[0]; first.index == 0 { // the model may come from another video, and so another clock
 		s.latestTime, s.cuts.lastSeen = first.time, first.time
 	}
-	s.each(results, func(w *worker, i int, r *Result) {
-		r.load(batch[i].pixels)
-		s.locate(w, r)
-		s.examine(w, r)
-		if !s.isColumn(r) && i < len(results)-1 {
-			r.dropPictures()
+	s.each(batch, func(w *worker, i int, a *analysis) {
+		a.load(frames[i].pixels)
+		s.locate(w, a)
+		s.examine(w, a)
+		if !s.isColumn(a) && i < len(batch)-1 {
+			a.dropPictures()
 		}
 	})
-	return s.findCut(results)
+	return s.findCut(batch)
 }
 
 // examine finds the background and the objects of a frame that has its pose.
-func (s *scene) examine(w *worker, r *Result) {
-	s.examineAgainst(w, r, s.earlier, s.isColumn(r))
-	r.restore(w)
+func (s *scene) examine(w *worker, a *analysis) {
+	s.examineAgainst(w, a, s.earlier, s.isColumn(a))
+	a.conclude(w, s.detail)
 }
 
-func (s *scene) isColumn(r *Result) bool { return r.index%s.stride == s.stride-1 }
+func (s *scene) isColumn(a *analysis) bool { return a.index%s.stride == s.stride-1 }
 
-func (s *scene) examineAgainst(w *worker, r *Result, earlier *picture.Picture, column bool) {
-	r.view.Background = s.newPicture()
-	r.light, r.detail = s.model.Explain(r.view.Background, r.view.Frame), s.detail
-	if r.pose != align.Rest {
-		r.view.Frame.CopyMarked(r.view.Background, r.outside)
+func (s *scene) examineAgainst(w *worker, a *analysis, earlier *picture.Picture, column bool) {
+	a.view.Background = s.newPicture()
+	a.light, a.view.Scores = s.model.Explain(a.view.Background, a.view.Frame), w.scores
+	if a.pose != align.Rest {
+		a.view.Frame.CopyMarked(a.view.Background, a.outside)
 	}
-	w.classifier.Classify(&r.view, s.model.Noise, earlier)
+	w.classifier.Classify(&a.view, s.model.Noise, earlier)
 	if column {
-		w.classifier.FindJoinedGhosts(&r.view, s.model.Noise, earlier)
+		w.classifier.FindJoinedGhosts(&a.view, s.model.Noise, earlier)
 	}
 }
 
 // learn slides the window over a batch that has been examined.
-func (s *scene) learn(ctx context.Context, results []*Result, lastFrame picture.Raster) error {
-	last := results[len(results)-1]
-	if restarted, err := s.continueWarmUp(ctx, results); restarted || err != nil {
+func (s *scene) learn(ctx context.Context, batch []*analysis, lastFrame picture.Raster) error {
+	last := batch[len(batch)-1]
+	if restarted, err := s.continueWarmUp(ctx, batch); restarted || err != nil {
 		return err
 	}
 	s.model.Follow(last.light)
 	urgent := false
-	for _, r := range results {
-		if !s.isColumn(r) {
+	for _, a := range batch {
+		if !s.isColumn(a) {
 			continue
 		}
 		if !s.options.Freeze {
-			s.observe(r)
-			urgent = s.release(r, max(r.time-s.latestTime, 0), ghostProof) || urgent
+			s.observe(a)
+			urgent = s.release(a, max(a.time-s.latestTime, 0), ghostProof) || urgent
 			s.unfitted++
 		}
-		s.latest, s.earlier, s.latestTime = s.earlier, s.latest, r.time
-		s.latest.Copy(r.view.Frame)
+		s.latest, s.earlier, s.latestTime = s.earlier, s.latest, a.time
+		s.latest.Copy(a.view.Frame)
 	}
-	if s.camera.follow(results, s.stride) && !s.options.Freeze {
+	if s.camera.follow(batch, s.stride) && !s.options.Freeze {
 		s.moveTo(last)
 		urgent = true
 	}
@@ -118,24 +118,24 @@ func (s *scene) learn(ctx context.Context, results []*Result, lastFrame picture.
 }
 
 // observe makes a frame a column of the window.
-func (s *scene) observe(r *Result) {
-	r.markHidden(s.hidden)
-	s.model.Observe(r.index, r.view.Frame, r.view.Background, s.hidden)
+func (s *scene) observe(a *analysis) {
+	a.markHidden(s.hidden)
+	s.model.Observe(a.index, a.view.Frame, a.view.Background, s.hidden)
 }
 
 // release lets the proven ghosts of an observed frame, and what has stood for
 // too long, become background. It reports whether there were any.
-func (s *scene) release(r *Result, elapsed time.Duration, proof float32) bool {
+func (s *scene) release(a *analysis, elapsed time.Duration, proof float32) bool {
 	clear(s.hidden)
 	clear(s.ghosts)
-	r.view.MarkObjects(s.hidden)
-	r.view.MarkGhosts(s.hidden)
-	r.view.MarkGhosts(s.ghosts)
-	elapsed = s.creditGap(r, elapsed)
+	a.view.MarkObjects(s.hidden)
+	a.view.MarkGhosts(s.hidden)
+	a.view.MarkGhosts(s.ghosts)
+	elapsed = s.creditGap(a, elapsed)
 	if age(s.due, s.hidden, s.ghosts, s.hiddenFor, s.ghostVotes, float32(elapsed.Seconds()), float32(s.options.AbsorbAfter.Seconds()), proof) == 0 {
 		return false
 	}
-	s.model.Replace(r.index, r.view.Frame, s.due)
+	s.model.Replace(a.index, a.view.Frame, s.due)
 	return true
 }
 
@@ -143,7 +143,7 @@ func (s *scene) release(r *Result, elapsed time.Duration, proof float32) bool {
 // standing time for every hidden pixel. After a long gap that is not all of it:
 // what hides a pixel may have only just come. A pixel that was hidden before
 // and looks the same is given more here, but never enough to absorb it at once.
-func (s *scene) creditGap(r *Result, elapsed time.Duration) time.Duration {
+func (s *scene) creditGap(a *analysis, elapsed time.Duration) time.Duration {
 	// fewestColumns is how many in a row must hide a pixel that keeps changing.
 	const fewestColumns = 8
 	credit := max(s.options.AbsorbAfter/fewestColumns, time.Second)
@@ -153,7 +153,7 @@ func (s *scene) creditGap(r *Result, elapsed time.Duration) time.Duration {
 	extra := float32(max(min(elapsed, s.options.AbsorbAfter/2)-credit, 0).Seconds())
 	for from, to := range picture.Runs(s.hidden) {
 		for i := from; i < to; i++ {
-			if s.hiddenFor[i] > 0 && r.view.Frame.Difference(i, s.latest, i) < sameLook {
+			if s.hiddenFor[i] > 0 && a.view.Frame.Difference(i, s.latest, i) < sameLook {
 				s.hiddenFor[i] += extra
 			}
 		}

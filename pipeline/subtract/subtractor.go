@@ -31,7 +31,7 @@ type Subtractor struct {
 	next    int // the index of the next frame
 	timed   timedFrame
 
-	spareResults  pool[Result]
+	spareAnalyses pool[analysis]
 	sparePictures pool[picture.Picture]
 }
 
@@ -43,9 +43,11 @@ type timedFrame struct {
 
 // A worker is one core's scratch space.
 type worker struct {
-	classifier *mask.Classifier
-	search     align.Search
-	scores     []float32
+	classifier           *mask.Classifier
+	search               align.Search
+	scores, warpedScores []float32
+	warpedMarks          []uint8
+	runs                 []int32
 }
 
 // New returns a Subtractor that has seen nothing.
@@ -82,7 +84,10 @@ func (s *Subtractor) setSize(size image.Point) {
 	s.region = newRegion(s.grid, s.options.Region)
 	s.workers = make([]worker, min(parallel.Workers(s.options.Solver.Threads), BatchSize))
 	for i := range s.workers {
-		s.workers[i] = worker{classifier: mask.NewClassifier(s.options.Sensitivity), scores: make([]float32, s.pixels())}
+		s.workers[i] = worker{
+			classifier: mask.NewClassifier(s.options.Sensitivity),
+			scores:     make([]float32, s.pixels()), warpedScores: make([]float32, s.pixels()), warpedMarks: make([]uint8, s.pixels()),
+		}
 	}
 }
 
@@ -177,59 +182,58 @@ func (s *Subtractor) timeOf(f frame, index int) time.Duration {
 	return s.timed.time + time.Duration(float64(index-s.timed.index)/s.options.FPS*float64(time.Second))
 }
 
-// each does something for every result, on all cores.
-func (s *Subtractor) each(results []*Result, do func(w *worker, i int, r *Result)) {
+// each does something for every frame of a batch, on all cores.
+func (s *Subtractor) each(batch []*analysis, do func(w *worker, i int, a *analysis)) {
 	// The last is often a column, which takes longest.
-	parallel.For(len(s.workers), len(results), func(w, fromEnd int) {
-		i := len(results) - 1 - fromEnd
-		do(&s.workers[w], i, results[i])
+	parallel.For(len(s.workers), len(batch), func(w, fromEnd int) {
+		i := len(batch) - 1 - fromEnd
+		do(&s.workers[w], i, batch[i])
 	})
 }
 
-func (s *Subtractor) applyBatch(ctx context.Context, batch []frame, deliver func([]*Result)) error {
-	results := make([]*Result, len(batch))
-	for i, f := range batch {
-		results[i] = s.newResult(s.next, s.timeOf(f, s.next))
-		results[i].origin = f.origin
-		results[i].view.Scores = slices.Grow(results[i].view.Scores[:0], s.pixels())[:s.pixels()]
+func (s *Subtractor) applyBatch(ctx context.Context, frames []frame, deliver func([]*Result)) error {
+	batch := make([]*analysis, len(frames))
+	for i, f := range frames {
+		batch[i] = s.newAnalysis(s.next, s.timeOf(f, s.next))
+		batch[i].origin = f.origin
+		defer batch[i].recycle()
 		s.next++
 	}
 	cut := 0
 	if s.scene != nil {
-		cut = s.scene.examineBatch(results, batch)
+		cut = s.scene.examineBatch(batch, frames)
 	}
-	restarted := cut < len(results)
+	restarted := cut < len(batch)
 	if restarted {
 		unprimed := s.scene == nil || len(batch) <= settling
-		if err := s.restart(ctx, results[cut:], batch[cut:]); err != nil {
+		if err := s.restart(ctx, batch[cut:], frames[cut:]); err != nil {
 			return err
 		}
 		if unprimed {
 			s.scene.warmUp = new(warmUp)
 		}
 	}
-	for _, r := range results {
-		r.startsWindow = r.startsWindow || r.index%s.options.Window == 0
-		defer r.doneLearning()
+	results := make([]*Result, len(batch))
+	for i, a := range batch {
+		results[i], a.result.startsWindow = a.result, i == cut || a.index%s.options.Window == 0
 	}
-	deliver(slices.Clone(results))
+	deliver(results)
 	if restarted {
 		return nil
 	}
-	return s.scene.learn(ctx, results, batch[len(batch)-1].pixels)
+	return s.scene.learn(ctx, batch, frames[len(frames)-1].pixels)
 }
 
 // restart begins a new scene with some frames, and classifies them by it.
-func (s *Subtractor) restart(ctx context.Context, results []*Result, batch []frame) error {
+func (s *Subtractor) restart(ctx context.Context, batch []*analysis, frames []frame) error {
 	var full []picture.Raster
-	for i, r := range results {
-		r.load(batch[i].pixels)
-		full = append(full, batch[i].pixels)
+	for i, a := range batch {
+		a.load(frames[i].pixels)
+		full = append(full, frames[i].pixels)
 	}
-	if err := s.start(ctx, results, full); err != nil {
+	if err := s.start(ctx, batch, full); err != nil {
 		return err
 	}
-	s.each(results, func(w *worker, _ int, r *Result) { s.scene.examine(w, r) })
-	results[0].startsWindow = true
+	s.each(batch, func(w *worker, _ int, a *analysis) { s.scene.examine(w, a) })
 	return nil
 }

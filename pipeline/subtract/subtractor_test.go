@@ -184,7 +184,7 @@ func TestOnlyAMovingCameraIsAligned(t *testing.T) {
 		scene.Frames = 64
 		f := shoot(scene)
 		f.play(t, f.primed(t, Options{Align: mode}), 0, scene.Frames, func(_ int, r *Result) {
-			if r.pose != align.Rest {
+			if r.background.pose != align.Rest {
 				count++
 			}
 		})

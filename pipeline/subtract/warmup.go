@@ -23,8 +23,8 @@ const warmUpFrames, earlyFrames = 16, 6
 
 // continueWarmUp keeps some of a batch's frames, and starts the scene again if
 // it is time to. It reports whether it did.
-func (s *scene) continueWarmUp(ctx context.Context, results []*Result) (bool, error) {
-	w, last := s.warmUp, results[len(results)-1]
+func (s *scene) continueWarmUp(ctx context.Context, batch []*analysis) (bool, error) {
+	w, last := s.warmUp, batch[len(batch)-1]
 	if w == nil || s.options.Freeze {
 		return false, nil
 	}
@@ -40,10 +40,10 @@ func (s *scene) continueWarmUp(ctx context.Context, results []*Result) (bool, er
 	// What has come and stayed would outvote the few frames that show what it hides.
 	clear(s.hidden)
 	s.workers[0].classifier.MarkStanding(s.hidden, &last.view, s.model.Noise, w.pictures[len(w.pictures)-2])
-	opening := make([]*Result, len(w.indices))
+	opening := make([]*analysis, len(w.indices))
 	for i, index := range w.indices {
 		w.pictures[i].CopyMarked(last.view.Background, s.hidden)
-		opening[i] = s.newResult(index, last.time)
+		opening[i] = s.newAnalysis(index, last.time)
 		opening[i].view.Frame, opening[i].pose = w.pictures[i], align.Rest
 	}
 	if err := s.start(ctx, opening, nil); err != nil {
