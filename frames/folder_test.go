@@ -64,7 +64,7 @@ func TestUntidyFolder(t *testing.T) {
 		"._1.png":   []byte("resource fork"),
 		"Thumbs.db": []byte("thumbnails"),
 	}), 4)
-	if !slices.Equal(numbers(r.frames), []int{1, 2, 10, 11}) || r.damage != nil || r.info != (Info{40, 24, 4, 4}) {
+	if !slices.Equal(numbers(r.frames), []int{1, 2, 10, 11}) || r.damage != nil || r.info != (Info{Width: 40, Height: 24, FPS: 4, Count: 4}) {
 		t.Fatalf("frames %v, damage %v, %+v", numbers(r.frames), r.damage, r.info)
 	}
 	for i, want := range [][]byte{{30, 20, 10}, {255, 255, 255}, {77, 77, 77}, {3, 2, 1}} {

@@ -9,7 +9,8 @@ type Frame struct {
 	// Number names the frame's outputs: a video's frames count from 1, and a
 	// folder's pictures keep the numbers in their file names.
 	Number int
-	// Time is when the frame is shown, counted from the first frame.
+	// Time is when the frame is shown, counted from the start of the input.
+	// That is its first frame, unless the start cannot be decoded.
 	Time          time.Duration
 	Width, Height int
 	// Pix holds rows of blue, green and red bytes, without padding.
@@ -22,6 +23,10 @@ type Info struct {
 	FPS           float64
 	// Count estimates the number of frames, for progress alone; 0 is unknown.
 	Count int
+	// PixelAspect is a pixel's width over its height; 0 means square.
+	PixelAspect float64
+	// Tracks is the number of video tracks that the input has; 0 for pictures.
+	Tracks int
 }
 
 // A Source yields frames of one size, in order.

@@ -6,56 +6,69 @@ import (
 
 	"gocv.io/x/gocv"
 
+	"github.com/bgsplit/bgsplit/internal/cv"
 	"github.com/bgsplit/bgsplit/internal/numbered"
+	"github.com/bgsplit/bgsplit/internal/tone"
 )
 
-// levels maps the values of deep pictures to bytes. One mapping serves a whole
-// folder, or the background would flicker.
-type levels struct{ gain, offset float32 }
+// levels maps the values of pictures of more than 8 bits to bytes.
+type levels = tone.Levels
 
-// findLevels stretches the band of values that the pictures use. Thermal
-// cameras use so little of 16 bits that the top eight are almost flat.
+// findLevels finds one mapping for a whole folder.
 func findLevels(files []numbered.File) levels {
-	values, whole := sampleValues(files)
-	if len(values) == 0 {
-		return levels{gain: 1.0 / 257}
-	}
-	slices.Sort(values)
-	stuck := len(values) / 1000 // dead pixels sit at the extremes
-	low, high := values[stuck], values[len(values)-1-stuck]
-	span := (high - low) * 1.25 // room for what the sample missed
-	switch {
-	case whole && span > 1<<14:
-		return levels{gain: 1.0 / 257}
-	case whole || span == 0:
-		span = max(span, 255) // more than a level a count would only magnify noise
-	}
-	gain := 255 / span
-	return levels{gain: gain, offset: 128 - gain*(low+high)/2}
+	return sampleLevels(len(files), func(i int) (gocv.Mat, error) { return decodePicture(files[i].Path) })
 }
 
-// sampleValues draws from deep pictures spread over the folder, and reports
-// whether they are 16-bit and not, say, floating point.
-func sampleValues(files []numbered.File) (values []float32, whole bool) {
-	const pictures, valuesEach = 8, 1 << 14
+// sampleLevels draws on deep pictures from all over a sequence of so many.
+func sampleLevels(count int, decode func(index int) (gocv.Mat, error)) levels {
+	var values []float32
+	top := float32(math.MaxUint16)
 	floats := gocv.NewMat()
 	defer floats.Close()
-	for i := 0; i < len(files); i += 1 + len(files)/pictures {
-		mat, err := decodePicture(files[i].Path)
+	for i := 0; i < count; i += 1 + count/tone.SamplePictures {
+		mat, err := decode(i)
 		if err != nil {
 			continue
 		}
 		if mat.Type() != gocv.MatTypeCV8UC3 && mat.ConvertTo(&floats, gocv.MatTypeCV32F) == nil {
-			whole = mat.Type() == gocv.MatTypeCV16UC3
+			if mat.Type() != gocv.MatTypeCV16UC3 {
+				top = 0
+			}
 			all, _ := floats.DataPtrFloat32() // it has just been made so
-			for k := range min(valuesEach, len(all)) {
-				// A large prime step meets every row, column and channel alike.
-				if v := all[k*1000003%len(all)]; math.Abs(float64(v)) <= math.MaxFloat32 {
-					values = append(values, v)
+			for at := range tone.SamplePlaces(len(all)) {
+				if math.Abs(float64(all[at])) <= math.MaxFloat32 {
+					values = append(values, all[at])
 				}
 			}
 		}
 		mat.Close()
 	}
-	return values, whole
+	return tone.FindLevels(values, top)
+}
+
+// toPicture brings three channels of any depth to 8 bits, in pix if that is
+// large enough.
+func toPicture(mat gocv.Mat, pix []byte, deep func() levels) picture {
+	size := 3 * mat.Total()
+	p := picture{width: mat.Cols(), height: mat.Rows(), pix: slices.Grow(pix[:0], size)[:size]}
+	scale := levels{Gain: 1}
+	if mat.Type() != gocv.MatTypeCV8UC3 {
+		scale = deep()
+	}
+	if scale.HasGaps() {
+		floats := gocv.NewMat()
+		defer floats.Close()
+		if p.err = mat.ConvertTo(&floats, gocv.MatTypeCV32F); p.err != nil {
+			return p
+		}
+		all, _ := floats.DataPtrFloat32() // it has just been made so
+		for i, value := range all {
+			all[i] = scale.CloseGaps(value)
+		}
+		mat = floats
+	}
+	p.err = cv.WithBGR(p.pix, p.width, p.height, func(dst *gocv.Mat) error {
+		return mat.ConvertToWithParams(dst, gocv.MatTypeCV8U, scale.Gain, scale.Offset)
+	})
+	return p
 }

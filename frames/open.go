@@ -12,6 +12,9 @@ import (
 // DefaultFPS is the frame rate of input that has none, unless Options gives one.
 const DefaultFPS = 25
 
+// The range of Options.FPS.
+const minFPS, maxFPS = 1e-4, 1e4
+
 // The largest frame that Open accepts.
 const (
 	MaxSide   = 16384
@@ -25,13 +28,14 @@ type Options struct {
 	FPS float64
 	// Span chooses the frames.
 	Span Span
-	// Track picks among a file's video tracks, from 1; 0 chooses.
+	// Track picks among a video's tracks, from 1. With 0 the first is read, and
+	// any others are reported as Damage.
 	Track int
 	// Live applies to streams alone.
 	Live LiveOptions
 	// GiveUpAfter, if not 0, ends a live input that has been lost for so long.
 	GiveUpAfter time.Duration
-	// OnDamage, if set, hears of each part of the input that cannot be read
+	// OnDamage, if set, is told of each part of the input that cannot be read
 	// properly. The source carries on past it where it can. It is called from
 	// within Open, Read and Skip.
 	OnDamage func(Damage)
@@ -51,8 +55,11 @@ func (d Damage) String() string {
 
 // Validate reports an option that is out of range.
 func (o Options) Validate() error {
-	if inRange := o.FPS >= 1e-4 && o.FPS <= 1e4; o.FPS != 0 && !inRange {
+	if inRange := o.FPS >= minFPS && o.FPS <= maxFPS; o.FPS != 0 && !inRange {
 		return fmt.Errorf("fps is %g; it must be from 0.0001 to 10000", o.FPS)
+	}
+	if o.Track < 0 {
+		return fmt.Errorf("track is %d; it must be above 0", o.Track)
 	}
 	return o.Span.validate()
 }
@@ -65,9 +72,9 @@ func (o Options) withDefaults() Options {
 	return o
 }
 
-// Open opens a video file, a folder of numbered pictures or a stream (see
-// IsStream), which has at least one readable frame if it succeeds. Frames come
-// upright, as a player shows them.
+// Open opens a video file, a folder of numbered pictures, a TIFF stack or a
+// stream (see IsStream), which has at least one readable frame if it succeeds.
+// Frames come upright, as a player shows them.
 //
 // Opening a video takes over FFmpeg's log for the whole process, and silences it.
 func Open(path string, options Options) (Source, error) {
@@ -78,7 +85,8 @@ func Open(path string, options Options) (Source, error) {
 	return recording, nil
 }
 
-func openReader(ctx context.Context, path string, options Options) (opened reader, err error) {
+// openReader uses and updates last, to save looking through a video twice.
+func openReader(ctx context.Context, path string, options Options, last *videoFile) (opened reader, err error) {
 	info, err := os.Stat(path)
 	switch {
 	case IsStream(path):
@@ -90,12 +98,26 @@ func openReader(ctx context.Context, path string, options Options) (opened reade
 	case !info.Mode().IsRegular():
 		err = errors.New("the device is not a camera")
 	default:
-		opened, err = openVideo(path, options)
+		opened, err = openFile(ctx, path, options, last)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", Redact(path), err)
 	}
 	return opened, nil
+}
+
+func openFile(ctx context.Context, path string, options Options, last *videoFile) (reader, error) {
+	if pages := tiffPages(path); len(pages) > 1 {
+		return openStack(path, pages, options)
+	}
+	if last.path != path {
+		described, err := describeVideo(path, options)
+		if err != nil {
+			return nil, err
+		}
+		*last = described
+	}
+	return newVideo(ctx, *last, options)
 }
 
 var errTooLarge = fmt.Errorf("the limit is %d pixels a side and %d in all", MaxSide, MaxPixels)

@@ -8,14 +8,11 @@ import (
 	_ "image/jpeg" // the formats whose size is checked before decoding
 	_ "image/png"
 	"os"
-	"slices"
 
 	"gocv.io/x/gocv"
 	_ "golang.org/x/image/bmp" // likewise
 	_ "golang.org/x/image/tiff"
 	_ "golang.org/x/image/webp"
-
-	"github.com/bgsplit/bgsplit/internal/cv"
 )
 
 // A picture is one file of a folder, as 8-bit BGR, or why it could not be read.
@@ -32,16 +29,7 @@ func loadPicture(path string, pix []byte, deep func() levels) picture {
 		return picture{pix: pix, err: err}
 	}
 	defer mat.Close()
-	scale := levels{gain: 1}
-	if mat.Type() != gocv.MatTypeCV8UC3 {
-		scale = deep()
-	}
-	size := 3 * mat.Total()
-	p := picture{width: mat.Cols(), height: mat.Rows(), pix: slices.Grow(pix[:0], size)[:size]}
-	p.err = cv.WithBGR(p.pix, p.width, p.height, func(dst *gocv.Mat) error {
-		return mat.ConvertToWithParams(dst, gocv.MatTypeCV8U, scale.gain, scale.offset)
-	})
-	return p
+	return toPicture(mat, pix, deep)
 }
 
 var errNotPicture = errors.New("not a picture, or a damaged one")

@@ -43,12 +43,13 @@ type Recording struct {
 	reader  reader
 	stream  *stream // the reader, if it is one
 	mark    Bookmark
+	last    videoFile // the one last opened
 	// shift turns the reader's numbers into the recording's, once it has begun.
 	shift int
 	begun bool
 	held  bool // the reader's frame is yet to be handed out
 	ended bool
-	quiet bool // damage has been heard of before
+	quiet bool // damage has been reported before
 }
 
 // OpenRecording is Open for several inputs in a row, and with a context that
@@ -63,26 +64,44 @@ func OpenRecording(ctx context.Context, paths []string, options Options) (*Recor
 	if len(paths) == 0 || len(paths) > 1 && slices.ContainsFunc(paths, IsStream) {
 		return nil, errors.New("the input must be one stream, or one or more files and folders")
 	}
-	r := &Recording{ctx: ctx, paths: paths, options: options.withDefaults(), mark: Bookmark{First: 1}}
-	err := r.openFrom(0)
-	if err == nil {
-		err = r.findStart()
-	}
-	if err != nil {
-		r.Close()
+	r := &Recording{ctx: ctx, paths: paths, options: options.withDefaults()}
+	if err := r.start(); err != nil {
 		return nil, err
 	}
 	r.stream, _ = r.reader.(*stream)
 	return r, nil
 }
 
+func (r *Recording) start() error {
+	r.mark, r.info, r.ended = Bookmark{First: 1}, Info{}, false
+	err := r.openFrom(0)
+	if err == nil {
+		err = r.findStart()
+	}
+	if err != nil {
+		r.Close()
+	}
+	return err
+}
+
+// Rewind goes back to the first chosen frame, and will report damage anew.
+func (r *Recording) Rewind() error {
+	if r.stream != nil {
+		return errors.New("a stream cannot be read twice")
+	}
+	return r.start()
+}
+
 func (r *Recording) findStart() error {
 	whole, span := r.info, r.options.Span
 	for _, path := range r.paths[r.mark.Part+1:] {
-		if later, err := openReader(r.ctx, path, Options{FPS: r.options.FPS}.withDefaults()); err == nil {
+		if later, err := openReader(r.ctx, path, Options{FPS: r.options.FPS, Track: r.options.Track}.withDefaults(), new(videoFile)); err == nil {
 			whole.Count += later.Info().Count
 			later.Close()
 		}
+	}
+	if err := checkStep(span.Step, whole.FPS); err != nil {
+		return err
 	}
 	err := r.move()
 	r.info, r.held = span.narrow(whole, r.mark.First), true
@@ -116,23 +135,40 @@ func (r *Recording) openFrom(part int) (err error) {
 func (r *Recording) openPart() error {
 	path, options := r.paths[r.mark.Part], r.options
 	options.OnDamage = func(d Damage) {
-		if len(r.paths) > 1 {
-			d.Cause += " in " + path
-		}
-		r.report(Damage{d.Frame + r.shift, d.Time + r.mark.Start, d.Cause})
+		r.report(Damage{d.Frame + r.shift, d.Time + r.mark.Start, r.inPart(d.Cause, path)})
 	}
-	opened, err := openReader(r.ctx, path, options)
+	opened, err := openReader(r.ctx, path, options, &r.last)
 	if err != nil {
 		return err
 	}
-	if info := opened.Info(); r.info.Width == 0 {
+	if info := opened.Info(); options.Track > max(info.Tracks, 1) {
+		opened.Close()
+		return fmt.Errorf("%s: track is %d, but the input has no tracks to pick from", Redact(path), options.Track)
+	} else if r.info.Width == 0 {
 		r.info = info
 	} else if info.Width != r.info.Width || info.Height != r.info.Height {
 		opened.Close()
 		return fmt.Errorf("%s: it is %dx%d, not %dx%d", path, info.Width, info.Height, r.info.Width, r.info.Height)
 	}
 	r.reader = opened
+	r.reportOtherTracks(path)
 	return nil
+}
+
+// reportOtherTracks holds for any span, since a whole camera may go unwatched.
+func (r *Recording) reportOtherTracks(path string) {
+	if tracks := r.reader.Info().Tracks; tracks > 1 && r.options.Track == 0 && !r.quiet {
+		cause := fmt.Sprintf("only the first of %d video tracks is read (--track picks one)", tracks)
+		r.options.OnDamage(Damage{r.mark.First, r.mark.Start, r.inPart(cause, path)})
+	}
+}
+
+// inPart names the input, if there are several.
+func (r *Recording) inPart(cause, path string) string {
+	if len(r.paths) > 1 {
+		return cause + " in " + path
+	}
+	return cause
 }
 
 func (r *Recording) report(d Damage) {

@@ -10,7 +10,7 @@ import (
 )
 
 // A Position is a place in a recording: a frame's number, or else a time from
-// the first frame.
+// its start.
 type Position struct {
 	Frame int
 	Time  time.Duration
@@ -68,6 +68,15 @@ func (s Span) validate() error {
 		return errors.New("start and end must not be negative")
 	case s.endsBefore(s.Start.Frame, s.Start.Time):
 		return fmt.Errorf("end is %v: it must come after start, which is %v", s.End, s.Start)
+	}
+	return checkStep(s.Step, maxFPS)
+}
+
+// checkStep keeps the chosen frames' times far from overflowing.
+func checkStep(step int, fps float64) error {
+	const year = 365 * 24 * time.Hour
+	if float64(step)/fps > year.Seconds() {
+		return fmt.Errorf("step is %d: the frames taken would be more than a year apart", step)
 	}
 	return nil
 }

@@ -1,10 +1,8 @@
 package frames
 
 import (
-	"cmp"
-	"errors"
+	"context"
 	"fmt"
-	"io"
 	"path/filepath"
 	"time"
 
@@ -12,86 +10,87 @@ import (
 	"github.com/bgsplit/bgsplit/internal/libav"
 )
 
+// A videoFile is what is known of a video before it is read.
+type videoFile struct {
+	*libav.File
+	path string
+	// absolute is for FFmpeg, which in a relative path would take what precedes
+	// a colon for a protocol.
+	absolute string
+}
+
+func describeVideo(path string, options Options) (file videoFile, err error) {
+	file.path = path
+	if file.absolute, err = filepath.Abs(path); err == nil {
+		file.File, err = libav.Describe(file.absolute, libav.FileOptions{Track: options.Track, FPS: options.FPS, CheckSize: checkSize})
+	}
+	return file, err
+}
+
 // A video numbers a track's frames and turns them upright.
 type video struct {
-	path    string
-	info    Info
-	track   *libav.Track
-	capture *cv.Capture
+	ctx     context.Context
+	file    videoFile
+	options Options
 	upright upright
+	track   *libav.Track // nil until a frame is asked for
+	capture *cv.Capture  // nil unless OpenCV decodes
 	number  int
-	time    time.Duration
-	held    bool // the frame last grabbed is yet to be handed out
 }
 
-func openVideo(path string, options Options) (reader, error) {
-	// In a relative path FFmpeg would take what precedes a colon for a protocol.
-	absolute, err := filepath.Abs(path)
-	if err != nil {
-		return nil, err
-	}
-	var cause string
-	track, err := libav.Open(absolute, options.FPS, func(fault libav.Fault) {
-		cause = fault.Cause
-		options.OnDamage(Damage(fault))
-	})
-	if err != nil {
-		return nil, err
-	}
-	v := &video{path: path, track: track}
-	if err = v.start(absolute); errors.Is(err, io.EOF) {
-		err = fmt.Errorf("no frame can be decoded: %s", cmp.Or(cause, "the video is empty"))
-	}
-	if err != nil {
+func newVideo(ctx context.Context, file videoFile, options Options) (reader, error) {
+	turned, err := newUpright(file.Width, file.Height, file.Orientation)
+	return &video{ctx: ctx, file: file, options: options, upright: turned}, err
+}
+
+// chooseDecoder starts OpenCV, or libavcodec on a file that OpenCV would read
+// wrongly. The one chosen gives every frame.
+func (v *video) chooseDecoder() (err error) {
+	report := func(fault libav.Fault) { v.options.OnDamage(Damage(fault)) }
+	if v.file.SuitsOpenCV(v.ctx, v.options.Span.endsBefore) {
+		done := libav.MapLargeBlocks()
+		v.capture, err = cv.OpenCapture(v.file.absolute)
+		if done(); err == nil && v.capture.Width == v.file.Width && v.capture.Height == v.file.Height {
+			v.track = v.file.ReadWithOpenCV(v.capture, report)
+			return nil
+		}
 		v.Close()
-		return nil, err
 	}
-	return v, nil
-}
-
-// start opens the capture and grabs the first frame, to be sure there is one.
-func (v *video) start(path string) (err error) {
-	if err := checkSize(v.track.Width, v.track.Height); err != nil {
-		return err
-	}
-	done := libav.MapLargeBlocks()
-	v.capture, err = cv.OpenCapture(path)
-	if done(); err != nil {
-		return err
-	}
-	if v.upright, err = newUpright(v.capture.Width, v.capture.Height, v.track.Orientation); err != nil {
-		return err
-	}
-	v.track.Follow(v.capture, v.capture.Width, v.capture.Height)
-	width, height := v.upright.size()
-	v.info = Info{Width: width, Height: height, FPS: v.track.FPS, Count: v.track.Count}
-	_, _, err = v.next()
-	v.held = true
+	v.track, err = v.file.ReadWithLibav(report)
 	return err
 }
 
-func (v *video) Info() Info { return v.info }
+func (v *video) Info() Info {
+	width, height := v.upright.size()
+	return Info{Width: width, Height: height, FPS: v.file.FPS, Count: v.file.Count, PixelAspect: v.file.PixelAspect, Tracks: v.file.Tracks}
+}
 
 func (v *video) next() (number int, at time.Duration, err error) {
-	if v.held {
-		v.held = false
-	} else if v.time, err = v.track.Next(); err == nil {
+	if v.track == nil {
+		if err := v.chooseDecoder(); err != nil {
+			return 0, 0, fmt.Errorf("%s: %w", v.file.path, err)
+		}
+	}
+	if at, err = v.track.Next(); err == nil {
 		v.number++
 	}
-	return v.number, v.time, err
+	return v.number, at, err
 }
 
 func (v *video) load(pix []byte) error {
 	if err := v.upright.load(pix, v.track.Retrieve); err != nil {
-		return fmt.Errorf("%s: frame %d: %w", v.path, v.number, err)
+		return fmt.Errorf("%s: frame %d: %w", v.file.path, v.number, err)
 	}
 	return nil
 }
 
 func (v *video) Close() error {
-	v.track.Close()
+	if v.track != nil {
+		v.track.Close()
+	}
 	if v.capture != nil {
 		v.capture.Close()
 	}
+	v.track, v.capture = nil, nil
 	return nil
 }

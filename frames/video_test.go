@@ -51,7 +51,7 @@ func readAll(t *testing.T, path string, fps float64) (r reading) {
 // checkAgainstFFmpeg holds each frame to the one that ffmpeg shows.
 func checkAgainstFFmpeg(t *testing.T, path string, frames []Frame) {
 	t.Helper()
-	shown, err := exec.Command("ffmpeg", "-i", path, "-vsync", "passthrough", "-f", "rawvideo", "-pix_fmt", "bgr24", "-").Output()
+	shown, err := exec.Command("ffmpeg", "-i", path, "-fps_mode", "passthrough", "-f", "rawvideo", "-pix_fmt", "bgr24", "-").Output()
 	if len(shown) < len(frames)*len(frames[0].Pix) {
 		t.Fatalf("ffmpeg shows fewer frames: %v", err)
 	}
@@ -91,9 +91,9 @@ func TestSoundVideos(t *testing.T) {
 		"joined":          {"ff " + pattern + "-c:v libx264 a.ts; cat a.ts a.ts >in.ts", 120, 96, 64, 5.95},
 		"longer audio":    {"ff " + pattern + "-f lavfi -i sine=duration=7 in.mkv", 60, 96, 64, 2.95},
 		"edit list":       {sound + "ff -ss 0.35 -i sound.mp4 -c copy in.mp4", 53, 96, 64, 2.6},
-		"variable rate":   {"ff " + pattern + `-vf 'select=lt(n\,20)+not(mod(n\,8))' -vsync vfr in.mp4`, 25, 96, 64, 2.8},
+		"variable rate":   {"ff " + pattern + `-vf 'select=lt(n\,20)+not(mod(n\,8))' -fps_mode vfr in.mp4`, 25, 96, 64, 2.8},
 		"audio in a gap": {"ff " + pattern + `-f lavfi -i sine=duration=3:samples_per_frame=8 -vf 'select=lt(n\,10)+gte(n\,50)' ` +
-			"-vsync vfr -c:v mjpeg -q:v 2 -c:a pcm_s16le in.mkv", 20, 96, 64, 2.95},
+			"-fps_mode vfr -c:v mjpeg -q:v 2 -c:a pcm_s16le in.mkv", 20, 96, 64, 2.95},
 		"grows":          {joined("h264", "", "-s 192x128", "h264"), 120, 96, 64, 5.95},
 		"shrinks":        {joined("mjpeg", "-q 2 -pix_fmt yuvj420p", "-s 32x32", "avi"), 120, 96, 64, 5.95},
 		"changes chroma": {joined("mjpeg", "-q 2 -pix_fmt yuvj444p", "-pix_fmt yuvj420p", "avi"), 120, 96, 64, 5.95},

@@ -14,7 +14,7 @@ import (
 	"github.com/bgsplit/bgsplit/internal/pngfile"
 )
 
-// A packet's record is its time, whether it is a key, and its data.
+// A packet's record is its time, whether it is a key frame, and its data.
 const packetHeader = 8 + 1
 
 func appendPacket(j *journal.Journal, p libav.Packet) error {
@@ -36,44 +36,45 @@ func readPacket(record []byte, p *libav.Packet) error {
 
 // lossyVideo has the even size that players need.
 func lossyVideo(info frames.Info) libav.Video {
-	return libav.Video{Width: info.Width + info.Width%2, Height: info.Height + info.Height%2, FPS: info.FPS}
+	return libav.Video{Width: info.Width + info.Width%2, Height: info.Height + info.Height%2, FPS: info.FPS, PixelAspect: info.PixelAspect}
 }
 
-// A reel is a video of every frame, which starts at its first frame's time.
-type reel struct {
+// A videoOutput is a video of every frame, which starts at its first frame's time.
+type videoOutput struct {
 	growing
-	span struct {
-		Frames      int
-		First, Last time.Duration
+	written struct { // kept in checkpoints
+		Frames int
+		First  time.Duration // in the input
+		Last   time.Duration // in the video
 	}
 }
 
-func newReel(path string, video libav.Video) *reel {
-	r := new(reel)
-	r.state = &r.span
-	r.publish = func() error {
-		if r.span.Frames == 0 {
+func newVideoOutput(path string, video libav.Video) *videoOutput {
+	v := new(videoOutput)
+	v.state = &v.written
+	v.publish = func() error {
+		if v.written.Frames == 0 {
 			return nil
 		}
-		return output.Publish(path, video.Write(output.Draft(path), r.span.Last, journal.Decode(r.Records(), readPacket)))
+		return output.Publish(path, video.Write(output.Draft(path), v.written.Last, journal.Decode(v.Records(), readPacket)))
 	}
-	return r
+	return v
 }
 
-// place counts an item, and returns its time in the video.
-func (r *reel) place(it *item) time.Duration {
-	if r.span.Frames++; r.span.Frames == 1 {
-		r.span.First = it.time
+// addFrame counts an item, and returns its time in the video.
+func (v *videoOutput) addFrame(it *item) time.Duration {
+	if v.written.Frames++; v.written.Frames == 1 {
+		v.written.First = it.time
 	}
-	r.span.Last = it.time - r.span.First
-	return r.span.Last
+	v.written.Last = it.time - v.written.First
+	return v.written.Last
 }
 
 // videoOf returns the opener of a video whose frames draw paints.
 func videoOf(draw func(*canvas, *item), needsFrame bool) opener {
 	return func(r *run, path string, saved json.RawMessage) (*sink, error) {
 		info := r.source.Info()
-		video := newReel(path, lossyVideo(info))
+		video := newVideoOutput(path, lossyVideo(info))
 		encoder, err := libav.NewEncoder(lossyVideo(info), func(p libav.Packet) error { return appendPacket(video.Journal, p) })
 		if err != nil {
 			return nil, cannotWrite(path, err)
@@ -85,7 +86,7 @@ func videoOf(draw func(*canvas, *item), needsFrame bool) opener {
 			if err != nil {
 				return err
 			}
-			return encoder.Write(planes, video.place(it))
+			return encoder.Write(planes, video.addFrame(it))
 		}
 		video.settle = encoder.Flush
 		video.end = func() {
@@ -105,13 +106,13 @@ func videoOf(draw func(*canvas, *item), needsFrame bool) opener {
 // openMaskVideo stores the masks' PNG files as the frames, which is smaller and
 // much faster than a video codec that would look at every pixel.
 func openMaskVideo(r *run, path string, saved json.RawMessage) (*sink, error) {
-	const seekEvery = 100 // any frame could be a key, but each costs a place in the index
+	const seekEvery = 100 // any frame could be a key frame, but each costs a place in the index
 	info := r.source.Info()
-	video := newReel(path, libav.Video{Width: info.Width, Height: info.Height, FPS: info.FPS, Lossless: true})
+	video := newVideoOutput(path, libav.Video{Width: info.Width, Height: info.Height, FPS: info.FPS, PixelAspect: info.PixelAspect, Lossless: true})
 	encoder := pngfile.NewMasks(info.Width, info.Height)
 	video.write = func(it *item) error {
-		key := video.span.Frames%seekEvery == 0
-		return appendPacket(video.Journal, libav.Packet{Data: encoder.Encode(it.result.Spans), Time: video.place(it), Key: key})
+		key := video.written.Frames%seekEvery == 0
+		return appendPacket(video.Journal, libav.Packet{Data: encoder.Encode(it.result.Spans), Time: video.addFrame(it), Key: key})
 	}
 	return video.open(path, saved)
 }

@@ -21,6 +21,7 @@ func videoFlags() []cli.Flag {
 		positiveInt(category, "window", "the `N` frames that a window spans", "8 seconds' worth"),
 		&cli.BoolFlag{Category: category, Name: "exact", Usage: "give the solver every pixel, not a sample; slow", DisableDefaultText: true},
 		positiveFloat(category, "fps", "the frame rate `X` of input that has none of its own", strconv.Itoa(frames.DefaultFPS)),
+		positiveInt(category, "track", "read video track `N`, from 1, of a file that has several", "the first, with a warning"),
 	}
 }
 
@@ -34,6 +35,7 @@ func pipelineOptions(c *cli.Context) (options pipeline.Options, err error) {
 		SaveModel:   c.String("save-model"),
 		Freeze:      c.Bool("freeze"),
 		FPS:         c.Float64("fps"),
+		Track:       c.Int("track"),
 		Solver:      solverOptions(c),
 		Window:      c.Int("window"),
 		Exact:       c.Bool("exact"),

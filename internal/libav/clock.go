@@ -1,30 +1,37 @@
 package libav
 
-import "time"
+import (
+	"fmt"
+	"time"
+)
 
-// A clock turns a container's stamps into times that start at 0 and only rise.
-// Where a stamp is missing or goes back, as in joined recordings, the time moves
-// on by one period.
+// A clock turns a container's timestamps into times that count from the start of
+// the input and only rise. Where a timestamp is missing or goes back, as in
+// joined recordings, the time moves on by one period.
 type clock struct {
-	period time.Duration
-	frames int
-	now    time.Duration // the last frame's time
-	stamp  time.Duration // and its stamp
+	period  time.Duration
+	frames  int
+	now     time.Duration // the last frame's time
+	stamp   time.Duration // the last timestamp that a frame had
+	stamped time.Duration // and that frame's time
 }
 
 func (c *clock) tick(stamp time.Duration) {
 	switch {
 	case c.frames == 0:
+		c.stamp = noStamp
 	case stamp == noStamp || c.stamp == noStamp || stamp <= c.stamp:
 		c.now += c.period
 	default:
-		c.now += stamp - c.stamp
+		c.now = max(c.stamped+stamp-c.stamp, c.now+time.Microsecond)
 	}
-	c.stamp = stamp
+	if stamp != noStamp {
+		c.stamp, c.stamped = stamp, c.now
+	}
 	c.frames++
 }
 
-// place returns the time of a stamp or, lacking that, of a frame close by.
+// place returns the time of a timestamp or, lacking that, of a frame close by.
 func (c *clock) place(stamp time.Duration, frame int) time.Duration {
 	if c.frames == 0 {
 		return 0
@@ -32,7 +39,7 @@ func (c *clock) place(stamp time.Duration, frame int) time.Duration {
 	if stamp == noStamp || c.stamp == noStamp {
 		return max(0, c.now+time.Duration(frame-c.frames)*c.period)
 	}
-	return max(0, c.now+stamp-c.stamp)
+	return max(0, c.stamped+stamp-c.stamp)
 }
 
 // A timeline gives frames their times, and faults their places.
@@ -46,17 +53,24 @@ func newTimeline(fps float64, report func(Fault)) timeline {
 	return timeline{clock: clock{period: time.Duration(float64(time.Second) / fps)}, report: report}
 }
 
-// reportFaults passes on what a decoder, which may be nil, has found.
+// reportFaults passes on what a decoder has found.
 func (t *timeline) reportFaults(d *decoder) {
-	if d != nil {
-		for _, fault := range d.faults {
-			t.reportOnce(fault)
-		}
-		d.faults = nil
+	for _, fault := range d.faults {
+		t.reportOnce(fault)
 	}
+	d.faults = nil
 }
 
-// reportOnce leaves out the echoes of a fault: those of its kind within a second.
+// add gives a decoder's current frame its time.
+func (t *timeline) add(d *decoder, stamp time.Duration) {
+	if lost := d.leading.length(stamp, t.clock.period); t.clock.frames == 0 && lost > 0 {
+		t.clock.now = lost
+		t.report(Fault{Frame: 1, Cause: fmt.Sprintf("the %.2f s before the first key frame cannot be decoded", lost.Seconds())})
+	}
+	t.clock.tick(stamp)
+}
+
+// reportOnce leaves out a fault that follows one of its kind within a second.
 func (t *timeline) reportOnce(fault Fault) {
 	fault.Time = t.clock.place(fault.Time, fault.Frame)
 	if fault.Cause != t.lastFault.Cause || (fault.Time-t.lastFault.Time).Abs() > time.Second {

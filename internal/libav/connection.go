@@ -99,7 +99,7 @@ func (c *connection) open(name string, stop unsafe.Pointer) (err error) {
 	} else if status < 0 {
 		return check(status)
 	}
-	if c.demuxer, err = newDemuxer(format); err == nil {
+	if c.demuxer, err = newDemuxer(format, 0); err == nil {
 		c.finite = c.demuxer.hasLength()
 	}
 	return err

@@ -1,22 +1,11 @@
 package libav
 
-/*
-#include <libavcodec/avcodec.h>
-#include <libswscale/swscale.h>
-
-// The flags are OpenCV's, so that a frame is the same whoever decodes it.
-static int convert(struct SwsContext **scaler, const AVFrame *from, AVFrame *to) {
-	*scaler = sws_getCachedContext(*scaler, from->width, from->height, from->format,
-		to->width, to->height, to->format, SWS_BICUBIC, NULL, NULL, NULL);
-	if (!*scaler) return AVERROR(EINVAL);
-	return sws_scale(*scaler, (const uint8_t *const *)from->data, from->linesize, 0, from->height, to->data, to->linesize);
-}
-*/
+// #include <libavcodec/avcodec.h>
 import "C"
 
 import (
+	"fmt"
 	"time"
-	"unsafe"
 )
 
 // The causes of a Fault.
@@ -26,26 +15,42 @@ const (
 	causeCut     = "the file is cut short"
 )
 
-// A decoder decodes a file packet by packet, which finds exactly the pictures
-// that are lost or damaged.
+// A decoder decodes a track packet by packet. On one thread, which is the
+// default, it finds exactly the pictures that are lost or damaged.
 type decoder struct {
 	*demuxer
-	pull       func() (ok, sound bool) // fills the packet, as the demuxer's read does
-	frame, bgr *C.AVFrame
-	scaler     *C.struct_SwsContext
-	count      int
-	cut        bool    // the file ended badly
-	faults     []Fault // their times are the container's stamps
+	converter
+	pull    func() (ok, sound bool) // fills the packet, as the demuxer's read does
+	frame   *C.AVFrame
+	count   int
+	started bool // a key frame has been read
+	leading leading
+	drained bool    // the last packet has been read
+	cut     bool    // the file ended badly
+	faults  []Fault // their times are the container's timestamps
+}
+
+// leading is what precedes the first key frame, in a recording that begins
+// between two. It refers to pictures that are not there.
+type leading struct {
+	frames int
+	stamp  time.Duration // of the first
+}
+
+// length returns the time that they take, given the first good frame's timestamp.
+func (l leading) length(stamp, period time.Duration) time.Duration {
+	if l.frames == 0 || l.stamp == noStamp || stamp == noStamp {
+		return time.Duration(l.frames) * period
+	}
+	return max(stamp-l.stamp, 0)
 }
 
 // newDecoder returns a decoder that gives every picture the same size.
 func newDecoder(source *demuxer, width, height int) (*decoder, error) {
-	d := &decoder{demuxer: source, pull: source.read, frame: C.av_frame_alloc(), bgr: C.av_frame_alloc()}
-	d.bgr.width, d.bgr.height, d.bgr.format = C.int(width), C.int(height), C.AV_PIX_FMT_BGR24
-	if err := check(C.av_frame_get_buffer(d.bgr, 0)); err != nil {
-		d.close()
-		return nil, err
+	if status, _ := watch(nil, func() C.int { return C.avcodec_open2(source.codec, nil, nil) }); status < 0 {
+		return nil, fmt.Errorf("no frame can be decoded: %w", check(status))
 	}
+	d := &decoder{demuxer: source, converter: converter{width: width, height: height}, pull: source.read, frame: C.av_frame_alloc()}
 	if d.damagedStart {
 		d.note(noStamp, causeEarly)
 	}
@@ -56,50 +61,64 @@ func (d *decoder) note(stamp time.Duration, cause string) {
 	d.faults = append(d.faults, Fault{Frame: d.count + 1, Time: stamp, Cause: cause})
 }
 
+// next decodes the next picture that can be shown, and returns its timestamp.
 func (d *decoder) next() (stamp time.Duration, ok bool) {
-	for draining := false; C.avcodec_receive_frame(d.codec, d.frame) < 0; draining = !d.feed() {
-		if draining {
+	for {
+		status, complained := watch(nil, func() C.int { return C.avcodec_receive_frame(d.codec, d.frame) })
+		switch {
+		case status == C.AVERROR_EOF, status == -C.EAGAIN && d.drained:
 			return 0, false
+		case status == -C.EAGAIN:
+			d.feed()
+		case status < 0:
+			d.note(noStamp, causeDamaged)
+		case !d.lacksReference():
+			stamp = d.stamp(d.frame.best_effort_timestamp)
+			if complained || d.frame.decode_error_flags != 0 {
+				d.note(stamp, causeDamaged)
+			}
+			d.count++
+			return stamp, true
 		}
 	}
-	stamp = d.stamp(d.frame.best_effort_timestamp)
-	if d.frame.decode_error_flags != 0 {
-		d.note(stamp, causeDamaged)
-	}
-	d.count++
-	return stamp, true
 }
 
-// feed gives the codec the next packet, or reports that there is none.
-func (d *decoder) feed() bool {
+func (d *decoder) isLeading() bool { return d.leading.frames > 0 && d.count == 0 }
+
+// lacksReference reports a picture that was predicted from grey, for want of a
+// key frame. The H.264 decoder holds those back itself, and can also recover by
+// intra refresh, with no key frame at all.
+func (d *decoder) lacksReference() bool {
+	predicted := d.frame.pict_type == C.AV_PICTURE_TYPE_P || d.frame.pict_type == C.AV_PICTURE_TYPE_B
+	return d.isLeading() && predicted && d.codec.codec_id != C.AV_CODEC_ID_H264
+}
+
+// feed gives the codec the next packet, or tells it that there is none.
+func (d *decoder) feed() {
 	ok, sound := d.pull()
 	if !ok {
-		d.cut = d.cut || !sound
-		d.send(nil)
-		return false
+		d.drained, d.cut = true, d.cut || !sound
+		C.avcodec_send_packet(d.codec, nil)
+		return
 	}
-	if status, complained := watch(nil, func() C.int { return d.send(d.packet) }); status < 0 || complained || !sound {
+	if d.started = d.started || d.isKey() || d.count > 0; !d.started && d.isShown() {
+		if d.leading.frames++; d.leading.frames == 1 {
+			d.leading.stamp = d.packetStamp()
+		}
+	}
+	status, complained := watch(nil, func() C.int { return C.avcodec_send_packet(d.codec, d.packet) })
+	if d.started && (status < 0 || complained || !sound) {
 		d.note(d.packetStamp(), causeDamaged)
 	}
-	return true
 }
 
-func (d *decoder) retrieve(pix []byte) error {
-	scaler := d.scaler
-	status := C.convert(&scaler, d.frame, d.bgr)
-	d.scaler = scaler
-	row, height, stride := 3*int(d.bgr.width), int(d.bgr.height), int(d.bgr.linesize[0])
-	padded := unsafe.Slice((*byte)(d.bgr.data[0]), height*stride)
-	for y := range height {
-		copy(pix[y*row:][:row], padded[y*stride:])
-	}
-	return check(status)
-}
+// retrieve converts the current picture to BGR.
+func (d *decoder) retrieve(pix []byte) error { return d.convert(d.frame, pix) }
 
 // close leaves the demuxer open.
 func (d *decoder) close() {
-	frame, bgr := d.frame, d.bgr
-	C.av_frame_free(&frame)
-	C.av_frame_free(&bgr)
-	C.sws_freeContext(d.scaler)
+	freeFrame(d.frame)
+	d.converter.close()
 }
+
+func freeFrame(frame *C.AVFrame) { C.av_frame_free(&frame) }

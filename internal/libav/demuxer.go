@@ -4,6 +4,7 @@ package libav
 #include <stdlib.h>
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>
+#include <libavutil/opt.h>
 
 static const int32_t *display_matrix(const AVStream *s) {
 #if LIBAVFORMAT_VERSION_INT >= AV_VERSION_INT(60, 15, 100)
@@ -15,6 +16,11 @@ static const int32_t *display_matrix(const AVStream *s) {
 #endif
 }
 
+// A demuxer that must be told the frame rate makes its timestamps up.
+static int takes_rate(AVFormatContext *format) {
+	return format->iformat->priv_class && av_opt_find(format->priv_data, "framerate", NULL, 0, 0);
+}
+
 static int entry_size(const AVIndexEntry *entry) { return entry->size; } // a bit field
 */
 import "C"
@@ -23,7 +29,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"strings"
 	"time"
 	"unsafe"
 )
@@ -33,18 +38,23 @@ const noStamp = time.Duration(math.MinInt64)
 
 var nanoseconds = C.AVRational{1, C.int(time.Second)}
 
-// A demuxer reads the packets of the video stream that OpenCV picks: the first.
+// A demuxer reads the packets of one video track.
 type demuxer struct {
 	format       *C.AVFormatContext
 	stream       *C.AVStream
-	codec        *C.AVCodecContext // single-threaded, so that watch sees its errors
+	codec        *C.AVCodecContext // opened by a decoder
 	packet       *C.AVPacket
+	tracks       int   // how many video tracks there were at the start
 	timed        bool  // the container stores times; a bare stream does not
 	indexed      C.int // the entries of an AVI index that have been passed
 	damagedStart bool  // the container had errors in the stretch that was read ahead
 }
 
-func openDemuxer(path string) (*demuxer, error) {
+// openDemuxer opens the first video track of the file at an absolute path.
+func openDemuxer(path string) (*demuxer, error) { return openTrack(path, 0) }
+
+// openTrack opens one of a file's video tracks, which count from 1; 0 is the first.
+func openTrack(path string, track int) (*demuxer, error) {
 	defer MapLargeBlocks()()
 	name := C.CString(path)
 	defer C.free(unsafe.Pointer(name))
@@ -56,14 +66,14 @@ func openDemuxer(path string) (*demuxer, error) {
 		return nil, fmt.Errorf("%w (%w)", errNotVideo, check(status))
 	}
 	format.flags |= C.AVFMT_FLAG_GENPTS
-	return newDemuxer(format)
+	return newDemuxer(format, track)
 }
 
 // newDemuxer takes over an input that has been opened.
-func newDemuxer(format *C.AVFormatContext) (*demuxer, error) {
+func newDemuxer(format *C.AVFormatContext, track int) (*demuxer, error) {
 	d := &demuxer{format: format, packet: C.av_packet_alloc()}
-	d.timed = format.iformat.flags&C.AVFMT_NOTIMESTAMPS == 0 && !strings.HasSuffix(C.GoString(format.iformat.name), "_pipe")
-	if err := d.chooseStream(); err != nil {
+	d.timed = format.iformat.flags&C.AVFMT_NOTIMESTAMPS == 0 && C.takes_rate(format) == 0
+	if err := d.chooseStream(max(track, 1)); err != nil {
 		d.close()
 		return nil, err
 	}
@@ -72,30 +82,38 @@ func newDemuxer(format *C.AVFormatContext) (*demuxer, error) {
 
 var errNotVideo = errors.New("not a video, or its header is damaged")
 
+func (d *demuxer) container() string { return C.GoString(d.format.iformat.name) }
+
 func (d *demuxer) streams() []*C.AVStream {
 	return unsafe.Slice(d.format.streams, d.format.nb_streams)
 }
 
-func (d *demuxer) firstVideo() *C.AVStream {
+func isVideo(stream *C.AVStream) bool { return stream.codecpar.codec_type == C.AVMEDIA_TYPE_VIDEO }
+
+// videoTracks leaves out cover pictures.
+func (d *demuxer) videoTracks() (tracks []*C.AVStream) {
 	for _, stream := range d.streams() {
-		if stream.codecpar.codec_type == C.AVMEDIA_TYPE_VIDEO {
-			return stream
+		if isVideo(stream) && stream.disposition&C.AV_DISPOSITION_ATTACHED_PIC == 0 {
+			tracks = append(tracks, stream)
 		}
 	}
-	return nil
+	return tracks
 }
 
-func (d *demuxer) chooseStream() error {
+func (d *demuxer) chooseStream(track int) error {
 	// Probing decodes pictures, so it is left out where the header says enough.
-	if d.stream = d.firstVideo(); d.stream == nil || d.stream.codecpar.width == 0 {
+	tracks := d.videoTracks()
+	if len(tracks) < track || tracks[track-1].codecpar.width == 0 {
 		_, d.damagedStart = watch(unsafe.Pointer(d.format), func() C.int { return C.avformat_find_stream_info(d.format, nil) })
-		d.stream = d.firstVideo()
+		tracks = d.videoTracks()
 	}
-	switch {
-	case d.stream == nil || d.stream.disposition&C.AV_DISPOSITION_ATTACHED_PIC != 0:
+	if d.tracks = len(tracks); d.tracks == 0 {
 		return errors.New("the file has no video track")
-	case d.stream.codecpar.width == 0, d.stream.codecpar.codec_id == C.AV_CODEC_ID_ANSI: // FFmpeg plays text files
-		return errNotVideo
+	} else if d.tracks < track {
+		return fmt.Errorf("track is %d, but the last video track is %d", track, d.tracks)
+	}
+	if d.stream = tracks[track-1]; d.stream.codecpar.width == 0 || d.stream.codecpar.codec_id == C.AV_CODEC_ID_ANSI {
+		return errNotVideo // FFmpeg plays text files as ANSI art
 	}
 	for _, other := range d.streams() {
 		if other != d.stream {
@@ -107,38 +125,53 @@ func (d *demuxer) chooseStream() error {
 	if decoder == nil || C.avcodec_parameters_to_context(d.codec, d.stream.codecpar) < 0 {
 		return fmt.Errorf("FFmpeg has no decoder for its codec (%s)", C.GoString(C.avcodec_get_name(d.stream.codecpar.codec_id)))
 	}
+	d.codec.framerate = C.AVRational{0, 1} // until the codec's own headers give one
 	return nil
-}
-
-// send hands a packet to the decoder, which is opened at first use; nil drains it.
-func (d *demuxer) send(packet *C.AVPacket) C.int {
-	if status := C.avcodec_open2(d.codec, nil, nil); status < 0 {
-		return status
-	}
-	return C.avcodec_send_packet(d.codec, packet)
 }
 
 // read moves to the next packet, and reports whether there is one and whether
 // anything was wrong with it or with the way the file ended.
 func (d *demuxer) read() (ok, sound bool) {
+	lost := false
 	status, complained := watch(nil, func() C.int {
 		for {
 			C.av_packet_unref(d.packet)
-			if status := C.av_read_frame(d.format, d.packet); status < 0 || d.packet.stream_index == d.stream.index {
+			switch status := C.av_read_frame(d.format, d.packet); {
+			case status == -C.EAGAIN: // MPEG-TS has searched a stretch for a packet, in vain
+				lost = true
+			case status < 0, d.packet.stream_index == d.stream.index && d.packet.size > 0:
 				return status
+			default:
+				lost = d.discardNewTrack() || lost
 			}
 		}
 	})
 	if status < 0 {
-		return false, status == C.AVERROR_EOF && !complained
+		return false, status == C.AVERROR_EOF && !complained && !lost
 	}
-	return true, !d.passedOver() && !complained && d.packet.flags&C.AV_PKT_FLAG_CORRUPT == 0
+	return true, !d.passedOver() && !complained && !lost && d.packet.flags&C.AV_PKT_FLAG_CORRUPT == 0
 }
+
+// discardNewTrack reports whether the packet begins a video track that was not
+// there at the start, and so will go unread.
+func (d *demuxer) discardNewTrack() bool {
+	stream := d.streams()[d.packet.stream_index]
+	if stream == d.stream || stream.discard == C.AVDISCARD_ALL {
+		return false
+	}
+	stream.discard = C.AVDISCARD_ALL
+	return isVideo(stream)
+}
+
+func (d *demuxer) isKey() bool { return d.packet.flags&C.AV_PKT_FLAG_KEY != 0 }
+
+// isShown is false for a packet that an edit list hides.
+func (d *demuxer) isShown() bool { return d.packet.flags&C.AV_PKT_FLAG_DISCARD == 0 }
 
 // passedOver reports whether an AVI file's index lists packets between the last
 // and this one. That demuxer steps over what it cannot read, without a word.
 func (d *demuxer) passedOver() bool {
-	if C.GoString(d.format.iformat.name) != "avi" {
+	if d.container() != "avi" {
 		return false
 	}
 	var last *C.AVIndexEntry
@@ -167,18 +200,6 @@ func (d *demuxer) packetStamp() time.Duration {
 	return d.stamp(d.packet.pts)
 }
 
-// statedRate returns the frames a second that the file claims, or 0.
-func (d *demuxer) statedRate() float64 {
-	rate := d.codec.framerate
-	if d.timed && d.stream.avg_frame_rate.num > 0 {
-		rate = d.stream.avg_frame_rate
-	}
-	if rate.num <= 0 || rate.den <= 0 {
-		return 0
-	}
-	return float64(rate.num) / float64(rate.den)
-}
-
 // count estimates the number of frames, or returns 0.
 func (d *demuxer) count(fps float64) int {
 	seconds := float64(max(0, d.format.duration)) / C.AV_TIME_BASE
@@ -201,6 +222,19 @@ func (d *demuxer) orientation() Orientation {
 		return Orientation{Transpose: true, FlipX: m[3] < 0, FlipY: m[1] < 0}
 	}
 	return Orientation{FlipX: m[0] < 0, FlipY: m[4] < 0}
+}
+
+// pixelAspect returns the width of an upright picture's pixel over its height.
+// The container's word outweighs the codec's, which frame has if it is not nil.
+func (d *demuxer) pixelAspect(frame *C.AVFrame) float64 {
+	ratio := C.av_guess_sample_aspect_ratio(d.format, d.stream, frame)
+	switch {
+	case ratio.num <= 0 || ratio.den <= 0:
+		return 1
+	case d.orientation().Transpose:
+		return float64(ratio.den) / float64(ratio.num)
+	}
+	return float64(ratio.num) / float64(ratio.den)
 }
 
 func (d *demuxer) close() {

@@ -62,7 +62,7 @@ func (e *Encoder) start() error {
 	e.codec, e.frame.pts = c, -1
 	c.width, c.height, c.pix_fmt = e.frame.width, e.frame.height, C.AV_PIX_FMT_YUV420P
 	c.colorspace, c.color_range = C.AVCOL_SPC_SMPTE170M, C.AVCOL_RANGE_MPEG
-	c.time_base, c.framerate = ticks, e.video.rate()
+	c.time_base, c.framerate, c.sample_aspect_ratio = ticks, e.video.rate(), e.video.pixelAspect()
 	c.thread_count, c.max_b_frames = 0, 0 // every core; frames stay in order
 	C.prefer_speed(c)
 	return check(C.avcodec_open2(c, e.h264, nil))

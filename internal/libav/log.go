@@ -6,26 +6,32 @@ package libav
 #include <string.h>
 #include <libavutil/log.h>
 
-static atomic_long complaints;
-static _Thread_local long complaints_here;
-static _Thread_local void *subject; // if set, complaints_here are only those about it
+static atomic_long unwatched_errors;
+static _Thread_local int watching, watched_errors;
+static _Thread_local void *subject; // if set, only errors about it are counted
 
-static void count_complaint(void *context, int level, const char *format, va_list args) {
+static void count_error(void *context, int level, const char *format, va_list args) {
 	// Sound files from ordinary cameras draw these, about metadata and padding.
 	static const char *const harmless[] = {"SEI", "APP", "EOI", "VUI", "overread", "mmco"};
 	if (level > AV_LOG_ERROR) return;
 	for (size_t i = 0; i < sizeof harmless / sizeof *harmless; i++)
 		if (strstr(format, harmless[i])) return;
-	complaints++;
-	complaints_here += !subject || context == subject;
+	if (watching) watched_errors += !subject || context == subject;
+	else unwatched_errors++;
 }
 
-static void capture_log(void) { av_log_set_callback(count_complaint); }
-static long all_complaints(void) { return complaints; }
+static void capture_log(void) { av_log_set_callback(count_error); }
+static long count_unwatched(void) { return unwatched_errors; }
 
-static long listen_to(void *context) {
+static void start_watching(void *context) {
 	subject = context;
-	return complaints_here;
+	watching = 1;
+	watched_errors = 0;
+}
+
+static int stop_watching(void) {
+	watching = 0;
+	return watched_errors;
 }
 */
 import "C"
@@ -40,15 +46,16 @@ import (
 // install a logger of its own.
 func captureLog() { C.capture_log() }
 
-// complaints counts the errors that FFmpeg has logged, about any file.
-func complaints() int64 { return int64(C.all_complaints()) }
+// unwatchedErrors counts the errors that FFmpeg has logged outside watch: in
+// OpenCV, or on a codec's own threads. They may be about any file.
+func unwatchedErrors() int64 { return int64(C.count_unwatched()) }
 
 // watch makes a call into FFmpeg, and reports whether that call logged an error
 // about subject or, if that is nil, about anything.
 func watch(subject unsafe.Pointer, call func() C.int) (status C.int, complained bool) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	before := C.listen_to(subject)
+	C.start_watching(subject)
 	status = call()
-	return status, C.listen_to(nil) != before
+	return status, C.stop_watching() > 0
 }

@@ -19,6 +19,7 @@ import (
 	"cmp"
 	"errors"
 	"iter"
+	"math"
 	"time"
 	"unsafe"
 )
@@ -31,12 +32,22 @@ const longestPlainMP4 = 50_000
 type Video struct {
 	Width, Height int
 	FPS           float64
+	// PixelAspect is a pixel's width over its height; 0 means square.
+	PixelAspect float64
 	// Lossless is Matroska whose packets are PNG files; otherwise it is MP4
 	// whose packets are an Encoder's.
 	Lossless bool
 }
 
 func (v Video) rate() C.AVRational { return C.av_d2q(C.double(v.FPS), 1<<20) }
+
+// pixelAspect leaves square pixels unstated, which is FFmpeg's 0.
+func (v Video) pixelAspect() C.AVRational {
+	if v.PixelAspect == 1 {
+		return C.AVRational{0, 1}
+	}
+	return C.av_d2q(C.double(v.PixelAspect), math.MaxUint16) // H.264 has 16 bits for each
+}
 
 // Write makes a file of packets that span about the given length. Those before
 // time 0 are decoded but not shown.
@@ -52,6 +63,7 @@ func (v Video) Write(path string, length time.Duration, packets iter.Seq2[Packet
 	stream.time_base = ticks
 	codec := stream.codecpar
 	codec.codec_type, codec.codec_id, codec.width, codec.height = C.AVMEDIA_TYPE_VIDEO, C.AV_CODEC_ID_H264, C.int(v.Width), C.int(v.Height)
+	stream.sample_aspect_ratio, codec.sample_aspect_ratio = v.pixelAspect(), v.pixelAspect()
 	if v.Lossless {
 		codec.codec_id, stream.avg_frame_rate = C.AV_CODEC_ID_PNG, v.rate()
 	}

@@ -1,16 +1,6 @@
-// Package libav asks FFmpeg what OpenCV does not tell about a video file: each
-// frame's true time, and where data is damaged or missing. It also writes video,
-// whose errors OpenCV does not tell either.
-//
-// A Track follows OpenCV through the file, and while all is well only skims the
-// packets. OpenCV cannot be trusted past a fault: it stops in silence, and turns
-// a change of size or format into garbage or a crash. So at the first doubt the
-// Track decodes the file itself, up to that frame and onward.
 package libav
 
 import (
-	"cmp"
-	"errors"
 	"io"
 	"time"
 )
@@ -22,134 +12,77 @@ type Fault struct {
 	Cause string
 }
 
-// A Capture is OpenCV's reader of the same file.
-type Capture interface {
-	// Grab decodes the next frame, and returns its time or 0.
-	Grab() (seen time.Duration, ok bool)
-	// Retrieve converts that frame to BGR.
-	Retrieve(pix []byte) error
-}
-
-// A Track is the video stream of one file.
+// A Track gives a file's frames, all from one decoder: OpenCV's or libavcodec's.
 type Track struct {
-	// Width and Height are those of the stored pictures.
-	Width, Height int
-	Orientation   Orientation
-	FPS           float64
-	// Count estimates the number of frames; 0 is unknown.
-	Count int
+	// Retrieve converts the current frame to BGR, at the File's size.
+	Retrieve func(pix []byte) error
 
 	timeline
-	path       string
-	header     header
-	capture    Capture
-	skimmer    *skimmer
-	decoder    *decoder      // nil until there is a doubt
-	seen       time.Duration // the capture's time for the last frame
-	complaints int64
+	// decode moves to the next frame and adds it to the timeline.
+	decode  func() (ok, failed bool)
+	decoder *decoder // nil if OpenCV decodes
+	checker *checker
 }
 
-// Open reads the header of the file at an absolute path. The rate defaultFPS
-// serves if the file has none. Next passes each fault to report.
-func Open(path string, defaultFPS float64, report func(Fault)) (*Track, error) {
+func (f *File) newTrack(report func(Fault)) *Track {
 	captureLog()
-	h, err := readHeader(path)
+	// Only the checker reports faults, so that each is reported once.
+	return &Track{timeline: newTimeline(f.FPS, func(Fault) {}), checker: newChecker(f, report)}
+}
+
+// ReadWithOpenCV starts on a capture that has just been opened, of a file that
+// SuitsOpenCV. Next passes each fault to report.
+func (f *File) ReadWithOpenCV(capture Capture, report func(Fault)) *Track {
+	t, timed := f.newTrack(report), &timedCapture{Capture: capture, stamps: f.stamps, offset: noStamp}
+	t.Retrieve = capture.Retrieve
+	t.decode = func() (ok, failed bool) {
+		stamp, ok, failed := timed.next()
+		if ok {
+			t.clock.tick(stamp)
+		}
+		return ok, failed
+	}
+	return t
+}
+
+// ReadWithLibav starts libavcodec on the file. Next passes each fault to report.
+func (f *File) ReadWithLibav(report func(Fault)) (*Track, error) {
+	d, err := f.openDecoder(0)
 	if err != nil {
 		return nil, err
 	}
-	d, err := openDemuxer(path)
-	if errors.Is(err, errNotVideo) && h.isMP4() {
-		return nil, errors.New("the MP4 index (moov) is missing or damaged, as when a recording is not closed")
-	} else if err != nil {
-		return nil, err
+	t := f.newTrack(report)
+	t.decoder, t.Retrieve = d, d.retrieve
+	t.decode = func() (ok, failed bool) {
+		stamp, ok := d.next()
+		failed = len(d.faults) > 0 || d.leading.frames > 0 && t.clock.frames == 0
+		if d.faults = nil; ok {
+			t.add(d, stamp)
+		}
+		return ok, failed
 	}
-	t := &Track{
-		Width: int(d.stream.codecpar.width), Height: int(d.stream.codecpar.height), Orientation: d.orientation(),
-		path: path, header: h, skimmer: newSkimmer(d),
-	}
-	t.FPS = cmp.Or(t.skimmer.rate(), defaultFPS)
-	t.Count = d.count(t.FPS)
-	t.timeline = newTimeline(t.FPS, report)
 	return t, nil
 }
 
-// Follow starts on a capture that has just been opened, and that expects
-// pictures of the given size.
-func (t *Track) Follow(capture Capture, width, height int) {
-	captureLog()
-	t.capture, t.Width, t.Height, t.complaints = capture, width, height, complaints()
-	t.skimmer.expect(width, height)
-}
-
-// Next moves to the next frame and returns its time from the first, or io.EOF.
+// Next moves to the next frame and returns its time from the start of the
+// file, or io.EOF.
 func (t *Track) Next() (time.Duration, error) {
-	stamp, ok, err := t.advance()
+	ok, failed := t.decode()
 	if ok {
-		t.clock.tick(stamp)
+		return t.clock.now, t.checker.checkFrame(t.clock.frames, failed)
 	}
-	t.reportFaults(t.decoder)
-	if ok || err != nil {
-		return t.clock.now, err
-	}
-	if t.header.isCutAVI() || t.decoder != nil && t.decoder.cut {
-		t.reportOnce(Fault{t.clock.frames + 1, noStamp, causeCut})
+	if err := t.checker.checkEnd(&t.clock, failed, t.decoder != nil && t.decoder.cut); err != nil {
+		return 0, err
 	}
 	return 0, io.EOF
 }
 
-func (t *Track) advance() (stamp time.Duration, ok bool, err error) {
-	if t.decoder == nil {
-		if stamp, ok = t.skimmer.next(); !t.skimmer.doubted && t.captureAgrees(stamp, ok) {
-			return stamp, ok, nil
-		}
-		if err := t.takeOver(); err != nil {
-			return 0, false, err
-		}
-	}
-	stamp, ok = t.decoder.next()
-	return stamp, ok, nil
-}
-
-// captureAgrees moves the capture on, and reports whether it finds without
-// complaint what the packets promise: a frame that much later, or the end.
-func (t *Track) captureAgrees(stamp time.Duration, more bool) bool {
-	seen, got := t.capture.Grab()
-	bothTimed := more && stamp != noStamp && t.clock.stamp != noStamp && seen != 0 && t.seen != 0
-	drifted := bothTimed && (stamp-t.clock.stamp-(seen-t.seen)).Abs() > t.clock.period*3/4
-	t.seen = seen
-	return got == more && !drifted && complaints() == t.complaints
-}
-
-// takeOver brings a decoder to the frame that the capture had reached.
-func (t *Track) takeOver() error {
-	source, err := openDemuxer(t.path)
-	if err != nil {
-		return err
-	}
-	if t.decoder, err = newDecoder(source, t.Width, t.Height); err != nil {
-		source.close()
-		return err
-	}
-	for range t.clock.frames {
-		t.decoder.next()
-		t.reportFaults(t.decoder)
-	}
-	return nil
-}
-
-// Retrieve converts the current frame to BGR, at the Track's size.
-func (t *Track) Retrieve(pix []byte) error {
-	if t.decoder != nil {
-		return t.decoder.retrieve(pix)
-	}
-	return t.capture.Retrieve(pix)
-}
-
-// Close releases the file, but not the capture.
+// Close releases the file, but not a capture.
 func (t *Track) Close() {
-	t.skimmer.close()
-	if t.decoder != nil {
-		t.decoder.close()
-		t.decoder.demuxer.close()
+	for _, d := range []*decoder{t.decoder, t.checker.decoder} {
+		if d != nil {
+			d.close()
+			d.demuxer.close()
+		}
 	}
 }
