@@ -80,7 +80,7 @@ func RunJoined(ctx context.Context, inputs []string, options Options) (*Summary,
 	if err := r.open(ctx); err != nil {
 		return nil, err
 	}
-	defer func() { r.recording.Close() }() // the survey replaces it
+	defer r.recording.Close()
 	if err := r.prepare(); err != nil {
 		return nil, err
 	}
@@ -201,17 +201,17 @@ func finishAll(sinks []*sink) (err error) {
 	return err
 }
 
-// survey lets the model look ahead. A file is then opened anew: two decoders at
-// once would cost memory.
+// survey lets the model look ahead. A file is then read again from its start.
 func (r *run) survey(ctx context.Context) error {
 	defer addTime(&r.summary.Seconds.Survey, time.Now())
 	if r.isStream {
 		return r.separator.Survey(ctx, r.held.Opening())
 	}
-	if err := cmp.Or(r.separator.Survey(ctx, r.recording), r.recording.Close()); err != nil {
+	if err := r.separator.Survey(ctx, r.recording); err != nil {
 		return err
 	}
-	return r.rewind(ctx)
+	r.heard.damage = nil
+	return r.recording.Rewind()
 }
 
 func (r *run) reportProgress() {
