@@ -108,6 +108,7 @@ func (s *stream) connectFFmpeg() (feed, error) {
 			s.options.OnDamage(damage)
 		}
 	}
+	options.Track = s.options.Track
 	if remote {
 		options.Patience = patience
 	}
@@ -118,7 +119,7 @@ func (s *stream) connectFFmpeg() (feed, error) {
 		return nil, err
 	}
 	if s.number == 0 {
-		s.live, s.info = opened.Live, Info{FPS: opened.FPS, Count: opened.Count}
+		s.live, s.info = opened.Live, Info{FPS: opened.FPS, Count: opened.Count, PixelAspect: opened.PixelAspect, Tracks: opened.Tracks}
 		if s.upright, err = newUpright(opened.Width, opened.Height, opened.Orientation); err != nil {
 			opened.Close()
 			return nil, err

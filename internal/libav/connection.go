@@ -42,6 +42,7 @@ const (
 // A connection receives a stream's packets on a goroutine of its own, which
 // notes when each arrives, and which nobody need wait for if it is stuck in a read.
 type connection struct {
+	track    int
 	opened   chan error
 	demuxer  *demuxer // set before opened is sent to
 	finite   bool     // likewise: the input has a length
@@ -59,11 +60,12 @@ type arrival struct {
 	weight int64
 }
 
-func connect(name string) *connection {
+func connect(name string, track int) *connection {
 	captureLog()
 	ctx, cancel := context.WithCancel(context.Background())
 	stop := C.new_flag()
 	c := &connection{
+		track:  track,
 		opened: make(chan error, 1), arrivals: make(chan arrival, queuedPackets), room: semaphore.NewWeighted(queuedBytes),
 		close: func() {
 			C.raise_flag(stop)
@@ -99,7 +101,7 @@ func (c *connection) open(name string, stop unsafe.Pointer) (err error) {
 	} else if status < 0 {
 		return check(status)
 	}
-	if c.demuxer, err = newDemuxer(format, 0); err == nil {
+	if c.demuxer, err = newDemuxer(format, c.track); err == nil {
 		c.finite = c.demuxer.hasLength()
 	}
 	return err

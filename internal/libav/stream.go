@@ -16,6 +16,8 @@ import (
 type StreamOptions struct {
 	// Width and Height, if not 0, are the size to which pictures are brought.
 	Width, Height int
+	// Track picks a video track, from 1; 0 is the first.
+	Track int
 	// FPS serves if the stream states no rate.
 	FPS float64
 	// Patience is how long a server may stay silent. It is 0 for a pipe, which
@@ -34,6 +36,9 @@ type Stream struct {
 	FPS float64
 	// Count estimates the number of frames; 0 is unknown.
 	Count int
+	// PixelAspect and Tracks are as in File.
+	PixelAspect float64
+	Tracks      int
 	// Live says that the sender does not wait: it is a server's stream with no length.
 	Live bool
 
@@ -53,7 +58,7 @@ type Stream struct {
 
 // OpenStream opens what FFmpeg calls name. Any wait ends with ctx.
 func OpenStream(ctx context.Context, name string, options StreamOptions) (*Stream, error) {
-	s := &Stream{connection: connect(name), ctx: ctx, options: options, began: time.Now()}
+	s := &Stream{connection: connect(name, options.Track), ctx: ctx, options: options, began: time.Now()}
 	err, _ := await(s, s.opened)
 	if err = cmp.Or(s.err, err); err == nil {
 		stored := s.demuxer.stream.codecpar
@@ -69,6 +74,7 @@ func OpenStream(ctx context.Context, name string, options StreamOptions) (*Strea
 	s.decoder.pull, s.keyless = s.pull, s.Live
 	s.Orientation, s.FPS = s.demuxer.orientation(), cmp.Or(s.demuxer.statedRate(), options.FPS)
 	s.Count = s.demuxer.count(s.FPS)
+	s.PixelAspect, s.Tracks = s.demuxer.pixelAspect(nil), s.demuxer.tracks
 	s.timeline = newTimeline(s.FPS, options.Report)
 	return s, nil
 }
@@ -157,7 +163,7 @@ func (s *Stream) decode() bool {
 		s.clock.stamp = noStamp // the camera's clock has been set
 	}
 	if ok {
-		s.clock.tick(stamp)
+		s.add(s.decoder, stamp)
 		s.ticked = time.Now()
 	}
 	s.reportFaults(s.decoder)
