@@ -48,9 +48,8 @@ func newVideo(ctx context.Context, file videoFile, options Options) (reader, err
 func (v *video) chooseDecoder() (err error) {
 	report := func(fault libav.Fault) { v.options.OnDamage(Damage(fault)) }
 	if v.file.SuitsOpenCV(v.ctx, v.options.Span.endsBefore) {
-		done := libav.MapLargeBlocks()
 		v.capture, err = cv.OpenCapture(v.file.absolute)
-		if done(); err == nil && v.capture.Width == v.file.Width && v.capture.Height == v.file.Height {
+		if err == nil && v.capture.Width == v.file.Width && v.capture.Height == v.file.Height {
 			v.track = v.file.ReadWithOpenCV(v.capture, report)
 			return nil
 		}

@@ -55,7 +55,6 @@ func openDemuxer(path string) (*demuxer, error) { return openTrack(path, 0) }
 
 // openTrack opens one of a file's video tracks, which count from 1; 0 is the first.
 func openTrack(path string, track int) (*demuxer, error) {
-	defer MapLargeBlocks()()
 	name := C.CString(path)
 	defer C.free(unsafe.Pointer(name))
 	var format *C.AVFormatContext
