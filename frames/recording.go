@@ -251,9 +251,11 @@ func (r *Recording) Resume(mark Bookmark) (err error) {
 	for err == nil && r.mark.Number < mark.Number {
 		err = r.move()
 	}
-	if errors.Is(err, io.EOF) || err == nil && r.mark != mark {
+	if errors.Is(err, io.EOF) || err == nil && (r.mark.Part != mark.Part || r.mark.First != mark.First || r.mark.Number != mark.Number) {
 		return fmt.Errorf("the input no longer has frame %d at %.2f s", mark.Number, mark.Time.Seconds())
 	}
+	// Decoders differ on the times in an irregular file, so these go on from the mark's.
+	r.mark.Start, r.mark.Time = r.mark.Start+mark.Time-r.mark.Time, mark.Time
 	return err
 }
 

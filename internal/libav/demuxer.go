@@ -64,7 +64,6 @@ func openTrack(path string, track int) (*demuxer, error) {
 		}
 		return nil, fmt.Errorf("%w (%w)", errNotVideo, check(status))
 	}
-	format.flags |= C.AVFMT_FLAG_GENPTS
 	return newDemuxer(format, track)
 }
 
@@ -161,6 +160,10 @@ func (d *demuxer) discardNewTrack() bool {
 	stream.discard = C.AVDISCARD_ALL
 	return isVideo(stream)
 }
+
+// inferStamps makes FFmpeg work out when a packet is shown, if the container
+// says only when it is decoded. A decoder finds that more surely by itself.
+func (d *demuxer) inferStamps() { d.format.flags |= C.AVFMT_FLAG_GENPTS }
 
 func (d *demuxer) isKey() bool { return d.packet.flags&C.AV_PKT_FLAG_KEY != 0 }
 

@@ -100,6 +100,7 @@ func Describe(path string, options FileOptions) (*File, error) {
 
 // readStart decodes the first picture, and returns the first packets' timestamps.
 func (d *decoder) readStart() (stamps []time.Duration, err error) {
+	d.inferStamps()
 	d.pull = func() (ok, sound bool) {
 		if ok, sound = d.read(); ok && d.isShown() && len(stamps) < lookAhead {
 			stamps = append(stamps, d.packetStamp())

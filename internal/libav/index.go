@@ -26,6 +26,7 @@ func (d *demuxer) scan(ctx context.Context, want layout, enough func(frames int,
 	if parser != nil {
 		parser.flags |= C.PARSER_FLAG_COMPLETE_FRAMES
 	}
+	d.inferStamps()
 	d.codec.skip_frame = C.AVDISCARD_ALL
 	for ctx.Err() == nil {
 		ok, sound := d.read()
