@@ -14,7 +14,8 @@ const OpeningTime = 2 * time.Second
 
 const heldBytes = 256 << 20
 
-// A Held is a Source whose first frames have been read ahead.
+// A Held is a Source whose first frames have been read ahead, so that a stream's
+// start can be looked at twice.
 type Held struct {
 	// Began is when the frame at time 0 came, if the source is live.
 	Began time.Time

@@ -11,7 +11,7 @@ import (
 	"github.com/bgsplit/bgsplit/internal/output"
 )
 
-// A clipper cuts a clip from its footage once an event's padding has passed.
+// A clipper writes a clip for each event, once the padding after it has passed.
 type clipper struct {
 	run     *run
 	pattern string
@@ -43,7 +43,7 @@ func openClips(r *run, pattern string, saved json.RawMessage) (*sink, error) {
 	return &sink{writers: []func(*item) error{c.write}, needsFrame: true, checkpoint: c.checkpoint, close: c.close}, nil
 }
 
-// try takes a step unless one has failed.
+// try runs step unless an earlier one has failed, and returns the first failure.
 func (c *clipper) try(step func() error) error {
 	if c.failure == nil {
 		c.failure = cannotWrite(filepath.Dir(c.pattern), step())

@@ -29,8 +29,8 @@ func drawForeground(c *canvas, it *item) {
 	}
 }
 
-// drawOverlay fills each span with the outline's colour, and then tints the parts
-// of it that have the mask on every side.
+// drawOverlay paints each run of masked pixels in the outline's colour, and then
+// tints its interior: the pixels with the mask above, below and to both sides.
 func drawOverlay(c *canvas, it *item) {
 	const tintShare = 3.0 / 8
 	it.result.Mask(c.mask)

@@ -15,17 +15,20 @@ import (
 )
 
 const (
-	// waitingBytes bounds the raw frames. Past it, they are encoded in case.
+	// waitingBytes bounds the frames that are kept uncompressed. Older ones are
+	// encoded, although no event may come to need them.
 	waitingBytes = 128 << 20
-	// idleSegment is how much of that goes into one file, to be dropped as one.
+	// idleSegment is the length of a segment while there is no event. Segments
+	// are deleted whole, so short ones free the disk sooner.
 	idleSegment = 4 * time.Second
-	// slack covers the rounding of times in events and packets.
-	slack = 20 * time.Microsecond
+	// timeTolerance covers the rounding of times in events and packets.
+	timeTolerance = 20 * time.Microsecond
 )
 
-// footage is the recent frames that a clip may yet show. The newest wait raw,
-// so that on a quiet camera most are dropped and never encoded. Older ones are
-// in segments: journals of packets, each of which starts with a key.
+// footage is the pre-event buffer: the recent frames that a clip may yet show.
+// The newest wait uncompressed in memory, so that on a quiet camera most are
+// dropped without being encoded. Older ones are on disk in segments, which are
+// journals of H.264 packets that each start with a key frame.
 type footage struct {
 	Segments []segment
 	Made     int // the number of segments ever begun
@@ -33,13 +36,13 @@ type footage struct {
 	dir     string
 	video   libav.Video
 	encoder *libav.Encoder
-	current *journal.Journal // the last segment, unless that is sealed
+	current *journal.Journal // the segment being written, or nil
 	waiting []rawFrame
-	room    int // for waiting frames
-	spare   []byte
-	// promised are the segments of the last two checkpoints, as the last may
-	// not have reached the disk.
-	promised [2][]segment
+	room    int    // the most frames that may wait
+	spare   []byte // a dropped frame's storage, for the next
+	// checkpointed has the segments that the last two checkpoints refer to. Both
+	// sets are kept, as the last checkpoint may not have reached the disk.
+	checkpointed [2][]segment
 }
 
 type segment struct {
@@ -53,13 +56,14 @@ type rawFrame struct {
 	time   time.Duration
 }
 
+// open checks the segments that a checkpoint has restored, and starts the encoder.
 func (f *footage) open() (err error) {
 	for _, err := range f.packets(f.Segments) {
 		if err != nil {
 			return err
 		}
 	}
-	f.promised[0], f.room = slices.Clone(f.Segments), waitingBytes/(f.video.Width*f.video.Height*3/2)
+	f.checkpointed[0], f.room = slices.Clone(f.Segments), waitingBytes/(f.video.Width*f.video.Height*3/2)
 	f.encoder, err = libav.NewEncoder(f.video, func(p libav.Packet) error { return appendPacket(f.current, p) })
 	return err
 }
@@ -75,9 +79,10 @@ func (f *footage) take() rawFrame {
 	return frame
 }
 
-// advance forgets what lies before horizon, and encodes the rest if it is wanted.
+// advance drops the frames before horizon, the earliest time that a clip can
+// still start at. If an event wants the rest, they are encoded now.
 func (f *footage) advance(horizon time.Duration, wanted bool) error {
-	horizon -= slack
+	horizon -= timeTolerance
 	for len(f.waiting) > 0 && f.waiting[0].time < horizon {
 		f.take()
 	}
@@ -90,7 +95,7 @@ func (f *footage) advance(horizon time.Duration, wanted bool) error {
 	}
 	if len(f.Segments) > 0 && f.Segments[0].Last < horizon {
 		f.Segments = slices.DeleteFunc(f.Segments, func(s segment) bool { return s.Last < horizon })
-		f.sweep()
+		f.removeUnused()
 	}
 	if wanted {
 		return f.encode(0)
@@ -98,7 +103,7 @@ func (f *footage) advance(horizon time.Duration, wanted bool) error {
 	return f.encode(f.room)
 }
 
-// encode leaves at most so many frames waiting.
+// encode encodes the oldest frames, until at most leave are waiting.
 func (f *footage) encode(leave int) (err error) {
 	for len(f.waiting) > leave && err == nil {
 		frame := f.take()
@@ -130,17 +135,17 @@ func (f *footage) seal() error { return cmp.Or(f.encode(0), f.endSegment()) }
 
 func (f *footage) checkpoint() error {
 	err := f.seal()
-	f.promised = [2][]segment{slices.Clone(f.Segments), f.promised[0]}
+	f.checkpointed = [2][]segment{slices.Clone(f.Segments), f.checkpointed[0]}
 	return err
 }
 
-// sweep removes the segments that neither this run nor a resumed one can need.
-func (f *footage) sweep() {
+// removeUnused removes the segments that neither this run nor a resumed one can need.
+func (f *footage) removeUnused() {
 	needed := map[string]bool{}
-	for _, s := range slices.Concat(f.Segments, f.promised[0], f.promised[1]) {
+	for _, s := range slices.Concat(f.Segments, f.checkpointed[0], f.checkpointed[1]) {
 		needed[s.Name] = true
 	}
-	files, _ := os.ReadDir(f.dir) // what is missed goes with the journals
+	files, _ := os.ReadDir(f.dir) // any that are missed are removed when the run ends
 	for _, file := range files {
 		if !needed[file.Name()] {
 			_ = os.Remove(filepath.Join(f.dir, file.Name()))
@@ -160,8 +165,8 @@ func (f *footage) packets(segments []segment) iter.Seq2[libav.Packet, error] {
 	}
 }
 
-// write makes a video of a sealed stretch. The frames from the key before it
-// are needed to decode it, and get times below 0, which hides them.
+// write makes a video of the frames between two times, after seal. It starts at
+// the key frame before them; times below 0 keep players from showing that part.
 func (f *footage) write(path string, from, to time.Duration) error {
 	return f.video.Write(path, to-from, func(yield func(libav.Packet, error) bool) {
 		var held []libav.Packet
@@ -170,14 +175,14 @@ func (f *footage) write(path string, from, to time.Duration) error {
 			if err != nil {
 				yield(p, err)
 			}
-			if err != nil || p.Time > to+slack {
+			if err != nil || p.Time > to+timeTolerance {
 				return
 			}
 			if p.Key {
 				held = held[:0]
 			}
 			p.Data = bytes.Clone(p.Data)
-			if held = append(held, p); p.Time < from-slack {
+			if held = append(held, p); p.Time < from-timeTolerance {
 				continue
 			}
 			origin = min(origin, p.Time)
