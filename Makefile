@@ -4,6 +4,10 @@ PREFIX ?= /usr/local
 LINTER := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 GENERATOR := internal/vec/gen
 REPEATS ?= 3
+PACKAGES ?= ./...
+# The newest OpenCV 4, and the newest FFmpeg that conda-forge builds it with.
+NEWEST := 'libopencv=4.13.*=headless*' 'ffmpeg=8.1.*=gpl*'
+NEWEST_DIR ?= $(CURDIR)/out/newest
 
 # customenv drops gocv's linker flags, which name every OpenCV library. Where
 # the linker keeps unused ones, they would all be loaded at each start.
@@ -17,9 +21,9 @@ endif
 export PYTHON ?= /usr/bin/python3
 # Expanded in each recipe, since pkg-config knows OpenCV only after set-up.
 CGO = CGO_ENABLED=1 CGO_CPPFLAGS="$$(pkg-config --cflags opencv4)" CGO_CXXFLAGS="-O2 -std=c++11 -DNDEBUG" \
-	CGO_LDFLAGS="$$(pkg-config --libs-only-L opencv4) $(OPENCV:%=-lopencv_%)"
+	CGO_LDFLAGS="$$(pkg-config --libs-only-L opencv4) $(OPENCV:%=-lopencv_%) $(LDFLAGS)"
 
-.PHONY: build demo test bench install package generate lint portable
+.PHONY: build demo test test-leaks test-newest bench install package generate lint portable
 
 build:
 	@scripts/setup.sh build
@@ -36,8 +40,18 @@ demo: build
 
 test:
 	@scripts/setup.sh build test
-	$(CGO) go test -tags $(TAGS) ./...
+	$(CGO) go test -tags $(TAGS) $(PACKAGES)
 	go test -C $(GENERATOR) ./...
+
+# Go's collector does not free OpenCV's pictures; with matprofile, gocv counts them.
+test-leaks:
+	@scripts/setup.sh build test
+	$(CGO) go test -tags $(TAGS),matprofile -run TestNoMatIsLeaked ./pipeline
+
+test-newest:
+	test -x "$(NEWEST_DIR)/bin/ffmpeg" || micromamba create -q -y -p "$(NEWEST_DIR)" -c conda-forge $(NEWEST)
+	PATH="$(NEWEST_DIR)/bin:$$PATH" PKG_CONFIG_PATH="$(NEWEST_DIR)/lib/pkgconfig" \
+		$(MAKE) test LDFLAGS="-Wl,-rpath,$(NEWEST_DIR)/lib"
 
 # make bench [SECTIONS="run decompose"] [REPEATS=5] [VIDEOS="a.mp4 b.avi"] [DATASET=dir]
 bench: build

@@ -5,6 +5,7 @@ set -euo pipefail
 python=${PYTHON:-/usr/bin/python3}
 debian=()
 homebrew=()
+supported="bgsplit needs OpenCV 4.6 or a later 4.x, and FFmpeg 5.1 or later"
 
 # need DEBIAN_PACKAGES HOMEBREW_FORMULA CHECK... notes the packages if the check fails.
 need() {
@@ -25,7 +26,7 @@ find_missing() {
       need pkg-config pkgconf command -v pkg-config
       need libopencv-dev opencv@4 pkg-config --atleast-version=4.6 opencv4
       need "libavformat-dev libavcodec-dev libavutil-dev libswscale-dev" ffmpeg \
-        pkg-config --exists libavformat libavcodec libavutil libswscale
+        pkg-config --exists "libavformat >= 59.27" libavcodec libavutil libswscale
       ;;
     test) need ffmpeg ffmpeg command -v ffmpeg ;;
     bench)
@@ -54,6 +55,16 @@ fail() {
   exit 1
 }
 
+# check_offer PACKAGE LEAST [BELOW] fails if the package is wanted and apt's version will not do.
+check_offer() {
+  [[ " ${debian[*]} " == *" $1 "* ]] || return 0
+  local offer
+  offer=$(LC_ALL=C apt-cache policy "$1" | sed -n 's/^ *Candidate: \([0-9]*:\)\{0,1\}\([0-9]\)/\2/p')
+  if ! dpkg --compare-versions "$offer" ge "$2" || ! dpkg --compare-versions "$offer" lt-nl "${3:-}"; then
+    fail "apt offers $1 ${offer:-in no version}, but $supported; nothing was installed"
+  fi
+}
+
 find_missing "$@"
 ((${#debian[@]})) || exit 0
 
@@ -62,14 +73,16 @@ if [[ $(uname) == Darwin ]]; then
   echo "Installing missing packages with Homebrew: ${homebrew[*]}"
   brew install "${homebrew[@]}"
 elif command -v apt-get >/dev/null; then
-  echo "Installing missing packages with apt: ${debian[*]}"
   apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
   ((EUID == 0)) || apt=(sudo "${apt[@]}")
   "${apt[@]}" update
+  check_offer libopencv-dev 4.6 5
+  check_offer libavformat-dev 5.1
+  echo "Installing missing packages with apt: ${debian[*]}"
   "${apt[@]}" install -y --no-install-recommends "${debian[@]}"
 else
-  fail "install what Debian calls ${debian[*]}, then try again"
+  fail "install what Debian calls ${debian[*]}, then try again; $supported"
 fi
 
 find_missing "$@"
-((${#debian[@]} == 0)) || fail "still missing or too old: ${debian[*]} (OpenCV must be 4.6 or a later 4.x)"
+((${#debian[@]} == 0)) || fail "still missing or too old: ${debian[*]} ($supported)"
