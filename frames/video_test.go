@@ -56,14 +56,18 @@ func checkAgainstFFmpeg(t *testing.T, path string, frames []Frame) {
 		t.Fatalf("ffmpeg shows fewer frames: %v", err)
 	}
 	for i, frame := range frames {
-		total := 0.0
-		for k, got := range frame.Pix {
-			total += math.Abs(float64(got) - float64(shown[i*len(frame.Pix)+k]))
-		}
-		if mean := total / float64(len(frame.Pix)); mean > 8 || frame.Number != i+1 {
+		if mean := distance(frame.Pix, shown[i*len(frame.Pix):]); mean > 8 || frame.Number != i+1 {
 			t.Fatalf("frame %d is numbered %d, and %.1f levels from ffmpeg's", i+1, frame.Number, mean)
 		}
 	}
+}
+
+// distance is the mean difference in level between a picture and the start of another.
+func distance(a, b []byte) (mean float64) {
+	for i, level := range a {
+		mean += math.Abs(float64(level)-float64(b[i])) / float64(len(a))
+	}
+	return mean
 }
 
 const sound = "ff " + pattern + "-c:v libx264 -g 20 -movflags faststart sound.mp4; "
@@ -175,7 +179,7 @@ func TestDamagedVideos(t *testing.T) {
 func TestFramesAreTheSameWhoeverDecodesThem(t *testing.T) {
 	dir := shell(t, sound+"ff -i sound.mp4 -c copy -movflags frag_keyframe fragments.mp4")
 	want, got := readAll(t, filepath.Join(dir, "sound.mp4"), 0), readAll(t, filepath.Join(dir, "fragments.mp4"), 0)
-	if !reflect.DeepEqual(got.frames, want.frames) {
+	if decodedBy(t, filepath.Join(dir, "sound.mp4")) != "OpenCV" || !reflect.DeepEqual(got.frames, want.frames) {
 		t.Error("the frames differ")
 	}
 }
