@@ -13,22 +13,29 @@ type clock struct {
 	frames  int
 	now     time.Duration // the last frame's time
 	stamp   time.Duration // the last timestamp that a frame had
-	stamped time.Duration // and that frame's time
+	stamped time.Duration // and the time that it stands for
 }
 
 func (c *clock) tick(stamp time.Duration) {
-	switch {
-	case c.frames == 0:
-		c.stamp = noStamp
-	case stamp == noStamp || c.stamp == noStamp || stamp <= c.stamp:
-		c.now += c.period
-	default:
-		c.now = max(c.stamped+stamp-c.stamp, c.now+time.Microsecond)
-	}
-	if stamp != noStamp {
-		c.stamp, c.stamped = stamp, c.now
-	}
 	c.frames++
+	if c.frames == 1 {
+		c.stamp, c.stamped = stamp, c.now
+		return
+	}
+	next, stated := c.now+c.period, c.stamped+stamp-c.stamp
+	switch {
+	case stamp == noStamp:
+		c.now = next
+		return
+	case c.stamp == noStamp || stamp < c.stamp || stamp == c.stamp && stated <= c.now:
+		c.now, stated = next, next
+	case c.now > c.stamped && (stated-next-c.period).Abs() < c.period/2:
+		// Where frames share a timestamp, FFmpeg can give it to the frame before its own.
+		c.now = next
+	default:
+		c.now = max(stated, c.now+time.Microsecond)
+	}
+	c.stamp, c.stamped = stamp, stated
 }
 
 // place returns the time of a timestamp or, lacking that, of a frame close by.
