@@ -107,7 +107,12 @@ func openReader(ctx context.Context, path string, options Options, last *videoFi
 }
 
 func openFile(ctx context.Context, path string, options Options, last *videoFile) (reader, error) {
-	if pages := tiffPages(path); len(pages) > 1 {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, errors.Unwrap(err)
+	}
+	defer file.Close()
+	if pages := tiffPages(file); countFrames(pages) > 1 {
 		return openStack(path, pages, options)
 	}
 	if last.path != path {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"image"
 	_ "image/jpeg" // the formats whose size is checked before decoding
 	_ "image/png"
@@ -47,6 +48,9 @@ func decodePicture(path string) (mat gocv.Mat, err error) {
 		if err := checkSize(config.Width, config.Height); err != nil {
 			return mat, err
 		}
+	}
+	if pages := tiffPages(bytes.NewReader(data)); len(pages) > 1 && pages[1] == pages[0] {
+		return mat, fmt.Errorf("it is a stack of %d pages, which must be given as an input of its own", countFrames(pages))
 	}
 	if isCutJPEG(data) {
 		return mat, errors.New("the file is cut short")

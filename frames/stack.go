@@ -28,7 +28,7 @@ type stack struct {
 
 func openStack(path string, pages []tiffPage, options Options) (reader, error) {
 	s := &stack{path: path, pages: pages, onDamage: options.OnDamage, at: -1, decoded: map[int]gocv.Mat{}}
-	s.info = Info{Width: pages[0].width, Height: pages[0].height, FPS: options.FPS, Count: len(pages)}
+	s.info = Info{Width: pages[0].width, Height: pages[0].height, FPS: options.FPS, Count: countFrames(pages)}
 	s.levels = sync.OnceValue(func() levels {
 		return sampleLevels(len(pages), func(index int) (gocv.Mat, error) { return s.page(index, 1) })
 	})

@@ -50,3 +50,11 @@ func TestEveryPageOfAStackIsRead(t *testing.T) {
 		t.Errorf("frames %v, damage %v", numbers(r.frames), r.damage)
 	}
 }
+
+func TestStackInAFolderIsNotTakenForOnePicture(t *testing.T) {
+	page := testPage{width: 12}
+	r := readAll(t, folderOf(t, map[string][]byte{"1.tif": stackOf([]testPage{page}), "2.tif": stackOf([]testPage{page, page, page})}), 0)
+	if len(r.frames) != 1 || len(r.damage) != 1 || !strings.Contains(r.damage[0].Cause, "stack of 3 pages") {
+		t.Errorf("frames %v, damage %v", numbers(r.frames), r.damage)
+	}
+}

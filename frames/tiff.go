@@ -3,7 +3,6 @@ package frames
 import (
 	"encoding/binary"
 	"io"
-	"os"
 )
 
 // A tiffPage is what a TIFF file's directory says of one picture. Its size is 0
@@ -25,14 +24,9 @@ type tiffFile struct {
 
 // tiffPages lists a file's pages without decoding them, which OpenCV cannot do.
 // It returns nil for a file that is not TIFF.
-func tiffPages(path string) (pages []tiffPage) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
+func tiffPages(file io.ReaderAt) (pages []tiffPage) {
 	var magic [4]byte
-	_, _ = file.Read(magic[:]) // too short a file matches nothing
+	_, _ = file.ReadAt(magic[:], 0) // too short a file matches nothing
 	t, isTIFF := map[string]tiffFile{
 		"II*\x00": {order: binary.LittleEndian, offsetSize: 4, countSize: 2},
 		"MM\x00*": {order: binary.BigEndian, offsetSize: 4, countSize: 2},
@@ -51,6 +45,16 @@ func tiffPages(path string) (pages []tiffPage) {
 		pages = append(pages, page)
 	}
 	return pages
+}
+
+// countFrames counts the pages that are not thumbnails.
+func countFrames(pages []tiffPage) (count int) {
+	for _, page := range pages {
+		if !page.thumbnail {
+			count++
+		}
+	}
+	return count
 }
 
 // directory reads the one at an offset, and returns the next one's offset.
