@@ -87,16 +87,18 @@ func TestRatesThatAreMissingOrWrong(t *testing.T) {
 		arguments string
 		fps       float64
 	}{
-		"frames that share a timestamp": {"-c:v libx264 -bf 0 -crf 35 -f vob in.mpg", 20},
-		"no rate":                       {"-c:v libx265 -x265-params log-level=none:bframes=0:vui-timing-info=0 in.hevc", 10},
-		"an absurd rate":                {"-c:v libx264 -bf 0 -bsf:v h264_metadata=tick_rate=2000000000/1 in.h264", 10},
+		"frames that share a timestamp":       {"-c:v libx264 -bf 0 -crf 35 -f vob in.mpg", 20},
+		"a rate in the codec's headers alone": {"-c:v libx264 in.h264", 20},
+		"no rate":                             {"-c:v libx265 -x265-params log-level=none:bframes=0:vui-timing-info=0 in.hevc", 10},
+		"an absurd rate":                      {"-c:v libx264 -bf 0 -bsf:v h264_metadata=tick_rate=2000000000/1 in.h264", 10},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			r := readAll(t, made(t, "ff "+pattern+c.arguments), 10)
-			if checkSteady(t, r, 60, 0, c.fps); r.info.FPS != c.fps {
-				t.Errorf("%v frames a second", r.info.FPS)
+			path := made(t, "ff "+pattern+c.arguments)
+			if got := readAll(t, path, 10).info.FPS; got != c.fps {
+				t.Errorf("%v frames a second", got)
 			}
+			asFileAndPipe(t, path, func(t *testing.T, r reading) { checkSteady(t, r, 60, 0, c.fps) })
 		})
 	}
 }

@@ -1,7 +1,8 @@
 package frames
 
 import (
-	"fmt"
+	"bytes"
+	"encoding/binary"
 	"image/color"
 	"math"
 	"os"
@@ -45,30 +46,62 @@ func TestOpenCVDecodesOrdinaryFilesAndNoOthers(t *testing.T) {
 	}
 }
 
+// An encoding turns a colour of an ordinary screen into values from 0 to 1.
+type encoding func(rgb [3]float64) [3]float64
+
+// hdr encodes by BT.2087 and a curve of BT.2100, with white at 203 nits.
+func hdr(curve func(nits float64) float64) encoding {
+	return func(rgb [3]float64) (coded [3]float64) {
+		for i, mix := range [3][3]float64{{0.6274, 0.3293, 0.0433}, {0.0691, 0.9195, 0.0114}, {0.0164, 0.0880, 0.8956}} {
+			coded[i] = curve(203 * (mix[0]*math.Pow(rgb[0], 2.4) + mix[1]*math.Pow(rgb[1], 2.4) + mix[2]*math.Pow(rgb[2], 2.4)))
+		}
+		return coded
+	}
+}
+
+func pq(nits float64) float64 {
+	y := math.Pow(nits/10000, 0.1593017578125)
+	return math.Pow((0.8359375+18.8515625*y)/(1+18.6875*y), 78.84375)
+}
+
+func hlg(nits float64) float64 {
+	scene := math.Pow(nits/1000, 1/1.2)
+	if scene <= 1.0/12 {
+		return math.Sqrt(3 * scene)
+	}
+	return 0.17883277*math.Log(12*scene-0.28466892) + 0.55991073
+}
+
 func TestColoursSurviveEveryEncoding(t *testing.T) {
-	const x265 = "-c:v libx265 -x265-params log-level=none:lossless=1 "
-	hdr := func(curve string) string {
-		return "-vf format=gbrp,zscale=min=gbr:pin=709:tin=709:rin=pc:m=2020_ncl:p=2020:r=tv:npl=203:t=" + curve + ",format=yuv420p10le " +
-			"-colorspace bt2020nc -color_primaries bt2020 -color_trc " + curve + " " + x265 + "in.mp4"
-	}
+	const (
+		x265   = " -c:v libx265 -x265-params log-level=none:lossless=1 in.mkv"
+		bt2020 = "scale=out_color_matrix=bt2020,format=yuv420p10le,setparams=colorspace=bt2020nc:color_primaries=bt2020:color_trc="
+	)
+	sdr := func(rgb [3]float64) [3]float64 { return rgb }
 	patches := []color.RGBA{{R: 3, G: 3, B: 3}, {R: 14, G: 14, B: 14}, {R: 60, G: 190, B: 70}, {R: 200, G: 70, B: 60}, {R: 210, G: 210, B: 210}}
-	source, inputs := "ff -f lavfi -i '", ""
-	for i, p := range patches {
-		source += fmt.Sprintf("color=0x%02x%02x%02x:32x64:10:0.3,format=rgb24[p%d];", p.R, p.G, p.B, i)
-		inputs += fmt.Sprintf("[p%d]", i)
-	}
-	source += fmt.Sprintf("%shstack=%d' ", inputs, len(patches))
-	for name, arguments := range map[string]string{
-		"BT.709":                 "-vf scale=out_color_matrix=bt709,format=yuv420p -colorspace bt709 -crf 1 in.mp4",
-		"full-range BT.709":      "-vf scale=out_color_matrix=bt709:out_range=pc,format=yuvj420p -colorspace bt709 -crf 1 in.mp4",
-		"full-range 10-bit HEVC": "-vf scale=out_range=pc,format=yuv420p10le -color_range pc " + x265 + "in.mkv",
-		"full-range VP9":         "-vf scale=out_range=pc,format=yuv420p -color_range pc -c:v libvpx-vp9 -lossless 1 in.webm",
-		"PQ":                     hdr("smpte2084"),
-		"HLG":                    hdr("arib-std-b67"),
+	for name, c := range map[string]struct {
+		encode    encoding
+		arguments string
+	}{
+		"BT.709":                 {sdr, "scale=out_color_matrix=bt709,format=yuv420p -colorspace bt709 -crf 1 in.mp4"},
+		"full-range BT.709":      {sdr, "scale=out_color_matrix=bt709:out_range=pc,format=yuvj420p -colorspace bt709 -crf 1 in.mp4"},
+		"full-range 10-bit HEVC": {sdr, "scale=out_range=pc,format=yuv420p10le -color_range pc" + x265},
+		"full-range VP9":         {sdr, "scale=out_range=pc,format=yuv420p -color_range pc -c:v libvpx-vp9 -lossless 1 in.webm"},
+		"PQ":                     {hdr(pq), bt2020 + "smpte2084" + x265},
+		"HLG":                    {hdr(hlg), bt2020 + "arib-std-b67" + x265},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			frame := readAll(t, made(t, source+arguments), 0).frames[0]
+			var row []byte
+			for _, p := range patches {
+				var pixel []byte
+				for _, value := range c.encode([3]float64{float64(p.R) / 255, float64(p.G) / 255, float64(p.B) / 255}) {
+					pixel = binary.LittleEndian.AppendUint16(pixel, uint16(value*math.MaxUint16))
+				}
+				row = append(row, bytes.Repeat(pixel, 32)...)
+			}
+			raw := written(t, "patches", bytes.Repeat(row, 64))
+			frame := readAll(t, made(t, "ff -f rawvideo -pix_fmt rgb48le -s 160x64 -i '"+raw+"' -vf "+c.arguments), 0).frames[0]
 			for i, p := range patches {
 				got := frame.Pix[3*(32*frame.Width+32*i+16):][:3]
 				for k, want := range []byte{p.B, p.G, p.R} {

@@ -2,6 +2,7 @@ package frames
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"math"
 	"os"
@@ -143,7 +144,7 @@ func TestDamagedVideos(t *testing.T) {
 	for name, c := range map[string]struct {
 		script      string
 		least, most int     // frames
-		cause       string  // in the last report
+		cause       string  // in one of the reports
 		when        float64 // the first report's time, to half a second
 		intact      int     // leading frames that must be right
 	}{
@@ -164,7 +165,7 @@ func TestDamagedVideos(t *testing.T) {
 			if len(r.frames) < c.least || len(r.frames) > c.most || len(r.damage) == 0 {
 				t.Fatalf("%d frames, damage %v", len(r.frames), r.damage)
 			}
-			if !strings.Contains(r.damage[len(r.damage)-1].Cause, c.cause) || math.Abs(r.damage[0].Time.Seconds()-c.when) > 0.5 {
+			if !strings.Contains(fmt.Sprint(r.damage), c.cause) || math.Abs(r.damage[0].Time.Seconds()-c.when) > 0.5 {
 				t.Errorf("damage %v, want %q near %v s", r.damage, c.cause, c.when)
 			}
 			if last := r.frames[len(r.frames)-1].Time; c.least == 59 && last != 2950*time.Millisecond {

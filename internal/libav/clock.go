@@ -57,7 +57,7 @@ type timeline struct {
 }
 
 func newTimeline(fps float64, report func(Fault)) timeline {
-	return timeline{clock: clock{period: time.Duration(float64(time.Second) / fps)}, report: report}
+	return timeline{clock: clock{period: periodOf(fps)}, report: report}
 }
 
 // reportFaults passes on what a decoder has found.
@@ -70,6 +70,9 @@ func (t *timeline) reportFaults(d *decoder) {
 
 // add gives a decoder's current frame its time.
 func (t *timeline) add(d *decoder, stamp time.Duration) {
+	if t.clock.frames == 0 && !d.timed && d.statedRate() > 0 {
+		t.clock.period = periodOf(d.statedRate()) // a bare stream tells its rate with its first picture
+	}
 	if lost := d.leading.length(stamp, t.clock.period); t.clock.frames == 0 && lost > 0 {
 		t.clock.now = lost
 		t.report(Fault{Frame: 1, Cause: fmt.Sprintf("the %.2f s before the first key frame cannot be decoded", lost.Seconds())})

@@ -9,6 +9,8 @@ import (
 // Cameras that do not know their rate write a clock's, such as 90,000.
 const fastestRate = 10_000
 
+func periodOf(fps float64) time.Duration { return time.Duration(float64(time.Second) / fps) }
+
 // statedRate returns the frames a second that the file claims, or 0.
 func (d *demuxer) statedRate() float64 {
 	rate := d.codec.framerate
