@@ -161,6 +161,7 @@ func (s *stream) openFFmpeg(ctx context.Context, route func(string) string) (fee
 			s.options.OnDamage(damage)
 		}
 	}
+	options.Track = s.options.Track
 	if remote {
 		options.Timeout = timeout
 	}
@@ -171,7 +172,7 @@ func (s *stream) openFFmpeg(ctx context.Context, route func(string) string) (fee
 		return nil, err
 	}
 	if s.number == 0 {
-		s.live, s.info = opened.Live, Info{FPS: opened.FPS, Count: opened.Count}
+		s.live, s.info = opened.Live, Info{FPS: opened.FPS, Count: opened.Count, PixelAspect: opened.PixelAspect, Tracks: opened.Tracks}
 		if s.upright, err = newUpright(opened.Width, opened.Height, opened.Orientation); err != nil {
 			opened.Close()
 			return nil, err

@@ -2,6 +2,7 @@ package frames
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"math"
 	"os"
@@ -51,19 +52,23 @@ func readAll(t *testing.T, path string, fps float64) (r reading) {
 // checkAgainstFFmpeg holds each frame to the one that ffmpeg shows.
 func checkAgainstFFmpeg(t *testing.T, path string, frames []Frame) {
 	t.Helper()
-	shown, err := exec.Command("ffmpeg", "-i", path, "-vsync", "passthrough", "-f", "rawvideo", "-pix_fmt", "bgr24", "-").Output()
+	shown, err := exec.Command("ffmpeg", "-i", path, "-fps_mode", "passthrough", "-f", "rawvideo", "-pix_fmt", "bgr24", "-").Output()
 	if len(shown) < len(frames)*len(frames[0].Pix) {
 		t.Fatalf("ffmpeg shows fewer frames: %v", err)
 	}
 	for i, frame := range frames {
-		total := 0.0
-		for k, got := range frame.Pix {
-			total += math.Abs(float64(got) - float64(shown[i*len(frame.Pix)+k]))
-		}
-		if mean := total / float64(len(frame.Pix)); mean > 8 || frame.Number != i+1 {
+		if mean := distance(frame.Pix, shown[i*len(frame.Pix):]); mean > 8 || frame.Number != i+1 {
 			t.Fatalf("frame %d is numbered %d, and %.1f levels from ffmpeg's", i+1, frame.Number, mean)
 		}
 	}
+}
+
+// distance is the mean difference in level between a picture and the start of another.
+func distance(a, b []byte) (mean float64) {
+	for i, level := range a {
+		mean += math.Abs(float64(level)-float64(b[i])) / float64(len(a))
+	}
+	return mean
 }
 
 const sound = "ff " + pattern + "-c:v libx264 -g 20 -movflags faststart sound.mp4; "
@@ -91,9 +96,9 @@ func TestSoundVideos(t *testing.T) {
 		"joined":          {"ff " + pattern + "-c:v libx264 a.ts; cat a.ts a.ts >in.ts", 120, 96, 64, 5.95},
 		"longer audio":    {"ff " + pattern + "-f lavfi -i sine=duration=7 in.mkv", 60, 96, 64, 2.95},
 		"edit list":       {sound + "ff -ss 0.35 -i sound.mp4 -c copy in.mp4", 53, 96, 64, 2.6},
-		"variable rate":   {"ff " + pattern + `-vf 'select=lt(n\,20)+not(mod(n\,8))' -vsync vfr in.mp4`, 25, 96, 64, 2.8},
+		"variable rate":   {"ff " + pattern + `-vf 'select=lt(n\,20)+not(mod(n\,8))' -fps_mode vfr in.mp4`, 25, 96, 64, 2.8},
 		"audio in a gap": {"ff " + pattern + `-f lavfi -i sine=duration=3:samples_per_frame=8 -vf 'select=lt(n\,10)+gte(n\,50)' ` +
-			"-vsync vfr -c:v mjpeg -q:v 2 -c:a pcm_s16le in.mkv", 20, 96, 64, 2.95},
+			"-fps_mode vfr -c:v mjpeg -q:v 2 -c:a pcm_s16le in.mkv", 20, 96, 64, 2.95},
 		"grows":          {joined("h264", "", "-s 192x128", "h264"), 120, 96, 64, 5.95},
 		"shrinks":        {joined("mjpeg", "-q 2 -pix_fmt yuvj420p", "-s 32x32", "avi"), 120, 96, 64, 5.95},
 		"changes chroma": {joined("mjpeg", "-q 2 -pix_fmt yuvj444p", "-pix_fmt yuvj420p", "avi"), 120, 96, 64, 5.95},
@@ -139,7 +144,7 @@ func TestDamagedVideos(t *testing.T) {
 	for name, c := range map[string]struct {
 		script      string
 		least, most int     // frames
-		cause       string  // in the last report
+		cause       string  // in one of the reports
 		when        float64 // the first report's time, to half a second
 		intact      int     // leading frames that must be right
 	}{
@@ -160,7 +165,7 @@ func TestDamagedVideos(t *testing.T) {
 			if len(r.frames) < c.least || len(r.frames) > c.most || len(r.damage) == 0 {
 				t.Fatalf("%d frames, damage %v", len(r.frames), r.damage)
 			}
-			if !strings.Contains(r.damage[len(r.damage)-1].Cause, c.cause) || math.Abs(r.damage[0].Time.Seconds()-c.when) > 0.5 {
+			if !strings.Contains(fmt.Sprint(r.damage), c.cause) || math.Abs(r.damage[0].Time.Seconds()-c.when) > 0.5 {
 				t.Errorf("damage %v, want %q near %v s", r.damage, c.cause, c.when)
 			}
 			if last := r.frames[len(r.frames)-1].Time; c.least == 59 && last != 2950*time.Millisecond {
@@ -175,7 +180,7 @@ func TestDamagedVideos(t *testing.T) {
 func TestFramesAreTheSameWhoeverDecodesThem(t *testing.T) {
 	dir := shell(t, sound+"ff -i sound.mp4 -c copy -movflags frag_keyframe fragments.mp4")
 	want, got := readAll(t, filepath.Join(dir, "sound.mp4"), 0), readAll(t, filepath.Join(dir, "fragments.mp4"), 0)
-	if !reflect.DeepEqual(got.frames, want.frames) {
+	if decodedBy(t, filepath.Join(dir, "sound.mp4")) != "OpenCV" || !reflect.DeepEqual(got.frames, want.frames) {
 		t.Error("the frames differ")
 	}
 }

@@ -81,7 +81,7 @@ func RunJoined(ctx context.Context, inputs []string, options Options) (*Summary,
 	if err := r.open(ctx); err != nil {
 		return nil, err
 	}
-	defer func() { r.recording.Close() }() // the survey replaces it
+	defer r.recording.Close()
 	if err := r.prepare(); err != nil {
 		return nil, err
 	}
@@ -217,17 +217,17 @@ func finishAll(sinks []*sink) (err error) {
 	return err
 }
 
-// survey lets the model look ahead. A file is then opened anew: two decoders at
-// once would cost memory.
+// survey lets the model look ahead. A file is then read again from its start.
 func (r *run) survey(ctx context.Context) error {
 	defer addTime(&r.summary.Seconds.Survey, time.Now())
 	if r.isStream {
 		return prime(ctx, r.separator, r.held.Opening())
 	}
-	if err := cmp.Or(prime(ctx, r.separator, r.recording), r.recording.Close()); err != nil {
+	if err := prime(ctx, r.separator, r.recording); err != nil {
 		return err
 	}
-	return r.rewind(ctx)
+	r.damage.pending = nil
+	return r.recording.Rewind()
 }
 
 func (r *run) reportProgress() {

@@ -87,6 +87,7 @@ const (
 // A connection receives a stream's packets on a goroutine of its own. That way
 // each packet's time of arrival is known, and a blocked read holds up no one.
 type connection struct {
+	track    int
 	opened   chan error
 	demuxer  *demuxer // set before opened is sent to
 	finite   bool     // the input has a length; also set before opened is sent to
@@ -104,11 +105,12 @@ type arrival struct {
 	weight int64
 }
 
-func connect(name string, route func(string) string) *connection {
+func connect(name string, track int, route func(string) string) *connection {
 	captureLog()
 	ctx, cancel := context.WithCancel(context.Background())
 	stop := C.new_flag()
 	c := &connection{
+		track:  track,
 		opened: make(chan error, 1), arrivals: make(chan arrival, queuedPackets), room: semaphore.NewWeighted(queuedBytes),
 		close: func() {
 			C.raise_flag(stop)
@@ -154,7 +156,7 @@ func (c *connection) open(name string, stop unsafe.Pointer, route cgo.Handle) (e
 	case status < 0:
 		return check(status)
 	}
-	if c.demuxer, err = newDemuxer(format); err == nil {
+	if c.demuxer, err = newDemuxer(format, c.track); err == nil {
 		c.finite = c.demuxer.hasLength()
 	}
 	return err
