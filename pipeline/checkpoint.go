@@ -16,25 +16,48 @@ import (
 	"time"
 
 	"github.com/bgsplit/bgsplit/frames"
+	"github.com/bgsplit/bgsplit/internal/events"
 	"github.com/bgsplit/bgsplit/internal/output"
 	"github.com/bgsplit/bgsplit/internal/sealed"
+	"github.com/bgsplit/bgsplit/internal/sink"
 	"github.com/bgsplit/bgsplit/pipeline/subtract"
 )
 
 const checkpointName = "checkpoint.bgsplit"
 
-var checkpointFormat = sealed.Format{Kind: "checkpoint", Version: 1}
+var checkpointFormat = sealed.Format{Kind: "checkpoint", Version: 2}
 
 // checkpointFrames is the most work that a killed run loses.
 var checkpointFrames = 62 * subtract.BatchSize
 
-// A checkpoint is, with the separator's state, all that a run needs to go on.
+// A checkpoint is, with the subtractor's state, all that a run needs to go on.
 type checkpoint struct {
 	Summary Summary                    `json:"summary"`
 	Mark    frames.Bookmark            `json:"mark"`
 	Sinks   map[string]json.RawMessage `json:"sinks"`
-	// Info is zero in the first release's checkpoints.
-	Info frames.Info `json:"info"`
+	// Tracker is nil, and Info zero, in version 1.
+	Tracker *events.State `json:"tracker"`
+	Info    frames.Info   `json:"info"`
+}
+
+// loadCheckpoint reads one of any version, and passes on the subtractor's state.
+func loadCheckpoint(path string, saved *checkpoint, state func(io.Reader) error) error {
+	if err := checkpointFormat.Load(path, saved, state); err != nil || saved.Tracker != nil {
+		return err
+	}
+	// In version 1, each of three outputs kept the same tracker, in a place of its own.
+	var ofEvents struct{ State *events.State }
+	var ofReport struct {
+		State struct{ Tracker *events.State }
+	}
+	var ofClips struct{ Tracker *events.State }
+	for key, into := range map[string]any{eventsName: &ofEvents, reportName: &ofReport, sink.ClipNames: &ofClips} {
+		if text := saved.Sinks[key]; text != nil && json.Unmarshal(text, into) != nil {
+			return fmt.Errorf("%s: the checkpoint is damaged", path)
+		}
+	}
+	saved.Tracker = cmp.Or(ofEvents.State, ofReport.State.Tracker, ofClips.Tracker)
+	return nil
 }
 
 func (r *run) checkpointPath() string { return filepath.Join(r.options.Dir, checkpointName) }
@@ -46,34 +69,6 @@ func fingerprints(inputs []string) (parts []Part, err error) {
 		parts[i].Fingerprint, err = frames.Fingerprint(inputs[i])
 	}
 	return parts, err
-}
-
-// saveCheckpoint is called when the sinks have written the marked frame, and no later one.
-func (r *run) saveCheckpoint(sinks []*sink, mark frames.Bookmark) (err error) {
-	defer addTime(&r.summary.Seconds.Checkpoint, time.Now())
-	state := r.separator.WriteState
-	if r.options.MasksOnly || r.isStream && !r.rolls() {
-		return r.saveSummary()
-	} else if r.isStream { // it needs no model: its checkpoint serves only to finish a killed run's files
-		state = func(io.Writer) error { return nil }
-	}
-	// The sinks keep data for two checkpoints, so the last must be on the disk before another begins.
-	if err := cmp.Or(r.commits.Wait(), r.lease.Check()); err != nil {
-		return err
-	}
-	messages := map[string]json.RawMessage{}
-	for _, s := range sinks {
-		if s.checkpoint == nil {
-			continue
-		}
-		if messages[s.name], err = s.checkpoint(); err != nil {
-			return err
-		}
-	}
-	if err := r.saveSummary(); err != nil {
-		return err
-	}
-	return r.commits.Start(r.checkpointPath(), checkpointFormat.Content(checkpoint{r.summary, mark, messages, r.source.Info()}, state))
 }
 
 // tidy removes what is only there to resume from, unless the run can be resumed.
@@ -93,12 +88,12 @@ func (r *run) removeCheckpoint() error {
 			return err
 		}
 	}
-	return discardJournals(r.options.Dir)
+	return sink.DiscardJournals(r.options.Dir)
 }
 
 // claim makes the folder ready: it takes up the results there, or clears them away.
 func (r *run) claim() error {
-	if r.isStream {
+	if r.input.isStream {
 		return r.claimForStream()
 	}
 	if !r.options.Resume {
@@ -108,7 +103,7 @@ func (r *run) claim() error {
 	switch {
 	case err != nil && !r.options.Overwrite:
 		return fmt.Errorf("cannot resume: %w; --overwrite starts again", err)
-	case err != nil: // the separator may hold part of a checkpoint
+	case err != nil: // the subtractor may hold part of a checkpoint
 		if err := r.prepare(); err != nil {
 			return err
 		}
@@ -125,14 +120,14 @@ func (r *run) claim() error {
 }
 
 func (r *run) clear(replace bool, patterns []string) error {
-	if err := output.Claim(r.options.Dir, replace, patterns, slices.Concat(r.inputs, r.options.Regions, r.options.Ignore)...); err != nil {
+	if err := output.Claim(r.options.Dir, replace, patterns, slices.Concat(r.input.paths, r.options.Regions, r.options.Ignore)...); err != nil {
 		return err
 	}
-	return discardJournals(r.options.Dir)
+	return sink.DiscardJournals(r.options.Dir)
 }
 
 // findProgress returns the folder's checkpoint if it is of this input and these
-// settings, and loads the separator from it. It returns nil if no run has begun.
+// settings, and loads the subtractor from it. It returns nil if no run has begun.
 func (r *run) findProgress() (*checkpoint, error) {
 	stored, err := ReadSummary(r.options.Dir)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -147,11 +142,11 @@ func (r *run) findProgress() (*checkpoint, error) {
 		return &checkpoint{Summary: *stored}, nil
 	}
 	saved := new(checkpoint)
-	err = checkpointFormat.Load(r.checkpointPath(), saved, func(state io.Reader) error {
+	err = loadCheckpoint(r.checkpointPath(), saved, func(state io.Reader) error {
 		if err := r.summary.matches(&saved.Summary); err != nil {
 			return fmt.Errorf("it is for results %w", err)
 		}
-		return r.separator.ReadState(state)
+		return r.subtractor.ReadState(state)
 	})
 	if errors.Is(err, fs.ErrNotExist) {
 		err = nil
@@ -160,11 +155,11 @@ func (r *run) findProgress() (*checkpoint, error) {
 }
 
 func (r *run) resume(saved *checkpoint) error {
-	if err := r.recording.Resume(saved.Mark); err != nil {
+	if err := r.input.recording.Resume(saved.Mark); err != nil {
 		return err
 	}
 	saved.Summary.Settings, saved.Summary.Kept = r.summary.Settings, saved.Summary.Frames
-	r.summary, r.saved, r.damage.pending = saved.Summary, saved.Sinks, nil
+	r.summary, r.resumed, r.input.damage = saved.Summary, *saved, nil
 	r.started = r.started.Add(-time.Duration(r.summary.Seconds.Total * float64(time.Second)))
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/bgsplit/bgsplit/internal/output"
+	"github.com/bgsplit/bgsplit/internal/sink"
 )
 
 // folderLayout has the zone's offset, or an hour would come twice in autumn.
@@ -73,7 +74,7 @@ func (d datedFolders) expire() error {
 
 // remove deletes a folder's results. Other files stay, and so does their folder.
 func (d datedFolders) remove(folder string) error {
-	if err := discardJournals(folder); err != nil {
+	if err := sink.DiscardJournals(folder); err != nil {
 		return err
 	}
 	if err := output.Remove(folder, d.patterns); err != nil {

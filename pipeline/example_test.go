@@ -3,9 +3,11 @@ package pipeline_test
 import (
 	"context"
 	"fmt"
+	"image"
 	"log"
 	"time"
 
+	"github.com/bgsplit/bgsplit/frames"
 	"github.com/bgsplit/bgsplit/pipeline"
 )
 
@@ -19,4 +21,21 @@ func ExampleRun() {
 		log.Fatal(err)
 	}
 	fmt.Println(summary.Frames, "frames;", summary.Damaged, "damaged places")
+}
+
+// A sink of your own, between a source and a subtractor with its defaults.
+func ExamplePipeline() {
+	source, err := frames.Open("testdata/v1/clip.mkv", frames.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer source.Close()
+	var size image.Point
+	measure := pipeline.SinkFunc(func(f *pipeline.Frame) error {
+		size = f.Result.Mask().Rect.Size()
+		return nil
+	})
+	err = pipeline.Pipeline{Source: source, Sinks: []pipeline.Sink{measure}}.Run(context.Background())
+	fmt.Println(size, err)
+	// Output: (24,16) <nil>
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"image"
 	"io"
 	"sync"
@@ -12,69 +13,91 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/bgsplit/bgsplit/frames"
+	"github.com/bgsplit/bgsplit/internal/events"
+	"github.com/bgsplit/bgsplit/internal/sink"
 	"github.com/bgsplit/bgsplit/pipeline/subtract"
 )
 
-// aheadBytes bounds the frames that are decoded while a batch is separated.
+// aheadBytes bounds the frames that are decoded while a batch is subtracted.
 const aheadBytes = 96 << 20
 
-// batchWait is how long a stream's frame waits for others to fill its batch.
+// batchWait is how long a live frame waits for others to fill its batch.
 const batchWait = 500 * time.Millisecond
 
 // stopGrace is how long a stop waits for the batch in hand. A batch that is cut
 // short leaves the model unfit for a checkpoint.
 const stopGrace = 3 * time.Second
 
-// An item is a separated frame on its way through the sinks.
-type item struct {
-	number int
-	time   time.Duration
-	frame  *frames.Frame // nil unless a user needs the pixels
-	result *subtract.Result
-	mark   frames.Bookmark
-	found  foundObjects
-	users  int // the sinks that have yet to write it, and the separator while it learns
+// A supervisor keeps the books of a flow.
+type supervisor interface {
+	// read is called by the goroutine that has just read a frame. What it returns
+	// is called when that frame goes to the sinks, so that a checkpoint counts
+	// nothing that was only read ahead.
+	read() (onSend func(*events.Tracker))
+	// pause is called before each batch, and after the last if the flow is
+	// stopped. It may drain the flow in order to save a checkpoint.
+	pause(f *flow, stopping bool) error
+	// written is called once a frame is in every sink, one call at a time.
+	written()
 }
 
-// An arrival is a decoded frame, with the damage found and the time spent in
-// reading it. Those enter the summary only when the frame is separated, so that
-// a checkpoint counts nothing that was read ahead.
-type arrival struct {
-	*frames.Frame
-	mark    frames.Bookmark
-	damage  []frames.Damage
-	seconds float64
-}
+type unsupervised struct{}
 
-// A flow is the stages of a run and the queues between them.
+func (unsupervised) read() func(*events.Tracker) { return func(*events.Tracker) {} }
+func (unsupervised) pause(*flow, bool) error     { return nil }
+func (unsupervised) written()                    {}
+
+// A flow is a Pipeline at work: a goroutine for each stage, and the queues between them.
 type flow struct {
-	*run
-	sinks      []*sink
+	Pipeline
+	info       frames.Info
+	supervisor supervisor
+	tracker    *events.Tracker
+	// halt ends the context of run, and so any wait for the source.
+	halt context.CancelCauseFunc
+
 	free       chan *frames.Frame
 	decoded    chan arrival
 	queues     []chan *item // one for each sink
-	keepFrames bool
-	// broken closes when a sink fails, whose queue is then stuck.
-	broken <-chan struct{}
+	keepImages bool
+	sent       int  // the frames handed to the sinks
+	finished   bool // the last of them was the source's last
 
-	sent, saved int             // the frames handed to the sinks, and those in the last checkpoint
-	mark        frames.Bookmark // of the last frame sent
-	finished    bool            // that was the source's last
-
-	mutex   sync.Mutex    // guards items' users, and the writers' part of the summary
-	retired chan struct{} // signals that one more item has no users
+	mutex   sync.Mutex // guards what follows, and the items' users
+	changed sync.Cond
+	written int
+	broken  bool // a sink has failed
+	seconds StageTimes
 }
 
-// flow passes every frame to every sink. When ctx ends or a stage fails, the
-// sinks still write all that has been separated, so the outputs have no holes.
+// An arrival is a frame that has been read.
+type arrival struct {
+	*frames.Frame
+	onSend  func(*events.Tracker)
+	seconds float64
+}
+
+// An item is a frame on its way through the sinks.
+type item struct {
+	Frame
+	storage *frames.Frame // of the Image; nil once it has been given back
+	users   int           // the sinks that have yet to write it, and the subtractor while it learns
+}
+
+func newFlow(p Pipeline, halt context.CancelCauseFunc, s supervisor) *flow {
+	info := p.Source.Info()
+	info.FPS = cmp.Or(info.FPS, frames.DefaultFPS)
+	f := &flow{Pipeline: p, info: info, halt: halt, supervisor: s, tracker: events.NewTracker(p.Rules, info.Width*info.Height, info.FPS)}
+	f.changed.L = &f.mutex
+	return f
+}
+
+// run passes every frame to every sink. When ctx ends or a stage fails, the
+// sinks still write all that has been subtracted, so the outputs have no holes.
 // Only a failure is an error.
-func (r *run) flow(ctx context.Context, sinks []*sink) (finished bool, err error) {
-	info := r.source.Info()
-	pool := subtract.BatchSize + min(max(aheadBytes/(3*info.Width*info.Height), 1), subtract.BatchSize)
-	f := &flow{
-		run: r, sinks: sinks, sent: r.summary.Frames, saved: r.summary.Frames,
-		free: make(chan *frames.Frame, pool), decoded: make(chan arrival, pool), retired: make(chan struct{}, 1),
-	}
+func (f *flow) run(ctx context.Context) (finished bool, err error) {
+	pool := subtract.BatchSize + min(max(aheadBytes/max(3*f.info.Width*f.info.Height, 1), 1), subtract.BatchSize)
+	f.free, f.decoded = make(chan *frames.Frame, pool), make(chan arrival, pool)
 	for range pool {
 		f.free <- new(frames.Frame)
 	}
@@ -82,31 +105,41 @@ func (r *run) flow(ctx context.Context, sinks []*sink) (finished bool, err error
 	stage := func(work func() error) {
 		stages.Go(func() error {
 			err := work()
-			if err == nil || errors.Is(err, context.Canceled) {
+			if err == nil || errors.Is(err, context.Canceled) && ctx.Err() != nil {
 				return nil
 			}
-			r.halt(err)
+			f.halt(err)
 			return err
 		})
 	}
-	broken, abandon := context.WithCancel(context.WithoutCancel(ctx))
-	defer abandon()
-	f.broken = broken.Done()
-	for _, s := range sinks {
+	for _, s := range f.Sinks {
+		writers, needsImage := []func(*Frame) error{s.Write}, true
+		if files, ok := s.(*sink.Files); ok {
+			writers, needsImage = files.Writers, files.NeedsImage
+		}
 		queue := make(chan *item, subtract.BatchSize)
-		f.queues, f.keepFrames = append(f.queues, queue), f.keepFrames || s.needsFrame
-		for _, write := range s.writers {
-			stage(func() error { return f.write(queue, write, abandon) })
+		f.queues, f.keepImages = append(f.queues, queue), f.keepImages || needsImage
+		for _, write := range writers {
+			stage(func() error { return f.write(queue, write) })
 		}
 	}
 	stage(func() error { return f.decode(ctx) })
-	stage(func() error { return f.separate(ctx) })
+	stage(func() error { return f.subtract(ctx) })
 	err = stages.Wait()
 	return f.finished && err == nil, err
 }
 
-// decode closes its queue only at the input's end. After a stop or a failure it
-// stays open, or the frames in it would be taken for the input's last batch.
+// finish ends the open event, and finishes every sink.
+func (f *flow) finish(stopped bool) (err error) {
+	end := End{Stopped: stopped, Update: f.tracker.Finish()}
+	for _, s := range f.Sinks {
+		err = cmp.Or(err, s.Finish(end))
+	}
+	return err
+}
+
+// decode closes its queue only at the source's end. After a stop or a failure it
+// stays open, or the frames in it would be taken for the source's last batch.
 func (f *flow) decode(ctx context.Context) error {
 	for {
 		select {
@@ -114,20 +147,21 @@ func (f *flow) decode(ctx context.Context) error {
 			return nil
 		case frame := <-f.free:
 			start := time.Now()
-			if err := f.source.Read(frame); errors.Is(err, io.EOF) {
+			if err := f.Source.Read(frame); errors.Is(err, io.EOF) {
 				close(f.decoded)
 				return nil
 			} else if err != nil {
 				return err
 			}
-			f.decoded <- arrival{frame, f.recording.Bookmark(), f.damage.take(), time.Since(start).Seconds()}
-			dropped, _ := f.recording.Losses()
-			f.losses.drops.note(dropped, f.warn)
+			if frame.Width != f.info.Width || frame.Height != f.info.Height {
+				return fmt.Errorf("frame %d is %dx%d, and the source's Info says %dx%d", frame.Number, frame.Width, frame.Height, f.info.Width, f.info.Height)
+			}
+			f.decoded <- arrival{frame, f.supervisor.read(), time.Since(start).Seconds()}
 		}
 	}
 }
 
-func (f *flow) separate(ctx context.Context) error {
+func (f *flow) subtract(ctx context.Context) error {
 	defer func() {
 		for _, queue := range f.queues {
 			close(queue)
@@ -139,23 +173,21 @@ func (f *flow) separate(ctx context.Context) error {
 	for {
 		batch := f.gather(ctx)
 		if ctx.Err() != nil {
-			return f.checkpoint()
+			return f.supervisor.pause(f, true)
 		}
 		if f.finished = len(batch) == 0; f.finished {
 			return nil
 		}
-		if f.sent/checkpointFrames > f.saved/checkpointFrames {
-			if err := f.checkpoint(); err != nil {
-				return err
-			}
+		if err := f.supervisor.pause(f, false); err != nil {
+			return err
 		}
-		if err := f.split(graceful, batch); err != nil {
+		if err := f.apply(graceful, batch); err != nil {
 			return err
 		}
 	}
 }
 
-// gather waits for a batch of frames. That of a file is short only at the end.
+// gather waits for a batch of frames. Unless they are live, only the last is short.
 func (f *flow) gather(ctx context.Context) (batch []arrival) {
 	var overdue <-chan time.Time
 	for len(batch) < subtract.BatchSize {
@@ -164,10 +196,10 @@ func (f *flow) gather(ctx context.Context) (batch []arrival) {
 			if !more {
 				return batch
 			}
-			if batch = append(batch, next); f.isStream && next.Time-batch[0].Time >= batchWait {
+			if batch = append(batch, next); f.Live && next.Time-batch[0].Time >= batchWait {
 				return batch
 			}
-			if overdue == nil && f.isStream {
+			if overdue == nil && f.Live {
 				overdue = time.After(batchWait)
 			}
 		case <-overdue:
@@ -179,116 +211,100 @@ func (f *flow) gather(ctx context.Context) (batch []arrival) {
 	return batch
 }
 
-// split separates a batch and hands it to the sinks.
-func (f *flow) split(ctx context.Context, batch []arrival) error {
-	if err := f.lease.Check(); err != nil {
-		return err
-	}
-	pictures := make([]image.Image, len(batch))
+// apply subtracts a batch and hands it to the sinks.
+func (f *flow) apply(ctx context.Context, batch []arrival) error {
+	images := make([]image.Image, len(batch))
 	for i, next := range batch {
-		pictures[i] = imageOf(next.Frame)
+		images[i] = subtract.Timed{Image: imageOf(next.Frame), Time: next.Time}
 	}
 	var items []*item
-	var sendErr error
 	start := time.Now()
-	err := f.separator.ApplyFunc(ctx, pictures, func(results []*subtract.Result) {
-		addTime(&f.summary.Seconds.Separate, start)
-		items = f.wrap(batch, results)
-		sendErr, start = f.send(batch, items), time.Now()
+	err := f.Subtractor.ApplyFunc(ctx, images, func(results []*subtract.Result) {
+		addTime(&f.seconds.Separate, start)
+		for i, next := range batch {
+			// The subtractor still needs the last frame's pixels.
+			items = append(items, f.newItem(next, results[i], f.keepImages || i == len(batch)-1))
+		}
+		for i, it := range items {
+			f.send(batch[i], it)
+		}
+		start = time.Now()
 	})
-	addTime(&f.summary.Seconds.Separate, start)
+	addTime(&f.seconds.Separate, start)
 	for _, it := range items {
-		f.release(it)
+		f.release(it, 0)
 	}
-	return cmp.Or(sendErr, err)
+	return err
 }
 
-func (f *flow) send(batch []arrival, items []*item) error {
-	for i, it := range items {
-		f.sent, f.mark = f.sent+1, it.mark
-		f.summary.Seconds.Decode += batch[i].seconds
-		f.summary.addDamage(batch[i].damage)
-		f.summary.place(f.mark)
-		for _, queue := range f.queues {
-			select {
-			case queue <- it:
-			case <-f.broken:
-				return context.Canceled // the sink has the error
-			}
-		}
+func (f *flow) newItem(next arrival, result *subtract.Result, keepImage bool) *item {
+	it := &item{Frame: Frame{Info: f.info, Number: next.Number, Time: next.Time, Result: result}, users: len(f.queues) + 1}
+	if keepImage {
+		it.Image, it.storage = imageOf(next.Frame), next.Frame
+	} else {
+		f.free <- next.Frame
 	}
-	return nil
+	return it
 }
 
-// checkpoint saves one, unless there is nothing new or a sink has failed.
-func (f *flow) checkpoint() error {
-	if f.sent == f.saved || !f.drain() {
-		return nil
-	}
-	f.saved = f.sent
-	return f.saveCheckpoint(f.sinks, f.mark)
-}
-
-// drain waits until the sinks have written all they were sent, or one has failed.
-func (f *flow) drain() bool {
-	for {
-		f.mutex.Lock()
-		written := f.summary.Frames
-		f.mutex.Unlock()
-		if written == f.sent {
-			return true
-		}
-		select {
-		case <-f.retired:
-		case <-f.broken:
-			return false
-		}
+func (f *flow) send(from arrival, it *item) {
+	from.onSend(f.tracker)
+	it.Update = f.tracker.Add(it.Number, it.Time, it.Result.Objects())
+	f.sent, f.seconds.Decode = f.sent+1, f.seconds.Decode+from.seconds
+	for _, queue := range f.queues {
+		queue <- it
 	}
 }
 
-// wrap pairs frames with their results, and frees the pixels if it can.
-func (f *flow) wrap(batch []arrival, results []*subtract.Result) []*item {
-	items := make([]*item, len(batch))
-	for i, next := range batch {
-		items[i] = &item{number: next.Number, time: next.Time, mark: next.mark, result: results[i], users: len(f.queues) + 1}
-		if f.keepFrames || i == len(batch)-1 {
-			items[i].frame = next.Frame
-		} else {
-			f.free <- next.Frame
-		}
-	}
-	return items
-}
-
-func (f *flow) write(queue <-chan *item, write func(*item) error, abandon func()) error {
+// write empties its queue even after a failure, so that the other sinks get their frames.
+func (f *flow) write(queue <-chan *item, write func(*Frame) error) (err error) {
 	for it := range queue {
+		if err != nil {
+			continue
+		}
 		start := time.Now()
-		if err := write(it); err != nil {
-			abandon()
-			return err
+		if err = write(&it.Frame); err == nil {
+			f.release(it, time.Since(start))
+			continue
 		}
 		f.mutex.Lock()
-		addTime(&f.summary.Seconds.Write, start)
+		f.broken = true
 		f.mutex.Unlock()
-		f.release(it)
+		f.changed.Broadcast()
+		f.halt(err)
 	}
-	return nil
+	return err
 }
 
-// release recycles an item once its last user is done with it.
-func (f *flow) release(it *item) {
+// release counts one user of an item less, and the time that it took to write it.
+func (f *flow) release(it *item, writing time.Duration) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
+	f.seconds.Write += writing.Seconds()
 	if it.users--; it.users > 0 {
 		return
 	}
-	if it.frame != nil {
-		f.free <- it.frame
+	if it.storage != nil {
+		f.free <- it.storage
 	}
-	f.summary.Frames++
-	f.reportProgress()
-	select {
-	case f.retired <- struct{}{}:
-	default:
+	f.written++
+	f.supervisor.written()
+	f.changed.Broadcast()
+}
+
+// drain waits until the sinks have written all that they were sent. It reports
+// false if one has failed.
+func (f *flow) drain() bool {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	for f.written < f.sent && !f.broken {
+		f.changed.Wait()
 	}
+	return !f.broken
+}
+
+// takeSeconds gives the time that each stage has taken since the last call. The flow must be idle.
+func (f *flow) takeSeconds() (seconds StageTimes) {
+	seconds, f.seconds = f.seconds, seconds
+	return seconds
 }

@@ -33,17 +33,16 @@ type pastSource struct {
 func (s pastSource) Info() frames.Info { return s.info }
 
 func finishKilled(options Options) error {
-	r := &run{options: options, isStream: true, cutShort: true}
-	var saved checkpoint
-	if err := checkpointFormat.Load(r.checkpointPath(), &saved, func(io.Reader) error { return nil }); err != nil {
+	r := &run{options: options, input: new(input)}
+	if err := loadCheckpoint(r.checkpointPath(), &r.resumed, func(io.Reader) error { return nil }); err != nil {
 		return err
 	}
-	input := saved.Summary.Input
-	r.source = pastSource{info: cmp.Or(saved.Info, frames.Info{Width: input.Width, Height: input.Height, FPS: input.FPS})}
-	r.summary, r.saved = saved.Summary, saved.Sinks
-	r.options.Save, r.options.OnEvent = saved.Summary.Settings.Save, nil
-	sinks, err := r.openSinks()
-	if err = cmp.Or(err, finishAll(sinks), output.Flush(options.Dir)); err != nil {
+	r.summary = r.resumed.Summary
+	was := r.summary.Input
+	r.source = pastSource{info: cmp.Or(r.resumed.Info, frames.Info{Width: was.Width, Height: was.Height, FPS: was.FPS})}
+	r.options.Save, r.options.Sinks, r.options.OnEvent = r.summary.Settings.Save, nil, nil
+	f, err := r.newFlow()
+	if err = cmp.Or(err, f.finish(true), output.Flush(options.Dir)); err != nil {
 		return err
 	}
 	r.summary.Error = "the run was killed before it finished this folder"

@@ -12,17 +12,15 @@ import (
 // A lossCounter tells what a live stream has lost since some point: the start
 // of the run, or the end of the last dated folder.
 type lossCounter struct {
-	outages *outageLog
-	drops   *dropWarner
 	// The stream's totals at that point, and its time.
 	dropped, reconnections int
 	since                  time.Time
 }
 
-func (c lossCounter) count(recording *frames.Recording, into *StreamSummary) {
-	dropped, reconnections := recording.Losses()
+func (c lossCounter) count(in *input, into *StreamSummary) {
+	dropped, reconnections := in.recording.Losses()
 	into.Dropped, into.Reconnections = dropped-c.dropped, reconnections-c.reconnections
-	into.Outages = c.outages.notOverBy(c.since)
+	into.Outages = in.outages.notOverBy(c.since)
 }
 
 // after returns the counter for what follows a folder that c has just counted.

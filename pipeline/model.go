@@ -13,39 +13,31 @@ import (
 	"github.com/bgsplit/bgsplit/pipeline/subtract"
 )
 
-func (r *run) loadModel() error {
-	if r.options.Model == "" {
+func (o Options) loadModel(s *subtract.Subtractor) error {
+	if o.Model == "" {
 		return nil
 	}
-	if err := readModel(r.separator, r.options.Model); err != nil {
-		return err
-	}
-	r.separator.Rewind()
-	return nil
-}
-
-func readModel(s *subtract.Subtractor, path string) error {
-	file, err := os.Open(path)
+	file, err := os.Open(o.Model)
 	if err != nil {
-		return fmt.Errorf("%s: %w", path, errors.Unwrap(err))
+		return fmt.Errorf("%s: %w", o.Model, errors.Unwrap(err))
 	}
 	defer file.Close()
 	if err := s.Load(file); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+		return fmt.Errorf("%s: %w", o.Model, err)
 	}
+	s.Rewind()
 	return nil
 }
 
-func (r *run) saveModel() error {
-	if r.options.SaveModel == "" {
+func (o Options) saveModel(s *subtract.Subtractor) error {
+	if o.SaveModel == "" {
 		return nil
 	}
-	return output.Save(r.options.SaveModel, r.separator.Save)
+	return output.Save(o.SaveModel, s.Save)
 }
 
 // checkModelFile refuses now what saveModel could not or must not do hours later.
-func (r *run) checkModelFile() error {
-	o := r.options
+func (o Options) checkModelFile() error {
 	if o.SaveModel == "" {
 		return nil
 	}

@@ -5,7 +5,7 @@ import "slices"
 // chooseOrder has pictures read by their dates, unless the run resumes results
 // that were made without: those go on with the numbers and times that they have.
 func (r *run) chooseOrder() {
-	if !slices.ContainsFunc(r.inputs, isFolder) {
+	if !slices.ContainsFunc(r.input.paths, isFolder) {
 		return
 	}
 	if r.options.Resume && !r.options.Overwrite {

@@ -1,181 +1,132 @@
 package pipeline
 
 import (
+	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"image"
-	"image/png"
 	"io"
-	"math"
-	"os"
-	"os/exec"
-	"path/filepath"
+	"maps"
 	"reflect"
+	"slices"
 	"strings"
-	"syscall"
 	"testing"
+	"time"
 
 	"github.com/bgsplit/bgsplit/frames"
-	"github.com/bgsplit/bgsplit/internal/output"
+	"github.com/bgsplit/bgsplit/pipeline/subtract"
 )
 
-// The clip is a white box that crosses a dark green field, a pixel a frame.
-const (
-	clipWidth, clipHeight, clipFrames = 129, 65, 100
-	boxSide, boxTop                   = 16, 24
-)
-
-func clip(t *testing.T) string {
-	t.Helper()
-	pix := make([]byte, 0, 3*clipWidth*clipHeight*clipFrames)
-	for i := range cap(pix) / 3 {
-		left, x, y := i/(clipWidth*clipHeight), i%clipWidth, i/clipWidth%clipHeight
-		if image.Pt(x-left, y-boxTop).In(image.Rect(0, 0, boxSide, boxSide)) {
-			pix = append(pix, 230, 230, 230)
-		} else {
-			pix = append(pix, 30, 110, 30)
-		}
-	}
-	path := filepath.Join(t.TempDir(), "clip.mkv")
-	command := exec.Command("ffmpeg", "-f", "rawvideo", "-pix_fmt", "bgr24", "-s", fmt.Sprint(clipWidth, "x", clipHeight), "-i", "-", "-c:v", "ffv1", path)
-	command.Stdin = strings.NewReader(string(pix))
-	if out, err := command.CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, out)
-	}
-	return path
+// A recorder is a caller's own sink.
+type recorder struct {
+	numbers []int
+	masks   [][]byte
+	changes []EventChange
+	ends    []End
+	failAt  int
 }
 
-func readVideo(t *testing.T, path string) (all []frames.Frame) {
-	t.Helper()
-	source, err := frames.Open(path, frames.Options{OnDamage: func(d frames.Damage) { t.Errorf("%s: %v", path, d) }})
-	if err != nil {
-		t.Fatal(err)
+var errRecorder = errors.New("the recorder is full")
+
+func (r *recorder) Write(f *Frame) error {
+	if f.Number == r.failAt {
+		return errRecorder
 	}
-	defer source.Close()
-	for {
-		var frame frames.Frame
-		if err := source.Read(&frame); errors.Is(err, io.EOF) {
-			return all
-		} else if err != nil {
-			t.Fatal(err)
-		}
-		all = append(all, frame)
+	if f.Image.Bounds().Size() != image.Pt(f.Info.Width, f.Info.Height) {
+		return errors.New("the image is not the source's size")
 	}
+	r.numbers, r.masks, r.changes = append(r.numbers, f.Number), append(r.masks, f.Result.Mask().Pix), append(r.changes, f.Changes...)
+	return nil
 }
 
-func storedSummary(t *testing.T, dir string) (summary Summary) {
-	t.Helper()
-	data, err := os.ReadFile(filepath.Join(dir, "run.json"))
-	if err := errors.Join(err, json.Unmarshal(data, &summary)); err != nil {
-		t.Fatal(err)
-	}
-	return summary
+func (r *recorder) Finish(end End) error {
+	r.ends, r.changes = append(r.ends, end), append(r.changes, end.Changes...)
+	return nil
 }
 
-func names(pattern ...string) []string {
-	found, _ := filepath.Glob(filepath.Join(pattern...))
-	return found
+// A memorySource is a caller's own source.
+type memorySource struct {
+	info frames.Info
+	rest []frames.Frame
 }
 
-func TestEveryOutputShowsTheRightThing(t *testing.T) {
-	dir := t.TempDir()
-	summary, err := Run(t.Context(), clip(t), Options{Dir: dir, Save: Outputs()})
-	if err != nil {
-		t.Fatal(err)
+func sourceOf(all []frames.Frame) *memorySource {
+	return &memorySource{frames.Info{Width: all[0].Width, Height: all[0].Height, FPS: 10, Count: len(all)}, all}
+}
+
+func (s *memorySource) Info() frames.Info { return s.info }
+func (s *memorySource) Close() error      { return nil }
+func (s *memorySource) Skip() error       { return s.Read(new(frames.Frame)) }
+
+func (s *memorySource) Read(dst *frames.Frame) error {
+	if len(s.rest) == 0 {
+		return io.EOF
 	}
-	if stored := storedSummary(t, dir); !reflect.DeepEqual(&stored, summary) || !stored.Complete || stored.Frames != clipFrames {
-		t.Errorf("stored %+v, returned %+v", stored, summary)
+	*dst, s.rest = s.rest[0], s.rest[1:]
+	return nil
+}
+
+func TestOwnPartsGiveWhatRunGives(t *testing.T) {
+	input, inRun, own := visits(t), new(recorder), new(recorder)
+	options := Options{Dir: t.TempDir(), Save: []Output{Masks, Events, Clips}, Sinks: []Sink{inRun}}
+	mustRun(t, options, input)
+
+	all, dir := readVideo(t, input), t.TempDir()
+	s, err := subtract.New(subtract.Options{FPS: 10})
+	must(t, err)
+	must(t, Prime(t.Context(), s, sourceOf(all)))
+	files, err := OpenFolder(dir, sourceOf(all).Info(), options.Save...)
+	must(t, err)
+	must(t, Pipeline{Source: sourceOf(all), Subtractor: s, Sinks: append(files, own)}.Run(t.Context()))
+
+	if len(own.numbers) != 150 || !slices.IsSorted(own.numbers) || len(own.changes) != 8 || len(own.ends) != 1 || own.ends[0].Stopped {
+		t.Errorf("the sink got %d frames, %d changes and the ends %v", len(own.numbers), len(own.changes), own.ends)
 	}
-	const index = 50
-	inside, outside := image.Pt(index+boxSide/2, boxTop+boxSide/2), image.Pt(clipWidth-1, clipHeight-1)
-	field := [3]float64{30, 110, 30}
-	for name, want := range map[string][2][3]float64{
-		"masks":          {{255, 255, 255}, {}},
-		"stills":         {field, field},
-		"background.mp4": {field, field},
-		"foreground.mp4": {{230, 230, 230}, {}},
-		"overlay.mp4":    {{159, 159, 239}, field},
-	} {
-		all := readVideo(t, filepath.Join(dir, name))
-		if len(all) != clipFrames && name != "stills" {
-			t.Fatalf("%s has %d frames", name, len(all))
-		}
-		frame := all[min(index, len(all)-1)]
-		for i, at := range []image.Point{inside, outside} {
-			for k, got := range frame.Pix[3*(at.Y*frame.Width+at.X):][:3] {
-				if math.Abs(float64(got)-want[i][k]) > 16 {
-					t.Errorf("%s at %v: channel %d is %d, want %v", name, at, k, got, want[i][k])
-				}
-			}
-		}
+	if !reflect.DeepEqual(own, inRun) || !maps.EqualFunc(contents(t, dir), contents(t, options.Dir), bytes.Equal) {
+		t.Error("the results differ from Run's")
+	}
+	if _, err := OpenFolder(dir, sourceOf(all).Info()); err == nil {
+		t.Error("a folder with results was opened again")
 	}
 }
 
-func TestMasksOnly(t *testing.T) {
-	dir, calls := t.TempDir(), 0
-	progress := func(done, total int) {
-		if done != calls || total != clipFrames {
-			t.Errorf("call %d reports %d of %d", calls, done, total)
-		}
-		calls++
+func TestSinksAreFinishedAfterAFailureOrAStop(t *testing.T) {
+	all := readVideo(t, visits(t))
+	failing, other := &recorder{failAt: 45}, new(recorder)
+	err := Pipeline{Source: sourceOf(all), Sinks: []Sink{failing, other}}.Run(t.Context())
+	if !errors.Is(err, errRecorder) || len(failing.numbers) != 44 || len(other.numbers) < 45 || !failing.ends[0].Stopped || !other.ends[0].Stopped {
+		t.Errorf("got %v after %d and %d frames", err, len(failing.numbers), len(other.numbers))
 	}
-	if _, err := Run(t.Context(), clip(t), Options{Dir: dir, MasksOnly: true, Progress: progress}); err != nil {
-		t.Fatal(err)
+
+	ctx, stop := context.WithCancel(t.Context())
+	other = new(recorder)
+	err = Pipeline{Source: sourceOf(all), Sinks: []Sink{other, SinkFunc(func(*Frame) error { stop(); return nil })}}.Run(ctx)
+	if !errors.Is(err, context.Canceled) || !other.ends[0].Stopped {
+		t.Errorf("a stop gives %v", err)
 	}
-	if n := len(names(dir, "*")); n != clipFrames || calls != clipFrames+1 {
-		t.Errorf("%d files after %d calls", n, calls)
-	}
-	file, err := os.Open(filepath.Join(dir, "bin000100.png"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer file.Close()
-	if config, err := png.DecodeConfig(file); err != nil || config.Width != clipWidth || config.Height != clipHeight {
-		t.Errorf("got %+v, %v", config, err)
+
+	all[20].Width--
+	if err := (Pipeline{Source: sourceOf(all)}).Run(t.Context()); err == nil || !strings.Contains(err.Error(), "frame 21 is 63x48") {
+		t.Errorf("a frame of another size gives %v", err)
 	}
 }
 
-func TestCancelledRunLeavesWholeOutputsWithoutHoles(t *testing.T) {
-	ctx, cancel := context.WithCancel(t.Context())
-	dir := t.TempDir()
-	_, err := Run(ctx, clip(t), Options{Dir: dir, Save: []Output{Masks, Overlay}, Progress: func(done, _ int) {
-		if done == 20 {
-			cancel()
-		}
-	}})
-	summary := storedSummary(t, dir)
-	if !errors.Is(err, context.Canceled) || summary.Complete || summary.Frames < 20 || summary.Frames == clipFrames {
-		t.Fatalf("got %v, %+v", err, summary)
-	}
-	for _, name := range []string{"masks", "overlay.mp4"} {
-		if all := readVideo(t, filepath.Join(dir, name)); len(all) != summary.Frames || all[len(all)-1].Number != summary.Frames {
-			t.Errorf("%s has %d frames, want %d", name, len(all), summary.Frames)
-		}
+func TestRunWithoutAFolderWritesNothing(t *testing.T) {
+	input, own := visits(t), new(recorder)
+	t.Chdir(t.TempDir())
+	summary := mustRun(t, Options{Sinks: []Sink{own}}, input)
+	if left := names("*"); summary.Frames != 150 || len(own.masks) != 150 || left != nil {
+		t.Errorf("%d frames and %d masks, and the files %v", summary.Frames, len(own.masks), left)
 	}
 }
 
-func TestFullDiskIsAnError(t *testing.T) {
-	if _, err := os.Stat("/dev/full"); err != nil {
-		t.Skip(err)
-	}
-	input := clip(t)
-	for _, name := range []string{"masks/bin000040.png", "times.csv", "overlay.mp4", "run.json"} {
-		path := filepath.Join(t.TempDir(), name)
-		dir := strings.TrimSuffix(path, name)
-		fill := func(done, _ int) {
-			if done == 0 {
-				_ = os.MkdirAll(filepath.Dir(path), 0o700) // a failure shows below
-				_ = os.Symlink("/dev/full", output.Draft(path))
-			}
-		}
-		_, err := Run(t.Context(), input, Options{Dir: dir, Save: Outputs(), Progress: fill})
-		if !errors.Is(err, syscall.ENOSPC) || !strings.Contains(err.Error(), path) || storedSummary(t, dir).Complete {
-			t.Errorf("%s: got %v", name, err)
-		}
-		if left := append(names(dir, ".*"), names(dir, "*", ".*")...); len(left) > 0 || name != "run.json" && len(names(path)) > 0 {
-			t.Errorf("%s: a broken file is left (drafts: %v)", name, left)
+// Options repeats the subtractor's settings, so that they can be named in a literal.
+func TestEverySettingReachesTheSubtractor(t *testing.T) {
+	o := Options{Window: 1, Exact: true, AbsorbAfter: time.Second, Sensitivity: 1, Align: "on", Scale: 1, Freeze: true}
+	o.Solver.Rank = 1
+	for field, value := range reflect.ValueOf(o.model()).Fields() {
+		if fromInput := slices.Contains([]string{"FPS", "Size", "Region"}, field.Name); value.IsZero() != fromInput {
+			t.Errorf("%s is %v", field.Name, value)
 		}
 	}
 }

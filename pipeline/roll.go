@@ -34,18 +34,18 @@ func roll(ctx context.Context, whole *run) error {
 		whole: whole, source: folderSource{Source: whole.source}, folders: datedFoldersOf(whole.options),
 		losses: whole.losses, heartbeat: heartbeat{dir: whole.options.Dir},
 	}
-	whole.losses.outages.react = r.duringOutage
+	whole.input.outages.react = r.duringOutage
 	for r.source.peek() == nil {
 		err := r.fillFolder(ctx)
 		// Expiry follows a failure too, which may have been a full disk.
 		if err = cmp.Or(err, r.folders.expire(), context.Cause(ctx)); err != nil {
 			return err
 		}
-		if err := whole.saveModel(); err != nil {
+		if err := whole.options.saveModel(whole.subtractor); err != nil {
 			return err
 		}
 	}
-	whole.summary.addDamage(whole.damage.take())
+	whole.summary.addDamage(whole.input.takeDamage())
 	if errors.Is(r.source.err, io.EOF) {
 		return nil
 	}
@@ -63,14 +63,14 @@ func (r *roller) duringOutage(o frames.Outage) error {
 	if err := r.folders.expire(); err != nil {
 		return err
 	}
-	r.whole.summary.addDamage(r.whole.damage.take())
+	r.whole.summary.addDamage(r.whole.input.takeDamage())
 	return r.whole.saveSummary()
 }
 
 // startFolder makes the folder for the next frame, and sets where it ends.
 func (r *roller) startFolder() error {
 	options, stream := &r.whole.options, r.whole.summary.Stream
-	now := cmp.Or(options.Rules.ClockStart, r.whole.began).Add(r.source.next.Time)
+	now := cmp.Or(options.Rules.ClockStart, r.whole.input.began).Add(r.source.next.Time)
 	_, offset := now.Zone()
 	zone := time.Duration(offset) * time.Second // so that days end at midnight
 	until := now.Add(zone).Truncate(options.RollEvery).Add(options.RollEvery - zone)

@@ -75,21 +75,16 @@ func (o Options) ValidateFor(inputs []string) error {
 	return o.Validate()
 }
 
-// holdOpening keeps a stream's first frames, for the survey.
-func (r *run) holdOpening() (err error) {
-	if r.held, err = frames.HoldOpening(r.recording); err != nil {
-		return err
+// startStream chooses whether a stream that has been opened rolls over.
+func (r *run) startStream() {
+	o, live := &r.options, r.input.recording.Live()
+	r.summary.Stream = &StreamSummary{Live: live}
+	if live && o.Dir != "" || o.Keep != 0 {
+		o.RollEvery = cmp.Or(o.RollEvery, DefaultRollEvery)
 	}
-	r.source, r.summary.Stream = r.held, &StreamSummary{Live: r.recording.Live()}
-	if r.recording.Live() || r.options.Keep != 0 {
-		r.options.RollEvery = cmp.Or(r.options.RollEvery, DefaultRollEvery)
+	if r.rolls() && !live {
+		r.input.began = r.started
 	}
-	if r.recording.Live() {
-		r.began = r.held.Began
-	} else if r.rolls() {
-		r.began = r.started
-	}
-	return nil
 }
 
 func (r *run) rolls() bool { return r.options.RollEvery != 0 }
@@ -104,7 +99,7 @@ func (r *run) claimForStream() error {
 		if err := datedFoldersOf(o).expire(); err != nil {
 			return err
 		}
-		finishKilledFolders(o, r.warn)
+		finishKilledFolders(o, r.input.warn)
 		return nil
 	case o.Resume && err == nil && stored.onlyWaited(): // for what has turned out not to be live
 		if err := output.Remove(o.Dir, []string{summaryName}); err != nil {
@@ -132,19 +127,13 @@ func (s *Summary) onlyWaited() bool { return s.rolled() && s.Input.Width == 0 }
 // countLosses brings the stream's counts up to date.
 func (r *run) countLosses() {
 	if r.summary.Stream != nil {
-		r.losses.count(r.recording, r.summary.Stream)
-	}
-}
-
-func (r *run) warn(message string) {
-	if r.options.OnWarning != nil && r.isStream {
-		r.options.OnWarning(message)
+		r.losses.count(r.input, r.summary.Stream)
 	}
 }
 
 // stopIsEnd takes a stop for the proper end of a live stream, which has no other.
 func (r *run) stopIsEnd(err error) error {
-	if r.recording.Live() && errors.Is(err, context.Canceled) {
+	if r.input.recording.Live() && errors.Is(err, context.Canceled) {
 		return nil
 	}
 	return err

@@ -81,21 +81,17 @@ type Settings struct {
 	MaxIter      int      `json:"max_iter"`
 	Seed         uint64   `json:"seed"`
 	Threads      int      `json:"threads"`
-	Window       int      `json:"window"`
-	Exact        bool     `json:"exact"`
 	AbsorbAfter  string   `json:"absorb_after"`
-	Sensitivity  float64  `json:"sensitivity"`
-	Align        string   `json:"align"`
-	Scale        float64  `json:"scale"`
 	Start        string   `json:"start"`
 	End          string   `json:"end"`
 	Step         int      `json:"step"`
 	Track        int      `json:"track,omitempty"`
 	Model        string   `json:"model"`
 	SaveModel    string   `json:"save_model"`
-	Freeze       bool     `json:"freeze"`
 	RollEvery    string   `json:"roll_every,omitempty"`
 	Keep         string   `json:"keep,omitempty"`
+	// Options has those of its fields that are not recorded above.
+	subtract.Options
 	EventSettings
 	SolverSettings
 }
@@ -111,6 +107,11 @@ type StageTimes struct {
 	Write      float64 `json:"write"`
 }
 
+// add counts the stages that work on frames.
+func (t *StageTimes) add(more StageTimes) {
+	t.Checkpoint, t.Decode, t.Separate, t.Write = t.Checkpoint+more.Checkpoint, t.Decode+more.Decode, t.Separate+more.Separate, t.Write+more.Write
+}
+
 func addTime(seconds *float64, start time.Time) { *seconds += time.Since(start).Seconds() }
 
 // describe fills in what is known before the first frame.
@@ -122,16 +123,22 @@ func (s *Summary) describe(inputs []string, info frames.Info, options Options, m
 	s.Settings = Settings{
 		Name: options.Name, Save: options.Save, Method: solver.Method, Penalty: solver.Penalty, PenaltyParam: solver.PenaltyParam,
 		Lambda: solver.Lambda, Rank: solver.Rank, Tol: solver.Tol, MaxIter: solver.MaxIter, Seed: solver.Seed,
-		Threads: parallel.Workers(solver.Threads), Window: model.Window, Exact: model.Exact,
-		AbsorbAfter: model.AbsorbAfter.String(), Sensitivity: model.Sensitivity, Align: model.Align, Scale: model.Scale,
+		Threads: parallel.Workers(solver.Threads), Options: recorded(model), AbsorbAfter: model.AbsorbAfter.String(),
 		Start: textOf(options.Span.Start), End: textOf(options.Span.End), Step: step, Track: options.Track,
 		RollEvery: textOf(options.RollEvery), Keep: textOf(options.Keep),
-		Model: options.Model, SaveModel: options.SaveModel, Freeze: model.Freeze, EventSettings: options.eventSettings(),
+		Model: options.Model, SaveModel: options.SaveModel, EventSettings: options.eventSettings(),
 	}
 	s.Settings.SolverSettings = solverSettings(options.Solver, model.Window)
 	if model.AbsorbAfter == Never {
 		s.Settings.AbsorbAfter = "never"
 	}
+}
+
+// recorded is what run.json keeps of the subtractor's options.
+func recorded(model subtract.Options) (kept subtract.Options) {
+	text, _ := json.Marshal(model) // plain values cannot fail
+	_ = json.Unmarshal(text, &kept)
+	return kept
 }
 
 // textOf is empty for a setting that is not given.
@@ -146,10 +153,7 @@ func textOf[T frames.Position | time.Duration](value T) string {
 func (s *Summary) add(part *Summary) {
 	s.Frames, s.Damaged = s.Frames+part.Frames, s.Damaged+part.Damaged
 	s.Warnings = append(s.Warnings, part.Warnings[:min(len(part.Warnings), maxWarnings-len(s.Warnings))]...)
-	s.Seconds.Checkpoint += part.Seconds.Checkpoint
-	s.Seconds.Decode += part.Seconds.Decode
-	s.Seconds.Separate += part.Seconds.Separate
-	s.Seconds.Write += part.Seconds.Write
+	s.Seconds.add(part.Seconds)
 }
 
 func (s *Summary) addDamage(places []frames.Damage) {
@@ -194,7 +198,7 @@ func ReadSummary(dir string) (*Summary, error) {
 func (r *run) saveSummary() error {
 	r.countLosses()
 	r.summary.Seconds.Total = time.Since(r.started).Seconds()
-	if r.options.MasksOnly {
+	if !r.options.keepsSummary() {
 		return nil
 	}
 	if err := r.lease.Check(); err != nil {

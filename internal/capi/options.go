@@ -18,6 +18,7 @@ type solverOptions = decompose.Options
 type subtractorOptions struct {
 	subtract.Options
 	solverOptions
+	FPS         float64
 	AbsorbAfter float64 // seconds
 }
 
@@ -39,7 +40,7 @@ func readOptions(text string, options any) error {
 }
 
 func (o subtractorOptions) join() subtract.Options {
-	o.Solver, o.Options.AbsorbAfter = o.solverOptions, duration(o.AbsorbAfter)
+	o.Solver, o.Options.FPS, o.Options.AbsorbAfter = o.solverOptions, o.FPS, duration(o.AbsorbAfter)
 	return o.Options
 }
 

@@ -67,5 +67,8 @@ func outputDir(c *cli.Context) (string, error) {
 	if c.String("output") == "" {
 		return "", usagef("-o DIR is missing; see %s --help", c.Command.HelpName)
 	}
+	if c.String("output") == toStdout && c.Command.Name != "run" {
+		return "", usagef("%s writes a folder, and cannot write to stdout; for a folder named -, give ./-", c.Command.Name)
+	}
 	return c.String("output"), nil
 }

@@ -50,7 +50,7 @@ func Main(args []string) int {
 	}
 	if errors.Is(err, errStalled) { // stderr may lead to the same reader
 		stop()
-		_ = writeOrAbandon(ctx, func() error { warn(describe(err)); return nil })
+		_ = writeOrAbandon(ctx, nil, func() error { warn(describe(err)); return nil })
 	} else if err != nil {
 		warn(describe(err))
 	}

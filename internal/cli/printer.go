@@ -34,7 +34,7 @@ func newPrinter(ctx context.Context, fail func(error)) *printer {
 	go func() {
 		defer close(p.done)
 		for write := range p.queue {
-			if err := writeOrAbandon(ctx, write); err != nil {
+			if err := writeOrAbandon(ctx, time.After(stallLimit), write); err != nil {
 				p.err = fmt.Errorf("cannot print events: %w", err)
 				fail(p.err)
 				return
@@ -44,12 +44,12 @@ func newPrinter(ctx context.Context, fail func(error)) *printer {
 	return p
 }
 
-// writeOrAbandon leaves a write behind if it stalls, since one that is blocked
-// on an inherited pipe cannot be interrupted.
-func writeOrAbandon(ctx context.Context, write func() error) error {
+// writeOrAbandon leaves a write behind at a limit, which may be nil, since one
+// that is blocked on an inherited pipe cannot be interrupted.
+func writeOrAbandon(ctx context.Context, limit <-chan time.Time, write func() error) error {
 	result := make(chan error, 1)
 	go func() { result <- write() }()
-	for limit, ending := time.After(stallLimit), ctx.Done(); ; {
+	for ending := ctx.Done(); ; {
 		select {
 		case err := <-result:
 			return err

@@ -21,9 +21,10 @@ func runCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "run",
 		Usage:     "turn a video, an image folder or a stream into masks and backgrounds",
-		UsageText: "bgsplit run INPUT -o DIR [options]\nbgsplit run FILE... --join -o DIR [options]",
+		UsageText: "bgsplit run INPUT -o DIR [options]\nbgsplit run FILE... --join -o DIR [options]\nbgsplit run INPUT -o - [options] | ffmpeg -i - ...",
 		Description: "A stream is - for a piped video, an rtsp:// or http:// address, or a camera (camera:0).\n" +
-			"Its events are printed as JSON Lines when they happen, and its masks are saved only if --save names them.",
+			"Its events are printed as JSON Lines when they happen, and its masks are saved only if --save names them.\n" +
+			"With -o - nothing is saved, and the masks go to stdout as grey YUV4MPEG2 video.",
 		Flags:  slices.Concat(recordingFlags(), streamFlags()),
 		Before: applyConfig,
 		Action: run,
@@ -60,6 +61,9 @@ func run(c *cli.Context) error {
 		return err
 	}
 	options.Name = c.String("name")
+	if options.Dir == toStdout {
+		return runToStdout(c, inputs, options)
+	}
 	if err := options.ValidateFor(inputs); err != nil {
 		return usagef("%w", err)
 	}

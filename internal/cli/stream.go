@@ -86,6 +86,11 @@ func runStream(c *cli.Context, input string, options pipeline.Options) error {
 	} else if err != nil {
 		return err
 	}
+	return streamLosses(name, summary)
+}
+
+// streamLosses is an error if any of a stream was missed.
+func streamLosses(name string, summary *pipeline.Summary) error {
 	if lost := summary.Stream; lost.Live && summary.Damaged+lost.Dropped+len(lost.Outages) > 0 {
 		return partialf("%s: part of the stream was missed (dropped frames: %d, reconnections: %d); see run.json", name, lost.Dropped, lost.Reconnections)
 	} else if summary.Damaged > 0 {

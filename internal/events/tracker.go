@@ -5,6 +5,8 @@ import (
 	"image"
 	"slices"
 	"time"
+
+	"github.com/bgsplit/bgsplit/pipeline/subtract"
 )
 
 // mostBoxes bounds the size of an event.
@@ -13,12 +15,6 @@ const mostBoxes = 16
 // longestFrame is the most time that one frame stands for. Pictures further
 // apart, as a trail camera takes them, show separate visits.
 const longestFrame = 15 * time.Minute
-
-// An Object is a connected part of a mask.
-type Object struct {
-	Box  image.Rectangle
-	Area int
-}
 
 // A Tracker turns frames into events, in constant memory.
 //
@@ -30,31 +26,60 @@ type Tracker struct {
 	rules   Rules
 	minArea int
 	period  time.Duration
-	notify  func(e Event, ended bool)
+	changes []Change
 }
 
-// State is all that a Tracker has learned, and survives a trip through JSON.
-type State struct {
+// Activity is what a Tracker has seen so far.
+type Activity struct {
 	Frames      int
 	First, Last time.Duration   // the times of the frames so far
-	Step        time.Duration   // between the last two
 	Area        int             // of the last frame's objects
 	Largest     image.Rectangle // of those
 	Count       int             // of the events that have started
 	Clock       time.Time       // at time 0
 	ClockJumped bool            // Clock does not hold for the earlier frames
-	Open        *Event
-	Burst       *Event // activity that does not count yet
-	Counting    bool   // the current burst is part of Open
-	Credit      time.Duration
-	Quiet       time.Duration // since the last active frame
-	Pause       time.Duration // since Open's last frame
+	Counting    bool            // the last frame's burst of activity is part of an event
+	InEvent     bool            `json:"-"` // one has started and not ended
+	// Horizon is the earliest time that the clip of an event yet to end can show.
+	Horizon time.Duration `json:"-"`
+}
+
+// State is all that a Tracker has learned, and survives a trip through JSON.
+type State struct {
+	Activity
+	Step   time.Duration // between the last two frames
+	Open   *Event
+	Burst  *Event // activity that does not count yet
+	Credit time.Duration
+	Quiet  time.Duration // since the last active frame
+	Pause  time.Duration // since Open's last frame
+}
+
+// A Change is an event that is now known to have started, with its figures so far, or to have ended.
+type Change struct {
+	Event
+	Ended bool
+}
+
+// An Update is what a Tracker makes of one frame, or of the end.
+type Update struct {
+	Changes  []Change
+	Activity Activity
+}
+
+// Ended lists the events that have just ended.
+func (u Update) Ended() (ended []Event) {
+	for _, change := range u.Changes {
+		if change.Ended {
+			ended = append(ended, change.Event)
+		}
+	}
+	return ended
 }
 
 // NewTracker follows valid rules on frames of the given area and usual rate.
-// It calls notify when an event is known to have started, and to have ended.
-func NewTracker(rules Rules, pixels int, fps float64, notify func(e Event, ended bool)) *Tracker {
-	t := &Tracker{rules: rules.WithDefaults(), period: Duration(1 / fps), notify: notify}
+func NewTracker(rules Rules, pixels int, fps float64) *Tracker {
+	t := &Tracker{rules: rules.WithDefaults(), period: Duration(1 / fps)}
 	t.minArea, _ = t.rules.minArea(pixels)
 	t.Clock = rules.ClockStart
 	return t
@@ -70,7 +95,7 @@ func (t *Tracker) SetClock(clock time.Time) {
 }
 
 // Add takes the next frame.
-func (t *Tracker) Add(frame int, at time.Duration, objects []Object) {
+func (t *Tracker) Add(frame int, at time.Duration, objects []subtract.Object) Update {
 	step := t.period
 	if t.Frames++; t.Frames == 1 {
 		t.First = at
@@ -84,16 +109,17 @@ func (t *Tracker) Add(frame int, at time.Duration, objects []Object) {
 	if moment == nil {
 		t.Area = 0
 		t.rest(step)
-		return
+		return t.update()
 	}
 	t.Area, t.Largest = moment.PeakArea, moment.PeakBoxes[0].rectangle()
 	t.rest(step - shown)
 	t.act(moment, shown)
+	return t.update()
 }
 
 // moment is the event of one frame, or nil if no object is large enough.
-func (t *Tracker) moment(frame int, objects []Object) *Event {
-	var large []Object
+func (t *Tracker) moment(frame int, objects []subtract.Object) *Event {
+	var large []subtract.Object
 	for _, o := range objects {
 		if o.Area >= t.minArea {
 			large = append(large, o)
@@ -102,7 +128,7 @@ func (t *Tracker) moment(frame int, objects []Object) *Event {
 	if large == nil {
 		return nil
 	}
-	slices.SortStableFunc(large, func(a, b Object) int { return cmp.Compare(b.Area, a.Area) })
+	slices.SortStableFunc(large, func(a, b subtract.Object) int { return cmp.Compare(b.Area, a.Area) })
 	at := Seconds(t.Last)
 	e := &Event{Start: at, End: at, PeakTime: at, FirstFrame: frame, LastFrame: frame, PeakFrame: frame}
 	if !t.Clock.IsZero() {
@@ -152,7 +178,10 @@ func (t *Tracker) act(moment *Event, length time.Duration) {
 }
 
 // Finish ends the event that the last frame is in, if any.
-func (t *Tracker) Finish() { t.end(t.Last) }
+func (t *Tracker) Finish() Update {
+	t.end(t.Last)
+	return t.update()
+}
 
 func (t *Tracker) end(latest time.Duration) {
 	if t.Open != nil {
@@ -165,14 +194,14 @@ func (t *Tracker) announce(ended bool, latest time.Duration) {
 	e := *t.Open
 	start, end := Duration(e.Start), Duration(e.End)
 	e.PaddedStart, e.PaddedEnd = Seconds(max(start-t.rules.Padding, t.First)), Seconds(min(end+t.rules.Padding, latest))
-	t.notify(e, ended)
+	t.changes = append(t.changes, Change{e, ended})
 }
 
-// Horizon is the earliest time that the clip of an event yet to end can show.
-func (t *Tracker) Horizon() time.Duration {
-	from := t.Last
+func (t *Tracker) update() Update {
+	u := Update{t.changes, t.Activity}
+	t.changes, u.Activity.InEvent, u.Activity.Horizon = nil, t.Open != nil, t.Last-t.rules.Padding
 	if e := cmp.Or(t.Open, t.Burst); e != nil {
-		from = Duration(e.Start)
+		u.Activity.Horizon = Duration(e.Start) - t.rules.Padding
 	}
-	return from - t.rules.Padding
+	return u
 }

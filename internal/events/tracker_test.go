@@ -10,21 +10,46 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/bgsplit/bgsplit/pipeline/subtract"
 )
 
-var thing = []Object{{image.Rect(10, 20, 40, 60), 900}}
+var thing = []subtract.Object{{Box: image.Rect(10, 20, 40, 60), Area: 900}}
+
+// A notifier is a Tracker that tells a function of each change.
+type notifier struct {
+	*Tracker
+	notify  func(e Event, ended bool)
+	horizon time.Duration
+}
+
+func newNotifier(rules Rules, pixels int, fps float64, notify func(e Event, ended bool)) *notifier {
+	return &notifier{Tracker: NewTracker(rules, pixels, fps), notify: notify}
+}
+
+func (n *notifier) Add(frame int, at time.Duration, objects []subtract.Object) {
+	n.tell(n.Tracker.Add(frame, at, objects))
+}
+func (n *notifier) Finish() { n.tell(n.Tracker.Finish()) }
+
+func (n *notifier) tell(u Update) {
+	for _, change := range u.Changes {
+		n.notify(change.Event, change.Ended)
+	}
+	n.horizon = u.Activity.Horizon
+}
 
 // follow plays a frame a tenth of a second: "#" is active, "." quiet, "o" a
 // speck, and "_" a frame that the recording lacks.
 func follow(rules Rules, script string) (spans [][2]int) {
-	tracker := NewTracker(rules, 320*240, 10, func(e Event, ended bool) {
+	tracker := newNotifier(rules, 320*240, 10, func(e Event, ended bool) {
 		if ended {
 			spans = append(spans, [2]int{e.FirstFrame, e.LastFrame})
 		}
 	})
 	for i, c := range script {
 		if c != '_' {
-			tracker.Add(i, time.Duration(i)*time.Second/10, map[rune][]Object{'#': thing, 'o': {{Area: 60}, {Area: 30}}}[c])
+			tracker.Add(i, time.Duration(i)*time.Second/10, map[rune][]subtract.Object{'#': thing, 'o': {{Area: 60}, {Area: 30}}}[c])
 		}
 	}
 	tracker.Finish()
@@ -64,9 +89,9 @@ func TestDefaultsMeanTheSameAtAnySizeAndRate(t *testing.T) {
 	for _, fps := range []float64{1, 7.5, 25, 240} {
 		for _, pixels := range []int{160 * 120, 3840 * 2160} {
 			var got []Event
-			tracker := NewTracker(Rules{}, pixels, fps, func(e Event, _ bool) { got = append(got, e) })
+			tracker := newNotifier(Rules{}, pixels, fps, func(e Event, _ bool) { got = append(got, e) })
 			for i := range int(30 * fps) {
-				at, objects := float64(i)/fps, []Object{{Area: pixels / 4000}}
+				at, objects := float64(i)/fps, []subtract.Object{{Area: pixels / 4000}}
 				if at >= 4 && at < 8 || at >= 9 && at < 12 || at > 20.2 && at < 20.3 {
 					objects[0].Area = pixels / 500
 				}
@@ -82,9 +107,9 @@ func TestDefaultsMeanTheSameAtAnySizeAndRate(t *testing.T) {
 func TestFigures(t *testing.T) {
 	var got []Event
 	clock := time.Date(2025, 3, 1, 23, 59, 59, 0, time.UTC)
-	tracker := NewTracker(Rules{ClockStart: clock}, 320*240, 2, func(e Event, _ bool) { got = append(got, e) })
-	small, speck := Object{image.Rect(100, 5, 110, 15), 100}, Object{image.Rect(0, 0, 1, 1), 1}
-	for i, objects := range [][]Object{nil, {small}, {small, thing[0], speck}, thing, nil} {
+	tracker := newNotifier(Rules{ClockStart: clock}, 320*240, 2, func(e Event, _ bool) { got = append(got, e) })
+	small, speck := subtract.Object{Box: image.Rect(100, 5, 110, 15), Area: 100}, subtract.Object{Box: image.Rect(0, 0, 1, 1), Area: 1}
+	for i, objects := range [][]subtract.Object{nil, {small}, {small, thing[0], speck}, thing, nil} {
 		tracker.Add(i+1, time.Duration(i)*time.Second/2, objects)
 	}
 	if len(got) != 1 || got[0].Number != 1 || got[0].Start != 0.5 {
@@ -105,8 +130,8 @@ func TestSavedStateGoesOnTheSame(t *testing.T) {
 	play := func(reload bool) (all []Event) {
 		random, active := rand.New(rand.NewPCG(1, 2)), false
 		var horizon time.Duration
-		fresh := func() *Tracker {
-			return NewTracker(Rules{MergeGap: time.Second / 2}, 320*240, 29.97, func(e Event, ended bool) {
+		fresh := func() *notifier {
+			return newNotifier(Rules{MergeGap: time.Second / 2}, 320*240, 29.97, func(e Event, ended bool) {
 				if all = append(all, e); ended && Duration(e.PaddedStart) < horizon-time.Microsecond {
 					t.Errorf("event %d needs frames from before the horizon, %v", e.Number, horizon)
 				}
@@ -114,14 +139,14 @@ func TestSavedStateGoesOnTheSame(t *testing.T) {
 		}
 		tracker := fresh()
 		for i := range 3000 {
-			var objects []Object
+			var objects []subtract.Object
 			if active = active != (random.IntN(12) == 0); active {
-				objects = []Object{{image.Rect(0, 0, 1+i%50, 9), 80 + random.IntN(99)}}
+				objects = []subtract.Object{{Box: image.Rect(0, 0, 1+i%50, 9), Area: 80 + random.IntN(99)}}
 			}
 			tracker.Add(i, Duration(float64(i)/29.97), objects)
-			if horizon = max(horizon, tracker.Horizon()); reload {
-				saved, _ := json.Marshal(tracker)
-				if tracker = fresh(); json.Unmarshal(saved, tracker) != nil {
+			if horizon = max(horizon, tracker.horizon); reload {
+				saved, _ := json.Marshal(tracker.Tracker)
+				if tracker = fresh(); json.Unmarshal(saved, tracker.Tracker) != nil {
 					t.Fatalf("cannot read %s", saved)
 				}
 			}

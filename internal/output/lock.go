@@ -47,8 +47,11 @@ func Acquire(dir string) (*Lease, error) {
 	return l, nil
 }
 
-// Check fails, with ErrBusy, once another process has taken the lock.
+// Check fails, with ErrBusy, once another process has taken the lock. A nil Lease has none to lose.
 func (l *Lease) Check() error {
+	if l == nil {
+		return nil
+	}
 	// Truncating asks the server and not a cache, and shows cleaners that the file is in use.
 	token, err := os.OpenFile(l.token, os.O_WRONLY|os.O_TRUNC, 0)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ESTALE) {

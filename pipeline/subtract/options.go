@@ -17,35 +17,36 @@ import (
 const Never = time.Duration(math.MaxInt64)
 
 // Options are a Subtractor's settings. The zero value of each is its default.
+// The tags are those of run.json, which records the others in forms of its own.
 type Options struct {
 	// FPS is the number of frames a second. The default is 25.
-	FPS float64
+	FPS float64 `json:"-"`
 	// Size is that of the frames. The default is the first frame's.
-	Size image.Point
+	Size image.Point `json:"-"`
 	// Solver chooses and tunes the decomposition. Its Threads limits the cores.
-	Solver decompose.Options
+	Solver decompose.Options `json:"-"`
 	// Window is the number of frames that a window spans. The default is 8
 	// seconds' worth, from 64 to 600.
-	Window int
+	Window int `json:"window"`
 	// Exact gives the solver every row of the window.
-	Exact bool
+	Exact bool `json:"exact"`
 	// AbsorbAfter is how long an object stays foreground once it has stopped.
 	// The default is 3 minutes.
-	AbsorbAfter time.Duration
+	AbsorbAfter time.Duration `json:"-"`
 	// Sensitivity lies between 0 and 1; more marks more. The default is 0.5.
-	Sensitivity float64
+	Sensitivity float64 `json:"sensitivity"`
 	// Align is "auto", the default, "on" or "off".
-	Align string
+	Align string `json:"align"`
 	// Scale is the size at which frames are analysed, as a share of their
 	// side. It is rounded to 1, 1/2, 1/3 and so on. The default follows the
 	// frames' size.
-	Scale float64
+	Scale float64 `json:"scale"`
 	// Freeze keeps the model as it is once it has been primed or loaded, or
 	// else has seen its first frame.
-	Freeze bool
+	Freeze bool `json:"freeze"`
 	// Region has the frames' size, and is 0 where nothing is to be marked. The
 	// default is the whole frame.
-	Region *image.Gray
+	Region *image.Gray `json:"-"`
 }
 
 // Validate names the first setting that is out of range.

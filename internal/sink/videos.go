@@ -1,4 +1,4 @@
-package pipeline
+package sink
 
 import (
 	"encoding/binary"
@@ -52,7 +52,7 @@ type videoOutput struct {
 func newVideoOutput(path string, video libav.Video) *videoOutput {
 	v := new(videoOutput)
 	v.state = &v.written
-	v.publish = func() error {
+	v.publish = func(End) error {
 		if v.written.Frames == 0 {
 			return nil
 		}
@@ -61,58 +61,64 @@ func newVideoOutput(path string, video libav.Video) *videoOutput {
 	return v
 }
 
-// addFrame counts an item, and returns its time in the video.
-func (v *videoOutput) addFrame(it *item) time.Duration {
+// addFrame counts a frame, and returns its time in the video.
+func (v *videoOutput) addFrame(f *Frame) time.Duration {
 	if v.written.Frames++; v.written.Frames == 1 {
-		v.written.First = it.time
+		v.written.First = f.Time
 	}
-	v.written.Last = it.time - v.written.First
+	v.written.Last = f.Time - v.written.First
 	return v.written.Last
 }
 
+// The videos that are drawn frame by frame.
+var (
+	BackgroundVideo = videoOf(drawBackground, false)
+	ForegroundVideo = videoOf(drawForeground, true)
+	OverlayVideo    = videoOf(drawOverlay, true)
+)
+
 // videoOf returns the opener of a video whose frames draw paints.
-func videoOf(draw func(*canvas, *item), needsFrame bool) opener {
-	return func(r *run, path string, saved json.RawMessage) (*sink, error) {
-		info := r.source.Info()
+func videoOf(draw func(*canvas, *Frame), needsImage bool) Opener {
+	return func(setup Setup, path string, saved json.RawMessage) (*Files, error) {
+		info := setup.Info
 		video := newVideoOutput(path, lossyVideo(info))
 		encoder, err := libav.NewEncoder(lossyVideo(info), func(p libav.Packet) error { return appendPacket(video.Journal, p) })
 		if err != nil {
 			return nil, cannotWrite(path, err)
 		}
 		c, planar := newCanvas(info.Width, info.Height), cv.NewPlanar()
-		video.write = func(it *item) error {
-			draw(c, it)
+		video.write = func(f *Frame) error {
+			draw(c, f)
 			planes, err := planar.Convert(c.pix, c.width, c.height)
 			if err != nil {
 				return err
 			}
-			return encoder.Write(planes, video.addFrame(it))
+			return encoder.Write(planes, video.addFrame(f))
 		}
 		video.settle = encoder.Flush
-		video.end = func() {
+		video.end = func(End) {
 			planar.Close()
 			encoder.Close()
 		}
-		s, err := video.open(path, saved)
+		s, err := video.open(path, saved, needsImage)
 		if err != nil {
-			video.end()
+			video.end(End{})
 			return nil, err
 		}
-		s.needsFrame = needsFrame
 		return s, nil
 	}
 }
 
-// openMaskVideo stores the masks' PNG files as the frames, which is smaller and
+// MaskVideo stores the masks' PNG files as the frames, which is smaller and
 // much faster than a video codec that would look at every pixel.
-func openMaskVideo(r *run, path string, saved json.RawMessage) (*sink, error) {
+func MaskVideo(setup Setup, path string, saved json.RawMessage) (*Files, error) {
 	const seekEvery = 100 // any frame could be a key frame, but each costs a place in the index
-	info := r.source.Info()
+	info := setup.Info
 	video := newVideoOutput(path, libav.Video{Width: info.Width, Height: info.Height, FPS: info.FPS, PixelAspect: info.PixelAspect, Lossless: true})
 	encoder := pngfile.NewMasks(info.Width, info.Height)
-	video.write = func(it *item) error {
+	video.write = func(f *Frame) error {
 		key := video.written.Frames%seekEvery == 0
-		return appendPacket(video.Journal, libav.Packet{Data: encoder.Encode(it.result.Runs()), Time: video.addFrame(it), Key: key})
+		return appendPacket(video.Journal, libav.Packet{Data: encoder.Encode(f.Result.Runs()), Time: video.addFrame(f), Key: key})
 	}
-	return video.open(path, saved)
+	return video.open(path, saved, false)
 }

@@ -1,4 +1,4 @@
-package pipeline
+package sink
 
 import (
 	"bytes"
@@ -20,24 +20,24 @@ func newCanvas(width, height int) *canvas {
 	}
 }
 
-func drawBackground(c *canvas, it *item) { it.result.DrawBackground(c.pix) }
+func drawBackground(c *canvas, f *Frame) { f.Result.DrawBackground(c.pix) }
 
-func drawForeground(c *canvas, it *item) {
+func drawForeground(c *canvas, f *Frame) {
 	clear(c.pix)
-	for start, end := range it.result.Runs() {
-		copy(c.pix[3*start:3*end], it.frame.Pix[3*start:])
+	for start, end := range f.Result.Runs() {
+		copy(c.pix[3*start:3*end], f.Image.Pix[3*start:])
 	}
 }
 
 // drawOverlay paints each run of masked pixels in the outline's colour, and then
 // tints its interior: the pixels with the mask above, below and to both sides.
-func drawOverlay(c *canvas, it *item) {
+func drawOverlay(c *canvas, f *Frame) {
 	const tintShare = 3.0 / 8
-	it.result.DrawMask(c.mask)
-	copy(c.pix, it.frame.Pix)
+	f.Result.DrawMask(c.mask)
+	copy(c.pix, f.Image.Pix)
 	thickness := 1 + min(c.width, c.height)/500
 	rows := thickness * c.width
-	for start, end := range it.result.Runs() {
+	for start, end := range f.Result.Runs() {
 		copy(c.pix[3*start:3*end], c.outline)
 		if start, end = start+thickness, end-thickness; start >= end || start < rows || end+rows > len(c.mask) {
 			continue
@@ -45,7 +45,7 @@ func drawOverlay(c *canvas, it *item) {
 		for left, right := range picture.Runs(c.mask[start-rows : end-rows]) {
 			at := start + left
 			for from, to := range picture.Runs(c.mask[at+rows:][:right-left]) {
-				picture.Mix(c.pix[3*(at+from):3*(at+to)], it.frame.Pix[3*(at+from):], c.tint, tintShare)
+				picture.Mix(c.pix[3*(at+from):3*(at+to)], f.Image.Pix[3*(at+from):], c.tint, tintShare)
 			}
 		}
 	}

@@ -1,4 +1,4 @@
-package pipeline
+package sink
 
 import (
 	"cmp"
@@ -16,8 +16,13 @@ import (
 // from it when its sink closes. A checkpoint then needs only the journal's size.
 const journalFolder = ".journals"
 
-// discardJournals is for when no checkpoint of dir will be resumed from.
-func discardJournals(dir string) error { return os.RemoveAll(filepath.Join(dir, journalFolder)) }
+// DiscardJournals is for when no checkpoint of dir will be resumed from.
+func DiscardJournals(dir string) error { return os.RemoveAll(filepath.Join(dir, journalFolder)) }
+
+// Tidy is a sink that discards the journals, once the sinks before it are finished.
+func Tidy(dir string) *Files {
+	return &Files{Writers: inOrder(func(*Frame) error { return nil }), finish: func(End) error { return DiscardJournals(dir) }}
+}
 
 // journalOf names the journal of a file at the top of a result folder.
 func journalOf(path string) string {
@@ -37,16 +42,16 @@ func restore(saved json.RawMessage, state any) error {
 
 // A growing output is written in order, to a journal.
 type growing struct {
-	state   any // a pointer to what a checkpoint keeps besides the journal
-	write   func(*item) error
-	settle  func() error // brings the journal and state up to date; may be nil
-	end     func()       // follows the last item; may be nil
-	publish func() error // makes the files from the closed journal
+	state   any // a pointer to what a checkpoint keeps besides the journal; may be nil
+	write   func(*Frame) error
+	settle  func() error    // brings the journal and state up to date; may be nil
+	end     func(End)       // follows the last frame; may be nil
+	publish func(End) error // makes the files from the closed journal
 	*journal.Journal
 }
 
 // open restores g's state and journal, and returns its sink.
-func (g *growing) open(path string, saved json.RawMessage) (*sink, error) {
+func (g *growing) open(path string, saved json.RawMessage, needsImage bool) (*Files, error) {
 	mark := struct {
 		Size  int64
 		State any
@@ -65,24 +70,25 @@ func (g *growing) open(path string, saved json.RawMessage) (*sink, error) {
 		}
 		return failure
 	}
-	return &sink{
-		writers: []func(*item) error{func(it *item) error { return try(func() error { return g.write(it) }) }},
-		checkpoint: func() (json.RawMessage, error) {
+	return &Files{
+		Writers:    inOrder(func(f *Frame) error { return try(func() error { return g.write(f) }) }),
+		NeedsImage: needsImage,
+		Checkpoint: func() (json.RawMessage, error) {
 			if err := cmp.Or(try(g.settle), try(g.Sync)); err != nil {
 				return nil, err
 			}
 			mark.Size = g.Size()
 			return json.Marshal(mark)
 		},
-		close: func() error {
+		finish: func(end End) error {
 			_ = try(g.settle) // a failure is kept
 			if g.end != nil {
-				g.end()
+				g.end(end)
 			}
 			if err := cmp.Or(failure, cannotWrite(path, g.Close())); err != nil {
 				return err
 			}
-			return g.publish()
+			return g.publish(end)
 		},
 	}, nil
 }
@@ -104,10 +110,11 @@ func (g *growing) appendJSON(value any) {
 
 func fromJSON[T any](record []byte, value *T) error { return json.Unmarshal(record, value) }
 
-func openTimes(_ *run, path string, saved json.RawMessage) (*sink, error) {
+// Times writes each frame's number and time.
+func Times(_ Setup, path string, saved json.RawMessage) (*Files, error) {
 	g := new(growing)
-	g.write = func(it *item) error { return g.Append(fmt.Appendf(nil, "%d,%.6f\n", it.number, it.time.Seconds())) }
-	g.publish = func() error {
+	g.write = func(f *Frame) error { return g.Append(fmt.Appendf(nil, "%d,%.6f\n", f.Number, f.Time.Seconds())) }
+	g.publish = func(End) error {
 		return output.Write(path, func(w io.Writer) error {
 			fmt.Fprintln(w, "frame,seconds") // the buffer keeps an error
 			for row, err := range g.Records() {
@@ -119,5 +126,5 @@ func openTimes(_ *run, path string, saved json.RawMessage) (*sink, error) {
 			return nil
 		})
 	}
-	return g.open(path, saved)
+	return g.open(path, saved, false)
 }

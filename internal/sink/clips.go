@@ -1,4 +1,4 @@
-package pipeline
+package sink
 
 import (
 	"cmp"
@@ -13,26 +13,20 @@ import (
 
 // A clipper writes a clip for each event, once the padding after it has passed.
 type clipper struct {
-	run     *run
 	pattern string
 	planar  *cv.Planar
 	failure error
 	saved   struct {
-		Tracker *events.Tracker
 		Footage *footage
-		Due     []Event // have ended, but have no clip yet
+		Due     []events.Event // have ended, but have no clip yet
 	}
 }
 
-func openClips(r *run, pattern string, saved json.RawMessage) (*sink, error) {
-	c := &clipper{run: r, pattern: pattern}
+// Clips writes a video of each event.
+func Clips(setup Setup, pattern string, saved json.RawMessage) (*Files, error) {
+	c := &clipper{pattern: pattern}
 	s := &c.saved
-	s.Tracker = r.newTracker(func(e Event, ended bool) {
-		if ended {
-			s.Due = append(s.Due, e)
-		}
-	})
-	s.Footage = &footage{dir: filepath.Join(r.options.Dir, journalFolder, "clips"), video: lossyVideo(r.source.Info())}
+	s.Footage = &footage{dir: filepath.Join(setup.Dir, journalFolder, "clips"), video: lossyVideo(setup.Info)}
 	if err := restore(saved, s); err != nil {
 		return nil, err
 	}
@@ -40,7 +34,7 @@ func openClips(r *run, pattern string, saved json.RawMessage) (*sink, error) {
 		return nil, cannotWrite(filepath.Dir(pattern), err)
 	}
 	c.planar = cv.NewPlanar()
-	return &sink{writers: []func(*item) error{c.write}, needsFrame: true, checkpoint: c.checkpoint, close: c.close}, nil
+	return &Files{Writers: inOrder(c.write), NeedsImage: true, Checkpoint: c.checkpoint, finish: c.finish}, nil
 }
 
 // try runs step unless an earlier one has failed, and returns the first failure.
@@ -51,18 +45,18 @@ func (c *clipper) try(step func() error) error {
 	return c.failure
 }
 
-func (c *clipper) write(it *item) error {
+func (c *clipper) write(f *Frame) error {
 	s := &c.saved
-	c.run.track(s.Tracker, it)
-	planes, err := c.planar.Convert(it.frame.Pix, it.frame.Width, it.frame.Height)
+	s.Due = append(s.Due, f.Ended()...)
+	planes, err := c.planar.Convert(f.Image.Pix, f.Image.Width, f.Image.Height)
 	if err != nil {
 		return err
 	}
-	s.Footage.add(planes, it.time)
-	if err := c.cut(it.time); err != nil {
+	s.Footage.add(planes, f.Time)
+	if err := c.cut(f.Time); err != nil {
 		return err
 	}
-	horizon, wanted := s.Tracker.Horizon(), s.Tracker.Open != nil
+	horizon, wanted := f.Activity.Horizon, f.Activity.InEvent
 	if len(s.Due) > 0 {
 		horizon, wanted = events.Duration(s.Due[0].PaddedStart), true
 	}
@@ -76,7 +70,7 @@ func (c *clipper) cut(now time.Duration) error {
 			return err
 		}
 		e := s.Due[0]
-		path := numberedPath(c.pattern, e.Number)
+		path := NumberedPath(c.pattern, e.Number)
 		c.failure = output.Publish(path, s.Footage.write(output.Draft(path), events.Duration(e.PaddedStart), events.Duration(e.PaddedEnd)))
 	}
 	return c.failure
@@ -89,8 +83,8 @@ func (c *clipper) checkpoint() (json.RawMessage, error) {
 	return json.Marshal(c.saved)
 }
 
-func (c *clipper) close() error {
+func (c *clipper) finish(end End) error {
 	defer c.planar.Close()
-	c.saved.Tracker.Finish()
-	return cmp.Or(c.cut(Never), c.saved.Footage.close())
+	c.saved.Due = append(c.saved.Due, end.Ended()...)
+	return cmp.Or(c.cut(endOfTime), c.saved.Footage.close())
 }

@@ -1,4 +1,4 @@
-package pipeline
+package sink
 
 import (
 	"bytes"
@@ -170,7 +170,7 @@ func (f *footage) packets(segments []segment) iter.Seq2[libav.Packet, error] {
 func (f *footage) write(path string, from, to time.Duration) error {
 	return f.video.Write(path, to-from, func(yield func(libav.Packet, error) bool) {
 		var held []libav.Packet
-		origin := Never
+		origin := endOfTime
 		for p, err := range f.packets(f.Segments) {
 			if err != nil {
 				yield(p, err)
