@@ -52,7 +52,11 @@ func TestReadingGoesOnAfterALostStretch(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	first := readAll(t, path, 0).frames
 	asFileAndPipe(t, path, func(t *testing.T, r reading) {
+		if !reflect.DeepEqual(r.frames, first) {
+			t.Error("a second reading gives other frames")
+		}
 		if last := r.frames[len(r.frames)-1].Time; len(r.frames) != len(shown)/(96*64) || last != 2950*time.Millisecond || r.damage == nil {
 			t.Errorf("%d frames of %d, the last at %v, and damage %v", len(r.frames), len(shown)/(96*64), last, r.damage)
 		}

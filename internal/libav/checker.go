@@ -10,7 +10,7 @@ import (
 // A checker tells where a file is damaged. A decoder on several threads says so
 // only in FFmpeg's log, which names neither the frame nor the file. So when an
 // error has been logged, the checker decodes the file on one thread to just past
-// that place. It gives no pictures, and for a sound file it never starts.
+// that place. For a sound file it never starts.
 type checker struct {
 	timeline
 	file    *File
@@ -57,7 +57,7 @@ func (c *checker) checkEnd(end *clock, failed, cut bool) error {
 		last.Cause = fmt.Sprintf("the decoder passed over %d frames", missed)
 		c.report(last)
 	}
-	if cut || c.file.header.isCutAVI() {
+	if cut || c.decoder != nil && c.decoder.cut || c.file.header.isCutAVI() {
 		last.Cause = causeCut
 		c.report(last)
 	}

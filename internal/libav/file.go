@@ -50,13 +50,14 @@ type File struct {
 	// Tracks is the number of video tracks.
 	Tracks int
 
-	path   string
-	track  int
-	header header
-	format pictureFormat
-	grey   deepGrey
-	plain  bool            // nothing found so far keeps it from OpenCV
-	stamps []time.Duration // of its frames, once it has been scanned
+	path    string
+	track   int
+	header  header
+	format  pictureFormat
+	grey    deepGrey
+	plain   bool // nothing found so far keeps it from OpenCV
+	scanned bool
+	index
 }
 
 // Describe reads the file at an absolute path as far as its first picture.
@@ -134,7 +135,7 @@ func (d *decoder) startsPlainly(stamps []time.Duration) bool {
 	case C.is_interlaced(d.frame) != 0: // 4.13 gives black pictures
 	case d.container() == "mpeg": // 4.12 crashes on program streams
 	case int(d.stream.index) != slices.IndexFunc(d.streams(), isVideo): // it takes the first, even a cover picture
-	case !d.timed || len(d.faults) > 0 || d.leading.frames > 0 || len(stamps) == 0:
+	case len(d.faults) > 0 || d.leading.frames > 0 || len(stamps) == 0:
 	default: // unless an open GOP has lost its first frames, whose timestamps would go to others
 		return d.frame.pts == C.AV_NOPTS_VALUE || d.stamp(d.frame.pts) == slices.Min(stamps)
 	}
@@ -146,7 +147,7 @@ func (d *decoder) startsPlainly(stamps []time.Duration) bool {
 // into garbage or a crash, so the first call reads through the packets. It stops
 // where enough says that no frame is wanted beyond a number or a time.
 func (f *File) SuitsOpenCV(ctx context.Context, enough func(frames int, at time.Duration) bool) bool {
-	if !f.plain || f.stamps != nil {
+	if f.scanned {
 		return f.plain
 	}
 	d, err := openTrack(f.path, f.track)
@@ -154,10 +155,12 @@ func (f *File) SuitsOpenCV(ctx context.Context, enough func(frames int, at time.
 		return false
 	}
 	defer d.close()
-	f.stamps = d.scan(ctx, f.format.layout, enough)
+	if f.scanned = true; d.timed { // a bare stream has no container to check
+		f.index = d.scan(ctx, f.format.layout, enough)
+	}
 	// OpenCV stops at the header's count, which may be that of an MP4's first fragment.
 	stated := int(d.stream.nb_frames)
-	f.plain = f.stamps != nil && (stated == 0 || stated >= len(f.stamps))
+	f.plain = f.plain && f.stamps != nil && (stated == 0 || stated >= len(f.stamps))
 	return f.plain
 }
 

@@ -17,10 +17,16 @@ import (
 // lookAhead is more packets than any codec reorders.
 const lookAhead = 32
 
-// scan reads a track's packets without decoding them, until enough says to stop.
-// It returns their timestamps in the order shown, or nil unless the track is
-// regular: undamaged, of one layout, and with a rising timestamp for each frame.
-func (d *demuxer) scan(ctx context.Context, want layout, enough func(frames int, at time.Duration) bool) (stamps []time.Duration) {
+// An index is what a track's packets show, without being decoded.
+type index struct {
+	// stamps are the frames' timestamps in the order shown. They are nil unless
+	// each frame has its own, and all are progressive and of one layout.
+	stamps  []time.Duration
+	damaged bool
+}
+
+// scan reads a track's packets, until enough says that no more are wanted.
+func (d *demuxer) scan(ctx context.Context, want layout, enough func(frames int, at time.Duration) bool) index {
 	parser := C.new_parser(d.codec)
 	defer C.av_parser_close(parser)
 	if parser != nil {
@@ -28,24 +34,32 @@ func (d *demuxer) scan(ctx context.Context, want layout, enough func(frames int,
 	}
 	d.inferStamps()
 	d.codec.skip_frame = C.AVDISCARD_ALL
-	for ctx.Err() == nil {
+	var stamps []time.Duration
+	var reached time.Duration
+	for frames, regular := 0, true; ctx.Err() == nil; {
 		ok, sound := d.read()
-		if !sound || d.damagedStart || ok && d.isKey() && parser != nil && !d.hasLayout(parser, want) {
-			return nil
+		if !sound || d.damagedStart {
+			return index{damaged: true}
 		}
-		if settled := len(stamps) - lookAhead; !ok || settled > 0 && enough(settled, stamps[settled]-stamps[0]) {
-			return stamps
+		if !ok || frames > lookAhead && enough(frames-lookAhead, reached) {
+			if regular {
+				return index{stamps: stamps}
+			}
+			break
 		}
+		regular = regular && (!d.isKey() || parser == nil || d.hasLayout(parser, want))
 		if !d.isShown() {
 			continue
 		}
-		at, repeated := slices.BinarySearch(stamps, d.packetStamp())
-		if repeated || d.packetStamp() == noStamp || at < len(stamps)-lookAhead {
-			return nil
+		frames++
+		if at, repeated := slices.BinarySearch(stamps, d.packetStamp()); repeated || d.packetStamp() == noStamp || at < len(stamps)-lookAhead {
+			regular = false
+		} else {
+			stamps = slices.Insert(stamps, at, d.packetStamp())
+			reached = stamps[max(len(stamps)-lookAhead, 0)] - stamps[0]
 		}
-		stamps = slices.Insert(stamps, at, d.packetStamp())
 	}
-	return nil
+	return index{}
 }
 
 // hasLayout reports whether a key frame is progressive and has the given layout.

@@ -20,7 +20,7 @@ type Track struct {
 	timeline
 	// decode moves to the next frame and adds it to the timeline.
 	decode  func() (ok, failed bool)
-	decoder *decoder // nil if OpenCV decodes
+	decoder *decoder // nil if OpenCV or the checker decodes
 	checker *checker
 }
 
@@ -47,6 +47,9 @@ func (f *File) ReadWithOpenCV(capture Capture, report func(Fault)) *Track {
 
 // ReadWithLibav starts libavcodec on the file. Next passes each fault to report.
 func (f *File) ReadWithLibav(report func(Fault)) (*Track, error) {
+	if f.damaged {
+		return f.readDamaged(report)
+	}
 	d, err := f.openDecoder(0)
 	if err != nil {
 		return nil, err
@@ -60,6 +63,22 @@ func (f *File) ReadWithLibav(report func(Fault)) (*Track, error) {
 			t.add(d, stamp)
 		}
 		return ok, failed
+	}
+	return t, nil
+}
+
+// readDamaged takes the pictures from the checker. That saves decoding twice,
+// and on one thread what is lost is filled in alike on every run.
+func (f *File) readDamaged(report func(Fault)) (*Track, error) {
+	t := f.newTrack(report)
+	if err := t.checker.decodeTo(0); err != nil {
+		return nil, err
+	}
+	t.Retrieve = t.checker.decoder.retrieve
+	t.decode = func() (ok, failed bool) {
+		_ = t.checker.decodeTo(t.clock.frames + 1) // only opening can fail
+		ok, t.clock = t.checker.clock.frames > t.clock.frames, t.checker.clock
+		return ok, false
 	}
 	return t, nil
 }
