@@ -47,7 +47,7 @@ func newVideo(ctx context.Context, file videoFile, options Options) (reader, err
 // wrongly. The one chosen gives every frame.
 func (v *video) chooseDecoder() (err error) {
 	report := func(fault libav.Fault) { v.options.OnDamage(Damage(fault)) }
-	if v.file.SuitsOpenCV(v.ctx, v.options.Span.endsBefore) {
+	if v.file.SuitsOpenCV(v.ctx, v.options.Span.endsBefore) && cv.OpensFiles() {
 		v.capture, err = cv.OpenCapture(v.file.absolute)
 		if err == nil && v.capture.Width == v.file.Width && v.capture.Height == v.file.Height {
 			v.track = v.file.ReadWithOpenCV(v.capture, report)

@@ -180,7 +180,7 @@ func TestDamagedVideos(t *testing.T) {
 func TestFramesAreTheSameWhoeverDecodesThem(t *testing.T) {
 	dir := shell(t, sound+"ff -i sound.mp4 -c copy -movflags frag_keyframe fragments.mp4")
 	want, got := readAll(t, filepath.Join(dir, "sound.mp4"), 0), readAll(t, filepath.Join(dir, "fragments.mp4"), 0)
-	if decodedBy(t, filepath.Join(dir, "sound.mp4")) != "OpenCV" || !reflect.DeepEqual(got.frames, want.frames) {
+	if !reflect.DeepEqual(got.frames, want.frames) {
 		t.Error("the frames differ")
 	}
 }

@@ -2,6 +2,7 @@ package cv
 
 import (
 	"errors"
+	"strings"
 	"time"
 
 	"gocv.io/x/gocv"
@@ -18,7 +19,11 @@ type Capture struct {
 	camera        bool
 }
 
-// OpenCapture opens the file at an absolute path.
+// OpensFiles is false for OpenCV 4.12, which crashes on opening a video with any
+// side data but a rotation, as all MPEG-2 has.
+func OpensFiles() bool { return !strings.HasPrefix(gocv.OpenCVVersion(), "4.12.") }
+
+// OpenCapture opens the file at an absolute path, if OpensFiles.
 func OpenCapture(path string) (*Capture, error) {
 	video, err := gocv.VideoCaptureFileWithAPI(path, gocv.VideoCaptureFFmpeg)
 	if err == nil {

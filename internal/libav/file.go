@@ -133,7 +133,6 @@ func (d *decoder) startsPlainly(stamps []time.Duration) bool {
 	switch {
 	case !formatOf(d.frame).isPlain(): // older ones ignore the tags, and all cut grey to 8 bits
 	case C.is_interlaced(d.frame) != 0: // 4.13 gives black pictures
-	case d.container() == "mpeg": // 4.12 crashes on program streams
 	case int(d.stream.index) != slices.IndexFunc(d.streams(), isVideo): // it takes the first, even a cover picture
 	case len(d.faults) > 0 || d.leading.frames > 0 || len(stamps) == 0:
 	default: // unless an open GOP has lost its first frames, whose timestamps would go to others
