@@ -19,7 +19,7 @@ func TestClock(t *testing.T) {
 		clock, got := clock{period: time.Second}, []time.Duration{}
 		for _, stamp := range c.stamps {
 			if stamp != none {
-				stamp *= time.Second
+				stamp *= 1e9 // the table is in seconds
 			}
 			clock.tick(stamp)
 			got = append(got, clock.now/time.Second)

@@ -16,8 +16,11 @@ const (
 // SamplePlaces yields the places to sample among so many values.
 func SamplePlaces(total int) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		// A large prime step meets every row, column and channel alike.
-		for k := 0; k < min(SampleSize, total) && yield(k*1000003%total); k++ {
+		for k := range min(SampleSize, total) {
+			// A large prime step meets every row, column and channel alike.
+			if !yield(k * 1000003 % total) {
+				return
+			}
 		}
 	}
 }
