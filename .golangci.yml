@@ -41,7 +41,7 @@ linters:
     presets: [std-error-handling]
     rules:
       # cgo's own rewriting of a pointer argument has "0 == 0" in it.
-      - path: internal/libav/
+      - path: internal/video/libav/
         text: dupSubExpr
 
 formatters:

@@ -56,8 +56,8 @@ test-newest:
 # make bench [SECTIONS="run decompose"] [REPEATS=5] [VIDEOS="a.mp4 b.avi"] [DATASET=dir]
 bench: build wheel
 	@scripts/setup.sh bench
-	@$(CGO) go build -tags $(TAGS) -o out/speed/ ./internal/speed/floor
-	@CGO_ENABLED=0 go build -o out/speed/ ./internal/speed ./internal/speed/apply ./internal/speed/solve
+	@$(CGO) go build -tags $(TAGS) -o out/speed/ ./internal/tools/speed/floor
+	@CGO_ENABLED=0 go build -o out/speed/ ./internal/tools/speed ./internal/tools/speed/apply ./internal/tools/speed/solve
 	@"$(PYTHON)" -m zipfile -e out/wheel/*.whl out/speed/python
 	@PYTHONPATH=out/speed/python out/speed/speed -python "$(PYTHON)" -sections "$(SECTIONS)" -repeats "$(REPEATS)" -dataset "$(DATASET)" $(VIDEOS)
 

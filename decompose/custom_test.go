@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/bgsplit/bgsplit/decompose"
-	"github.com/bgsplit/bgsplit/internal/planted"
+	"github.com/bgsplit/bgsplit/internal/tools/planted"
 )
 
 // answer is a solver that knows its result beforehand.

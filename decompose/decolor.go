@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/bgsplit/bgsplit/internal/mincut"
+	"github.com/bgsplit/bgsplit/decompose/internal/mincut"
 	"github.com/bgsplit/bgsplit/internal/parallel"
 	"github.com/bgsplit/bgsplit/internal/vec"
 )

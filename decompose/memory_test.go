@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/bgsplit/bgsplit/decompose"
-	"github.com/bgsplit/bgsplit/internal/planted"
+	"github.com/bgsplit/bgsplit/internal/tools/planted"
 )
 
 func TestASolveKeepsWithinMaxMemory(t *testing.T) {

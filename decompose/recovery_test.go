@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/bgsplit/bgsplit/decompose"
-	"github.com/bgsplit/bgsplit/internal/planted"
+	"github.com/bgsplit/bgsplit/internal/tools/planted"
 	"github.com/bgsplit/bgsplit/internal/vec"
 )
 

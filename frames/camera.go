@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bgsplit/bgsplit/internal/cv"
-	"github.com/bgsplit/bgsplit/internal/libav"
+	"github.com/bgsplit/bgsplit/internal/video/cv"
+	"github.com/bgsplit/bgsplit/internal/video/libav"
 )
 
 var cameraName = regexp.MustCompile(`^(?:camera:|/dev/video)(\d{1,2})$`)

@@ -5,8 +5,8 @@ import (
 	"os"
 	"time"
 
-	"github.com/bgsplit/bgsplit/internal/dated"
-	"github.com/bgsplit/bgsplit/internal/libav"
+	"github.com/bgsplit/bgsplit/internal/dataset/dated"
+	"github.com/bgsplit/bgsplit/internal/video/libav"
 )
 
 // StartTime returns the time of day of a recording's first frame, from its

@@ -9,8 +9,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/bgsplit/bgsplit/internal/dated"
-	"github.com/bgsplit/bgsplit/internal/numbered"
+	"github.com/bgsplit/bgsplit/internal/dataset/dated"
+	"github.com/bgsplit/bgsplit/internal/dataset/numbered"
 	"github.com/bgsplit/bgsplit/internal/parallel"
 )
 

@@ -6,9 +6,9 @@ import (
 
 	"gocv.io/x/gocv"
 
-	"github.com/bgsplit/bgsplit/internal/cv"
-	"github.com/bgsplit/bgsplit/internal/numbered"
-	"github.com/bgsplit/bgsplit/internal/tone"
+	"github.com/bgsplit/bgsplit/internal/dataset/numbered"
+	"github.com/bgsplit/bgsplit/internal/video/cv"
+	"github.com/bgsplit/bgsplit/internal/video/tone"
 )
 
 // levels maps the values of pictures of more than 8 bits to bytes.

@@ -9,8 +9,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/bgsplit/bgsplit/internal/libav"
-	"github.com/bgsplit/bgsplit/internal/relay"
+	"github.com/bgsplit/bgsplit/internal/video/libav"
+	"github.com/bgsplit/bgsplit/internal/video/relay"
 )
 
 // The wait before each try to connect doubles from the first to the longest.

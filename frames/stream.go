@@ -15,8 +15,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/bgsplit/bgsplit/internal/libav"
-	"github.com/bgsplit/bgsplit/internal/relay"
+	"github.com/bgsplit/bgsplit/internal/video/libav"
+	"github.com/bgsplit/bgsplit/internal/video/relay"
 )
 
 // MaxLag is how far reading may fall behind a live source before frames are dropped.

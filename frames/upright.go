@@ -3,8 +3,8 @@ package frames
 import (
 	"gocv.io/x/gocv"
 
-	"github.com/bgsplit/bgsplit/internal/cv"
-	"github.com/bgsplit/bgsplit/internal/libav"
+	"github.com/bgsplit/bgsplit/internal/video/cv"
+	"github.com/bgsplit/bgsplit/internal/video/libav"
 )
 
 // An upright turns stored pictures the way a player shows them.

@@ -8,7 +8,7 @@ import (
 	"os"
 	"testing"
 
-	"github.com/bgsplit/bgsplit/internal/cv"
+	"github.com/bgsplit/bgsplit/internal/video/cv"
 )
 
 // decodedBy names the decoder that a file gets.

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/bgsplit/bgsplit/internal/cv"
-	"github.com/bgsplit/bgsplit/internal/libav"
+	"github.com/bgsplit/bgsplit/internal/video/cv"
+	"github.com/bgsplit/bgsplit/internal/video/libav"
 )
 
 // A videoFile is what is known of a video before it is read.

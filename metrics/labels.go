@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"image/color"
 
-	"github.com/bgsplit/bgsplit/internal/indexed"
+	"github.com/bgsplit/bgsplit/internal/dataset/indexed"
 )
 
 var black, transparent = color.RGBA{A: 255}, color.RGBA{}

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"fmt"
 
-	"github.com/bgsplit/bgsplit/internal/indexed"
+	"github.com/bgsplit/bgsplit/internal/dataset/indexed"
 )
 
 // A region is the part of the frame that counts.

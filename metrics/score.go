@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"image"
 
-	"github.com/bgsplit/bgsplit/internal/indexed"
+	"github.com/bgsplit/bgsplit/internal/dataset/indexed"
 	"github.com/bgsplit/bgsplit/internal/parallel"
 )
 

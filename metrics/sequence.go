@@ -8,8 +8,8 @@ import (
 	"image"
 	"io"
 
-	"github.com/bgsplit/bgsplit/internal/indexed"
-	"github.com/bgsplit/bgsplit/internal/numbered"
+	"github.com/bgsplit/bgsplit/internal/dataset/indexed"
+	"github.com/bgsplit/bgsplit/internal/dataset/numbered"
 )
 
 // A Sequence gives masks that have no numbers, such as a video's: one for each

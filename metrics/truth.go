@@ -12,8 +12,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/bgsplit/bgsplit/internal/labelled"
-	"github.com/bgsplit/bgsplit/internal/numbered"
+	"github.com/bgsplit/bgsplit/internal/dataset/labelled"
+	"github.com/bgsplit/bgsplit/internal/dataset/numbered"
 )
 
 // Truth is the labelled frames of one video that are to be scored.

@@ -17,15 +17,15 @@ import (
 
 	"github.com/bgsplit/bgsplit/frames"
 	"github.com/bgsplit/bgsplit/internal/events"
-	"github.com/bgsplit/bgsplit/internal/output"
-	"github.com/bgsplit/bgsplit/internal/sealed"
 	"github.com/bgsplit/bgsplit/internal/sink"
+	"github.com/bgsplit/bgsplit/internal/store/output"
+	"github.com/bgsplit/bgsplit/internal/store/state"
 	"github.com/bgsplit/bgsplit/pipeline/subtract"
 )
 
 const checkpointName = "checkpoint.bgsplit"
 
-var checkpointFormat = sealed.Format{Kind: "checkpoint", Version: 2}
+var checkpointFormat = state.Format{Kind: "checkpoint", Version: 2}
 
 // checkpointFrames is the most work that a killed run loses.
 var checkpointFrames = 62 * subtract.BatchSize

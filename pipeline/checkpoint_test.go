@@ -20,7 +20,7 @@ import (
 
 	"github.com/bgsplit/bgsplit/decompose"
 	"github.com/bgsplit/bgsplit/frames"
-	"github.com/bgsplit/bgsplit/internal/output"
+	"github.com/bgsplit/bgsplit/internal/store/output"
 )
 
 func must(t *testing.T, errs ...error) {
@@ -319,10 +319,10 @@ func FuzzCheckpointHeader(f *testing.F) {
 		}
 		options := firstRelease(t.TempDir())
 		must(t, os.CopyFS(options.Dir, os.DirFS("testdata/v1/stopped")),
-			checkpointFormat.Save(filepath.Join(options.Dir, checkpointName), json.RawMessage(header), func(w io.Writer) error {
+			output.Save(filepath.Join(options.Dir, checkpointName), checkpointFormat.Content(json.RawMessage(header), func(w io.Writer) error {
 				_, err := w.Write(state)
 				return err
-			}))
+			})))
 		if summary, err := Run(t.Context(), "testdata/v1/clip.mkv", options); err == nil && !summary.Complete {
 			t.Errorf("no error, but %+v", summary)
 		}

@@ -10,8 +10,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/bgsplit/bgsplit/internal/output"
 	"github.com/bgsplit/bgsplit/internal/sink"
+	"github.com/bgsplit/bgsplit/internal/store/output"
 )
 
 // folderLayout has the zone's offset, or an hour would come twice in autumn.

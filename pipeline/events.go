@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/bgsplit/bgsplit/internal/events"
-	"github.com/bgsplit/bgsplit/internal/region"
+	"github.com/bgsplit/bgsplit/internal/events/region"
 )
 
 type (

@@ -96,7 +96,7 @@ func newFlow(p Pipeline, halt context.CancelCauseFunc, s supervisor) *flow {
 // sinks still write all that has been subtracted, so the outputs have no holes.
 // Only a failure is an error.
 func (f *flow) run(ctx context.Context) (finished bool, err error) {
-	pool := subtract.BatchSize + min(max(aheadBytes/max(3*f.info.Width*f.info.Height, 1), 1), subtract.BatchSize)
+	pool := f.Subtractor.Batch() + min(max(aheadBytes/max(3*f.info.Width*f.info.Height, 1), 1), subtract.BatchSize)
 	f.free, f.decoded = make(chan *frames.Frame, pool), make(chan arrival, pool)
 	for range pool {
 		f.free <- new(frames.Frame)
@@ -190,16 +190,17 @@ func (f *flow) subtract(ctx context.Context) error {
 // gather waits for a batch of frames. Unless they are live, only the last is short.
 func (f *flow) gather(ctx context.Context) (batch []arrival) {
 	var overdue <-chan time.Time
-	for len(batch) < subtract.BatchSize {
+	hurried := f.Live && !f.Subtractor.Options().Exact // which solves a whole window for each batch
+	for len(batch) < f.Subtractor.Batch() {
 		select {
 		case next, more := <-f.decoded:
 			if !more {
 				return batch
 			}
-			if batch = append(batch, next); f.Live && next.Time-batch[0].Time >= batchWait {
+			if batch = append(batch, next); hurried && next.Time-batch[0].Time >= batchWait {
 				return batch
 			}
-			if overdue == nil && f.Live {
+			if overdue == nil && hurried {
 				overdue = time.After(batchWait)
 			}
 		case <-overdue:

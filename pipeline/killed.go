@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/bgsplit/bgsplit/frames"
-	"github.com/bgsplit/bgsplit/internal/output"
+	"github.com/bgsplit/bgsplit/internal/store/output"
 )
 
 // finishKilledFolders writes out the files of the dated folders that killed runs

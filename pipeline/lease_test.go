@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/bgsplit/bgsplit/internal/output"
+	"github.com/bgsplit/bgsplit/internal/store/output"
 )
 
 func TestRunThatLostItsLockLeavesTheSuccessorsFiles(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/bgsplit/bgsplit/frames"
+	"github.com/bgsplit/bgsplit/internal/sink"
 	"github.com/bgsplit/bgsplit/pipeline/subtract"
 )
 
@@ -11,13 +12,16 @@ import (
 const MaxMemory = 16 << 30
 
 // Measured bytes for each pixel of a frame, and again for each video that is
-// encoded; for each pixel that is analysed, and again if the solver gets them all.
-const frameCost, videoCost, analysisCost, exactCost = 60, 40, 1100, 1400
+// encoded; for each pixel that is analysed; and with Exact for each entry of the window's matrix.
+const frameCost, videoCost, analysisCost, entryCost = 60, 40, 1100, 50
 
 func (o Options) checkMemory(info frames.Info, model subtract.Options) error {
 	perPixel := analysisCost * model.Scale * model.Scale
 	if model.Exact {
-		perPixel += exactCost * model.Scale * model.Scale
+		perPixel += float64(model.Window) * (entryCost*model.Scale*model.Scale + 3.0/2) // half a window is kept at full size
+	}
+	if o.saves(Plate) {
+		perPixel += 4 * sink.PlateSamples
 	}
 	for _, video := range []Output{Background, Foreground, Overlay, Clips} {
 		if o.saves(video) {

@@ -8,8 +8,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/bgsplit/bgsplit/internal/output"
-	"github.com/bgsplit/bgsplit/internal/sealed"
+	"github.com/bgsplit/bgsplit/internal/store/output"
+	"github.com/bgsplit/bgsplit/internal/store/state"
 	"github.com/bgsplit/bgsplit/pipeline/subtract"
 )
 
@@ -48,7 +48,7 @@ func (o Options) checkModelFile() error {
 		}
 		return nil
 	}
-	if err := sealed.Model.Load(o.SaveModel, new(any), func(io.Reader) error { return nil }); err != nil {
+	if err := state.Model.Load(o.SaveModel, new(any), func(io.Reader) error { return nil }); err != nil {
 		return fmt.Errorf("save-model would replace %w", err)
 	}
 	if start, _ := os.Stat(o.Model); !os.SameFile(start, there) && !o.Overwrite && !o.Resume {

@@ -10,9 +10,9 @@ import (
 	"slices"
 
 	"github.com/bgsplit/bgsplit/frames"
-	"github.com/bgsplit/bgsplit/internal/output"
 	"github.com/bgsplit/bgsplit/internal/parallel"
 	"github.com/bgsplit/bgsplit/internal/sink"
+	"github.com/bgsplit/bgsplit/internal/store/output"
 	"github.com/bgsplit/bgsplit/pipeline/subtract"
 )
 
@@ -33,6 +33,9 @@ const (
 	Clips            Output = "clips"             // clips/event000001.mp4 onward
 	MaskVideo        Output = "mask-video"        // masks.mkv: every mask, without loss
 	BackgroundFrames Output = "background-frames" // backgrounds/bg000001.png onward
+	Plate            Output = "plate"             // plate.png: the empty scene, from the whole recording
+	Cutout           Output = "cutout"            // cutout/cut000001.png onward: the foreground, with soft alpha
+	Sparse           Output = "sparse"            // sparse/s000001.png onward: S, about mid-grey
 )
 
 // An outputKind is an Output's files, as a pattern for output.Claim, and their sink.
@@ -56,6 +59,9 @@ var outputKinds = []outputKind{
 	{Overlay, "overlay.mp4", sink.OverlayVideo},
 	{MaskVideo, "masks.mkv", sink.MaskVideo},
 	{BackgroundFrames, "backgrounds/bg#.png", sink.Backgrounds},
+	{Plate, "plate.png", sink.Plate},
+	{Cutout, "cutout/cut#.png", sink.Cutouts},
+	{Sparse, "sparse/s#.png", sink.Sparse},
 }
 
 const maskNames, eventsName, reportName = "bin#.png", "events.json", "report.html"

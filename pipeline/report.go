@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/bgsplit/bgsplit/internal/report"
+	"github.com/bgsplit/bgsplit/internal/sink/report"
 )
 
 // describeReport adds to report.html what the summary says of the input.

@@ -18,7 +18,7 @@ import (
 	"testing"
 
 	"github.com/bgsplit/bgsplit/frames"
-	"github.com/bgsplit/bgsplit/internal/output"
+	"github.com/bgsplit/bgsplit/internal/store/output"
 )
 
 // The clip is a white box that crosses a dark green field, a pixel a frame.

@@ -5,7 +5,7 @@ import (
 	"hash/crc32"
 
 	"github.com/bgsplit/bgsplit/decompose"
-	"github.com/bgsplit/bgsplit/internal/background"
+	"github.com/bgsplit/bgsplit/internal/model/background"
 )
 
 // SolverSettings are the solver's options that have no flag, as they were

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/bgsplit/bgsplit/frames"
-	"github.com/bgsplit/bgsplit/internal/output"
+	"github.com/bgsplit/bgsplit/internal/store/output"
 )
 
 // DefaultRollEvery is how long a dated folder lasts, unless StreamOptions says otherwise.

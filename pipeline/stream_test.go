@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/bgsplit/bgsplit/internal/output"
+	"github.com/bgsplit/bgsplit/internal/store/output"
 )
 
 // streamable returns a video in a format that states no length.

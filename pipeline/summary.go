@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/bgsplit/bgsplit/frames"
-	"github.com/bgsplit/bgsplit/internal/output"
 	"github.com/bgsplit/bgsplit/internal/parallel"
+	"github.com/bgsplit/bgsplit/internal/store/output"
 	"github.com/bgsplit/bgsplit/pipeline/subtract"
 )
 

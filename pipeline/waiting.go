@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"github.com/bgsplit/bgsplit/frames"
-	"github.com/bgsplit/bgsplit/internal/output"
+	"github.com/bgsplit/bgsplit/internal/store/output"
 )
 
 // whileWaiting returns what a resumed run does about an outage before it has

@@ -31,6 +31,7 @@ type Window struct {
 const memorySpans = 8
 
 // New holds at most capacity columns, about half of them within span frames.
+// With a span of 0 they are simply the latest.
 func New(pixels, span, capacity int) *Window {
 	return &Window{pixels: pixels, span: span, capacity: capacity}
 }
@@ -38,8 +39,7 @@ func New(pixels, span, capacity int) *Window {
 // Add returns the column for a frame, for the caller to fill. A full window
 // gives up the column that it will miss least.
 func (w *Window) Add(index int) *Column {
-	byIndex := func(c *Column, index int) int { return c.Index - index }
-	if at, held := slices.BinarySearchFunc(w.Columns, index, byIndex); held {
+	if at := w.Find(index); at < len(w.Columns) && w.Columns[at].Index == index {
 		return w.Columns[at]
 	}
 	var column *Column
@@ -52,14 +52,19 @@ func (w *Window) Add(index int) *Column {
 		w.Columns = slices.Delete(w.Columns, at, at+1)
 	}
 	column.Index = index
-	at, _ := slices.BinarySearchFunc(w.Columns, index, byIndex)
-	w.Columns = slices.Insert(w.Columns, at, column)
+	w.Columns = slices.Insert(w.Columns, w.Find(index), column)
 	return column
+}
+
+// Find gives the place in Columns that a frame has, or would have.
+func (w *Window) Find(index int) int {
+	at, _ := slices.BinarySearchFunc(w.Columns, index, func(c *Column, index int) int { return c.Index - index })
+	return at
 }
 
 // leastMissed finds the column whose loss leaves the smallest gap for its age.
 func (w *Window) leastMissed(now int) int {
-	if now-w.Columns[0].Index > memorySpans*w.span {
+	if w.span == 0 || now-w.Columns[0].Index > memorySpans*w.span {
 		return 0
 	}
 	choice, least := 0, math.Inf(1)

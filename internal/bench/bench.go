@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bgsplit/bgsplit/internal/labelled"
-	"github.com/bgsplit/bgsplit/internal/output"
+	"github.com/bgsplit/bgsplit/internal/dataset/labelled"
+	"github.com/bgsplit/bgsplit/internal/store/output"
 	"github.com/bgsplit/bgsplit/metrics"
 )
 

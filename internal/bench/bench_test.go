@@ -18,7 +18,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bgsplit/bgsplit/internal/labelled"
+	"github.com/bgsplit/bgsplit/internal/dataset/labelled"
 	"github.com/bgsplit/bgsplit/metrics"
 )
 

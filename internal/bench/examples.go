@@ -11,7 +11,7 @@ import (
 	"golang.org/x/image/draw"
 
 	"github.com/bgsplit/bgsplit/frames"
-	"github.com/bgsplit/bgsplit/internal/page"
+	"github.com/bgsplit/bgsplit/internal/sink/page"
 	"github.com/bgsplit/bgsplit/metrics"
 )
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bgsplit/bgsplit/internal/page"
+	"github.com/bgsplit/bgsplit/internal/sink/page"
 	"github.com/bgsplit/bgsplit/metrics"
 )
 

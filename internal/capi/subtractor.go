@@ -8,7 +8,7 @@ import (
 	"os"
 	"sync"
 
-	"github.com/bgsplit/bgsplit/internal/output"
+	"github.com/bgsplit/bgsplit/internal/store/output"
 	"github.com/bgsplit/bgsplit/pipeline/subtract"
 )
 

@@ -14,8 +14,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/bgsplit/bgsplit/internal/batch"
-	"github.com/bgsplit/bgsplit/internal/output"
+	"github.com/bgsplit/bgsplit/internal/job/batch"
+	"github.com/bgsplit/bgsplit/internal/store/output"
 )
 
 func batchCommand() *cli.Command {

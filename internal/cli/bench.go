@@ -12,7 +12,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/bgsplit/bgsplit/internal/bench"
-	"github.com/bgsplit/bgsplit/internal/labelled"
+	"github.com/bgsplit/bgsplit/internal/dataset/labelled"
 	"github.com/bgsplit/bgsplit/pipeline"
 )
 

@@ -15,8 +15,8 @@ import (
 	"github.com/urfave/cli/v2"
 	"gocv.io/x/gocv"
 
-	"github.com/bgsplit/bgsplit/internal/cv"
 	"github.com/bgsplit/bgsplit/internal/vec"
+	"github.com/bgsplit/bgsplit/internal/video/cv"
 )
 
 func commands() []*cli.Command {

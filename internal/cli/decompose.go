@@ -15,9 +15,9 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/bgsplit/bgsplit/decompose"
+	"github.com/bgsplit/bgsplit/internal/dataset/npyfile"
 	"github.com/bgsplit/bgsplit/internal/memory"
-	"github.com/bgsplit/bgsplit/internal/npyfile"
-	"github.com/bgsplit/bgsplit/internal/output"
+	"github.com/bgsplit/bgsplit/internal/store/output"
 )
 
 const decomposeVersion = 1

@@ -9,8 +9,8 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/bgsplit/bgsplit/internal/npyfile"
-	"github.com/bgsplit/bgsplit/internal/planted"
+	"github.com/bgsplit/bgsplit/internal/dataset/npyfile"
+	"github.com/bgsplit/bgsplit/internal/tools/planted"
 )
 
 func TestMatrixScripts(t *testing.T) {

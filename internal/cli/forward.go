@@ -7,7 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/bgsplit/bgsplit/internal/batch"
+	"github.com/bgsplit/bgsplit/internal/job/batch"
 	"github.com/bgsplit/bgsplit/pipeline"
 )
 

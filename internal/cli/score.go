@@ -14,9 +14,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/bgsplit/bgsplit/internal/bench"
-	"github.com/bgsplit/bgsplit/internal/indexed"
-	"github.com/bgsplit/bgsplit/internal/labelled"
-	"github.com/bgsplit/bgsplit/internal/numbered"
+	"github.com/bgsplit/bgsplit/internal/dataset/indexed"
+	"github.com/bgsplit/bgsplit/internal/dataset/labelled"
+	"github.com/bgsplit/bgsplit/internal/dataset/numbered"
 	"github.com/bgsplit/bgsplit/metrics"
 )
 

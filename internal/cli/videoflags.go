@@ -19,7 +19,7 @@ func videoFlags() []cli.Flag {
 		&cli.StringFlag{Category: category, Name: "align", Usage: "make up for camera motion: `WHEN` is auto, on or off", DefaultText: "auto"},
 		positiveFloat(category, "scale", "analyse at `X` times the frame's size, up to 1; outputs keep the full size", "from the size"),
 		positiveInt(category, "window", "the `N` frames that a window spans", "8 seconds' worth"),
-		&cli.BoolFlag{Category: category, Name: "exact", Usage: "give the solver every pixel, not a sample; slow", DisableDefaultText: true},
+		&cli.BoolFlag{Category: category, Name: "exact", Usage: "robust PCA as in the papers: split whole windows, and take the masks from S alone; slow", DisableDefaultText: true},
 		positiveFloat(category, "fps", "the frame rate `X` of input that has none of its own", strconv.Itoa(frames.DefaultFPS)),
 		positiveInt(category, "track", "read video track `N`, from 1, of a file that has several", "the first, with a warning"),
 	}

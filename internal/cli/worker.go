@@ -8,8 +8,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/bgsplit/bgsplit/internal/batch"
-	"github.com/bgsplit/bgsplit/internal/cluster"
+	"github.com/bgsplit/bgsplit/internal/job/batch"
+	"github.com/bgsplit/bgsplit/internal/job/cluster"
 )
 
 func workerCommand() *cli.Command {

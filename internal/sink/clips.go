@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/bgsplit/bgsplit/internal/cv"
 	"github.com/bgsplit/bgsplit/internal/events"
-	"github.com/bgsplit/bgsplit/internal/output"
+	"github.com/bgsplit/bgsplit/internal/store/output"
+	"github.com/bgsplit/bgsplit/internal/video/cv"
 )
 
 // A clipper writes a clip for each event, once the padding after it has passed.

@@ -3,7 +3,7 @@ package sink
 import (
 	"bytes"
 
-	"github.com/bgsplit/bgsplit/internal/picture"
+	"github.com/bgsplit/bgsplit/internal/model/picture"
 )
 
 // A canvas is the storage for drawing the frames of one video.

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/bgsplit/bgsplit/internal/events"
-	"github.com/bgsplit/bgsplit/internal/journal"
-	"github.com/bgsplit/bgsplit/internal/output"
-	"github.com/bgsplit/bgsplit/internal/report"
+	"github.com/bgsplit/bgsplit/internal/sink/report"
+	"github.com/bgsplit/bgsplit/internal/store/journal"
+	"github.com/bgsplit/bgsplit/internal/store/output"
 	"github.com/bgsplit/bgsplit/pipeline/subtract"
 )
 

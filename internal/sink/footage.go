@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/bgsplit/bgsplit/internal/journal"
-	"github.com/bgsplit/bgsplit/internal/libav"
+	"github.com/bgsplit/bgsplit/internal/store/journal"
+	"github.com/bgsplit/bgsplit/internal/video/libav"
 )
 
 const (

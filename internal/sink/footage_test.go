@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/bgsplit/bgsplit/frames"
-	"github.com/bgsplit/bgsplit/internal/libav"
+	"github.com/bgsplit/bgsplit/internal/video/libav"
 )
 
 // With no room for raw frames, as at 8K, all are encoded in case. A clip is still

@@ -8,8 +8,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/bgsplit/bgsplit/internal/journal"
-	"github.com/bgsplit/bgsplit/internal/output"
+	"github.com/bgsplit/bgsplit/internal/store/journal"
+	"github.com/bgsplit/bgsplit/internal/store/output"
 )
 
 // An output that grows is kept as a journal in this hidden folder, and is made

@@ -10,7 +10,7 @@ import (
 
 	"github.com/bgsplit/bgsplit/frames"
 	"github.com/bgsplit/bgsplit/internal/events"
-	"github.com/bgsplit/bgsplit/internal/report"
+	"github.com/bgsplit/bgsplit/internal/sink/report"
 	"github.com/bgsplit/bgsplit/pipeline/subtract"
 )
 

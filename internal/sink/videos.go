@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"github.com/bgsplit/bgsplit/frames"
-	"github.com/bgsplit/bgsplit/internal/cv"
-	"github.com/bgsplit/bgsplit/internal/journal"
-	"github.com/bgsplit/bgsplit/internal/libav"
-	"github.com/bgsplit/bgsplit/internal/output"
-	"github.com/bgsplit/bgsplit/internal/pngfile"
+	"github.com/bgsplit/bgsplit/internal/sink/pngfile"
+	"github.com/bgsplit/bgsplit/internal/store/journal"
+	"github.com/bgsplit/bgsplit/internal/store/output"
+	"github.com/bgsplit/bgsplit/internal/video/cv"
+	"github.com/bgsplit/bgsplit/internal/video/libav"
 )
 
 // A packet's record is its time, whether it is a key frame, and its data.

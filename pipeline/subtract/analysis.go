@@ -4,10 +4,11 @@ import (
 	"image"
 	"time"
 
-	"github.com/bgsplit/bgsplit/internal/align"
-	"github.com/bgsplit/bgsplit/internal/background"
-	"github.com/bgsplit/bgsplit/internal/mask"
-	"github.com/bgsplit/bgsplit/internal/picture"
+	"github.com/bgsplit/bgsplit/internal/model/align"
+	"github.com/bgsplit/bgsplit/internal/model/background"
+	"github.com/bgsplit/bgsplit/internal/model/mask"
+	"github.com/bgsplit/bgsplit/internal/model/picture"
+	"github.com/bgsplit/bgsplit/internal/parallel"
 )
 
 // An analysis is the work on one frame, which the model then learns from.
@@ -40,10 +41,10 @@ func (s *Subtractor) newPicture() *picture.Picture {
 }
 
 // load sets the frame, as it came.
-func (a *analysis) load(frame picture.Raster) {
+func (a *analysis) load(frame picture.Raster, team *parallel.Team) {
 	a.dropPictures()
 	a.view.Frame, a.pose = a.owner.newPicture(), align.Rest
-	a.owner.grid.Reduce(a.view.Frame, frame)
+	team.Bands(a.view.Frame.Height, func(_, from, to int) { a.owner.grid.ReduceRows(a.view.Frame, frame, from, to) })
 	a.sample.take(a.view.Frame)
 }
 

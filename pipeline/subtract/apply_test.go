@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/bgsplit/bgsplit/decompose"
 	"github.com/bgsplit/bgsplit/samples"
 )
 
@@ -176,5 +177,19 @@ func TestEndedContextIsAnError(t *testing.T) {
 	s := f.subtractor(t, Options{})
 	if _, err := s.Apply(ctx, f.frames[0]); !errors.Is(err, context.Canceled) || !errors.Is(s.Prime(ctx, f.frames), context.Canceled) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestCoresThatShareAFrameChangeNothing(t *testing.T) {
+	for _, name := range []string{"crowd", "jitter"} {
+		scene := named(t, name)
+		scene.Frames = 40
+		f := shoot(scene)
+		masks := func(threads int) [][]byte {
+			return oneByOne(t, f.subtractor(t, Options{Solver: decompose.Options{Threads: threads}}), f.frames)
+		}
+		if alone := masks(1); !slices.EqualFunc(masks(2), alone, bytes.Equal) || !slices.EqualFunc(masks(5), alone, bytes.Equal) {
+			t.Errorf("%s: the masks depend on the number of threads", name)
+		}
 	}
 }

@@ -1,9 +1,9 @@
 package subtract
 
 import (
-	"github.com/bgsplit/bgsplit/internal/align"
-	"github.com/bgsplit/bgsplit/internal/background"
-	"github.com/bgsplit/bgsplit/internal/picture"
+	"github.com/bgsplit/bgsplit/internal/model/align"
+	"github.com/bgsplit/bgsplit/internal/model/background"
+	"github.com/bgsplit/bgsplit/internal/model/picture"
 )
 
 // A backdrop is what it takes to draw one frame's background.

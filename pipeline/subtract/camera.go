@@ -3,8 +3,8 @@ package subtract
 import (
 	"slices"
 
-	"github.com/bgsplit/bgsplit/internal/align"
-	"github.com/bgsplit/bgsplit/internal/picture"
+	"github.com/bgsplit/bgsplit/internal/model/align"
+	"github.com/bgsplit/bgsplit/internal/model/picture"
 	"github.com/bgsplit/bgsplit/internal/vec"
 )
 

@@ -5,7 +5,7 @@ import (
 	"math"
 	"sync"
 
-	"github.com/bgsplit/bgsplit/internal/picture"
+	"github.com/bgsplit/bgsplit/internal/model/picture"
 )
 
 // logOdds are the scores of the part of the analysis that had changed, as bytes.

@@ -3,7 +3,7 @@ package subtract
 import (
 	"time"
 
-	"github.com/bgsplit/bgsplit/internal/picture"
+	"github.com/bgsplit/bgsplit/internal/model/picture"
 	"github.com/bgsplit/bgsplit/internal/vec"
 )
 

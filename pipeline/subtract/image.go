@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/bgsplit/bgsplit/internal/picture"
+	"github.com/bgsplit/bgsplit/internal/model/picture"
 )
 
 // Timed is a frame and the time at which it was taken, from any fixed moment.

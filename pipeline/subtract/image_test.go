@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bgsplit/bgsplit/internal/picture"
+	"github.com/bgsplit/bgsplit/internal/model/picture"
 )
 
 // opaque hides an image's type, so that it is read through At.

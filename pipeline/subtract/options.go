@@ -2,6 +2,7 @@ package subtract
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"image"
 	"math"
@@ -9,8 +10,8 @@ import (
 	"time"
 
 	"github.com/bgsplit/bgsplit/decompose"
-	"github.com/bgsplit/bgsplit/internal/align"
-	"github.com/bgsplit/bgsplit/internal/background"
+	"github.com/bgsplit/bgsplit/internal/model/align"
+	"github.com/bgsplit/bgsplit/internal/model/background"
 )
 
 // Never is the AbsorbAfter that keeps stopped objects in the foreground for good.
@@ -28,7 +29,9 @@ type Options struct {
 	// Window is the number of frames that a window spans. The default is 8
 	// seconds' worth, from 64 to 600.
 	Window int `json:"window"`
-	// Exact gives the solver every row of the window.
+	// Exact is robust PCA as the papers have it, for comparing methods: the solver
+	// splits whole windows of consecutive grey frames, and the mask comes from S
+	// alone. Each batch costs a solve, so give it frames by ApplyAll.
 	Exact bool `json:"exact"`
 	// AbsorbAfter is how long an object stays foreground once it has stopped.
 	// The default is 3 minutes.
@@ -64,7 +67,9 @@ func (o Options) Validate() error {
 		return fmt.Errorf("align is %q: it must be auto, on or off", o.Align)
 	case !(o.Scale >= 0 && o.Scale <= 1):
 		return fmt.Errorf("scale is %v: it must be above 0 and at most 1", o.Scale)
-	case o.Solver.Rank > background.Columns:
+	case o.Exact && o.Freeze:
+		return errors.New("freeze cannot go with exact, which splits each window afresh")
+	case o.Solver.Rank > background.Columns && !o.Exact:
 		return fmt.Errorf("rank is %d: a window has only %d columns", o.Solver.Rank, background.Columns)
 	}
 	return o.Solver.Validate()
@@ -82,7 +87,10 @@ const (
 
 func (o Options) withDefaults() Options {
 	o.FPS = cmp.Or(o.FPS, 25)
-	o.Solver = background.VideoSolver(o.Solver)
+	given := o.Solver
+	if o.Solver = background.VideoSolver(given); o.Exact && (o.Solver.Penalty != "" || o.Solver.CustomPenalty != nil) {
+		o.Solver.MaxRank = given.MaxRank // a penalty finds the rank itself
+	}
 	o.Window = cmp.Or(o.Window, int(min(max(math.Round(8*o.FPS), 64), 600)))
 	o.AbsorbAfter = cmp.Or(o.AbsorbAfter, 3*time.Minute)
 	o.Sensitivity = cmp.Or(o.Sensitivity, 0.5)
@@ -115,5 +123,5 @@ func (o Options) checkSize(size image.Point) error {
 }
 
 func (o Options) model() background.Options {
-	return background.Options{Solver: o.Solver, DenseFrames: o.Window, Exact: o.Exact}
+	return background.Options{Solver: o.Solver, DenseFrames: o.Window}
 }

@@ -8,9 +8,9 @@ import (
 	"io"
 	"slices"
 
-	"github.com/bgsplit/bgsplit/internal/align"
-	"github.com/bgsplit/bgsplit/internal/background"
-	"github.com/bgsplit/bgsplit/internal/picture"
+	"github.com/bgsplit/bgsplit/internal/model/align"
+	"github.com/bgsplit/bgsplit/internal/model/background"
+	"github.com/bgsplit/bgsplit/internal/model/picture"
 )
 
 // keptFrames is how many of the priming frames are kept at full size, for detail.
@@ -28,8 +28,14 @@ func (s *Subtractor) Prime(ctx context.Context, frames []image.Image) error {
 	return s.PrimeFunc(ctx, span, func(index int) (image.Image, error) { return frames[index*len(frames)/span], nil })
 }
 
-// PrimingFrames is the most frames that PrimeFunc looks through: two windows.
-func (s *Subtractor) PrimingFrames() int { return 2 * s.options.Window }
+// PrimingFrames is the most frames that PrimeFunc looks through: two windows
+// or, with Options.Exact, one.
+func (s *Subtractor) PrimingFrames() int {
+	if s.options.Exact {
+		return s.options.Window
+	}
+	return 2 * s.options.Window
+}
 
 // PrimeFunc is Prime for frames that are not at hand. It asks frameAt for a few
 // of them, by rising index from 0, and is done with each when it asks for the
@@ -39,6 +45,9 @@ func (s *Subtractor) PrimeFunc(ctx context.Context, count int, frameAt func(inde
 	span := s.PrimingFrames()
 	if count > 0 {
 		span = min(span, count)
+	}
+	if s.options.Exact {
+		return s.primeExact(ctx, span, frameAt)
 	}
 	batch, kept, err := s.readOpening(ctx, span, frameAt)
 	if err != nil || len(batch) == 0 {
@@ -52,25 +61,28 @@ func (s *Subtractor) PrimeFunc(ctx context.Context, count int, frameAt func(inde
 	return nil
 }
 
+func (s *Subtractor) acceptAt(ctx context.Context, frameAt func(int) (image.Image, error), index int) (frame, error) {
+	img, err := frameAt(index)
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return frame{}, err
+	}
+	return s.accept(img)
+}
+
 // readOpening takes frames evenly, aligned to the first, until the camera or
 // the scene moves on. Most of the full-size frames that it gives are nil.
 func (s *Subtractor) readOpening(ctx context.Context, span int, frameAt func(int) (image.Image, error)) (batch []*analysis, kept []picture.Raster, err error) {
 	stride := (span + background.Columns - 1) / background.Columns
 	view := camera{pose: align.Rest}
 	for index := 0; index < span; index += stride {
-		img, err := frameAt(index)
+		frame, err := s.acceptAt(ctx, frameAt, index)
 		if errors.Is(err, io.EOF) {
 			break
-		}
-		if err = cmp.Or(err, ctx.Err()); err != nil {
-			return nil, nil, err
-		}
-		frame, err := s.accept(img)
-		if err != nil {
+		} else if err != nil {
 			return nil, nil, err
 		}
 		a := s.newAnalysis(index, 0) // the first frame that is applied sets the clock
-		a.load(frame.pixels)
+		a.load(frame.pixels, s.team)
 		view.locate(&s.workers[0], a, s.options.Align == "on")
 		if view.pose = a.pose; view.offset(a) > far {
 			break
@@ -152,7 +164,7 @@ func (s *scene) refine(ctx context.Context, batch []*analysis) error {
 	})
 	for _, a := range batch {
 		a.view.Background = s.newPicture()
-		s.model.Paint(a.view.Background, a.view.Frame, a.light)
+		s.model.Painter(a.view.Background, a.view.Frame, a.light)(0, s.pixels())
 		s.observe(a)
 		s.sparePictures.put(&a.view.Background)
 	}

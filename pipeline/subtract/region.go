@@ -4,7 +4,7 @@ import (
 	"image"
 	"slices"
 
-	"github.com/bgsplit/bgsplit/internal/picture"
+	"github.com/bgsplit/bgsplit/internal/model/picture"
 )
 
 // A region is the part of the frame that is watched. Its zero value is all of it.

@@ -5,9 +5,9 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/bgsplit/bgsplit/internal/align"
-	"github.com/bgsplit/bgsplit/internal/mask"
-	"github.com/bgsplit/bgsplit/internal/picture"
+	"github.com/bgsplit/bgsplit/internal/model/align"
+	"github.com/bgsplit/bgsplit/internal/model/mask"
+	"github.com/bgsplit/bgsplit/internal/model/picture"
 )
 
 // A Result is what was found in one frame. Later frames do not change it, and
@@ -21,6 +21,7 @@ type Result struct {
 	objects      []Object
 	logOdds      logOdds
 	background   backdrop
+	sparse       []uint8 // the solver's S, with Options.Exact
 }
 
 // An Object is one connected part of a mask.

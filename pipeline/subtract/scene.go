@@ -4,9 +4,9 @@ import (
 	"context"
 	"time"
 
-	"github.com/bgsplit/bgsplit/internal/align"
-	"github.com/bgsplit/bgsplit/internal/background"
-	"github.com/bgsplit/bgsplit/internal/picture"
+	"github.com/bgsplit/bgsplit/internal/model/align"
+	"github.com/bgsplit/bgsplit/internal/model/background"
+	"github.com/bgsplit/bgsplit/internal/model/picture"
 )
 
 const (
@@ -54,7 +54,7 @@ func (s *scene) examineBatch(batch []*analysis, frames []frame) (cut int) {
 		s.latestTime, s.cuts.lastSeen = first.time, first.time
 	}
 	s.each(batch, func(w *worker, i int, a *analysis) {
-		a.load(frames[i].pixels)
+		a.load(frames[i].pixels, w.team)
 		s.locate(w, a)
 		s.examine(w, a)
 		if !s.isColumn(a) && i < len(batch)-1 {
@@ -74,11 +74,15 @@ func (s *scene) isColumn(a *analysis) bool { return a.index%s.stride == s.stride
 
 func (s *scene) examineAgainst(w *worker, a *analysis, earlier *picture.Picture, column bool) {
 	a.view.Background = s.newPicture()
-	a.light, a.view.Scores = s.model.Explain(a.view.Background, a.view.Frame), w.scores
+	a.light, a.view.Scores = s.model.Project(a.view.Frame), w.scores
+	a.view.Paint = s.model.Painter(a.view.Background, a.view.Frame, a.light)
 	if a.pose != align.Rest {
+		a.view.Paint(0, s.pixels())
 		a.view.Frame.CopyMarked(a.view.Background, a.outside)
+		a.view.Paint = nil
 	}
-	w.classifier.Classify(&a.view, s.model.Noise, earlier)
+	w.classifier.Classify(&a.view, s.model.Noise, earlier, w.team)
+	a.view.Paint = nil
 	if column {
 		w.classifier.FindJoinedGhosts(&a.view, s.model.Noise, earlier)
 	}

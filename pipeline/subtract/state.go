@@ -7,13 +7,12 @@ import (
 	"math"
 	"slices"
 
-	"github.com/bgsplit/bgsplit/internal/archive"
-	"github.com/bgsplit/bgsplit/internal/background"
-	"github.com/bgsplit/bgsplit/internal/sealed"
+	"github.com/bgsplit/bgsplit/internal/model/background"
+	"github.com/bgsplit/bgsplit/internal/store/state"
 )
 
 // stateVersion changes with the layout that WriteState writes. Version 2 is
-// version 1 followed by what only frames that come one at a time need.
+// version 1 followed by what frames that come one at a time need, and Exact's window.
 const stateVersion = 2
 
 // A modelHeader tells someone who looks at the file what it was learned from.
@@ -25,14 +24,14 @@ type modelHeader struct {
 // Save writes all that has been learned as a model file, the same that
 // `bgsplit run --save-model` writes and `--model` reads.
 func (s *Subtractor) Save(w io.Writer) error {
-	return sealed.Model.Content(modelHeader{s.options.Size.X, s.options.Size.Y}, s.WriteState)(w)
+	return state.Model.Content(modelHeader{s.options.Size.X, s.options.Size.Y}, s.WriteState)(w)
 }
 
 // Load takes the place of Prime: it reads a model file, and goes on exactly
 // where that was saved. The frames and the scale must be the same. After an
 // error, the Subtractor is as it was.
 func (s *Subtractor) Load(r io.Reader) error {
-	return sealed.Model.Read(r, new(modelHeader), s.ReadState)
+	return state.Model.Read(r, new(modelHeader), s.ReadState)
 }
 
 // WriteState is Save without the file's heading and checksum, for a caller that
@@ -41,17 +40,17 @@ func (s *Subtractor) WriteState(w io.Writer) error {
 	if s.grid == nil {
 		return errors.New("there is nothing to save before the first frame")
 	}
-	return archive.Write(w, s.archive)
+	return state.Write(w, s.archive)
 }
 
 // ReadState is Load for what WriteState wrote.
 func (s *Subtractor) ReadState(r io.Reader) error {
 	loaded := &Subtractor{options: s.options, stride: s.stride}
-	if err := archive.Read(r, loaded.archive); err != nil {
+	if err := state.Read(r, loaded.archive); err != nil {
 		return err
 	}
 	s.setSize(loaded.options.Size)
-	if s.next, s.timed, s.scene = loaded.next, loaded.timed, loaded.scene; s.scene != nil {
+	if s.next, s.timed, s.scene, s.window = loaded.next, loaded.timed, loaded.scene, loaded.window; s.scene != nil {
 		s.scene.Subtractor = s
 	}
 	return nil
@@ -64,10 +63,13 @@ func (s *Subtractor) Rewind() {
 		s.scene.model.Renumber(s.next)
 		s.scene.cuts, s.scene.warmUp = cutWatch{}, nil
 	}
+	if s.window != nil {
+		s.window.Renumber(s.next)
+	}
 	s.next, s.timed = 0, timedFrame{}
 }
 
-func (s *Subtractor) archive(a *archive.Archive) {
+func (s *Subtractor) archive(a *state.Archive) {
 	anyInt := func(name string, value int) int { return a.Int(name, value, 0, background.LargestIndex) }
 	version := anyInt("version", stateVersion)
 	a.Require(version >= 1 && version <= stateVersion, "its version is %d, and this release reads up to %d", version, stateVersion)
@@ -98,9 +100,20 @@ func (s *Subtractor) archive(a *archive.Archive) {
 	if version >= 2 && s.scene != nil {
 		s.scene.archiveWaits(a)
 	}
+	windowed := s.window != nil
+	if version >= 2 {
+		a.Values(&windowed)
+	}
+	if windowed && a.Reading() {
+		s.window = s.newWindow()
+	}
+	if s.window != nil {
+		s.window.Archive(a)
+	}
+	a.Require(!windowed || s.options.Exact, "it was learned with exact, and this run is not")
 }
 
-func (s *scene) archive(a *archive.Archive) {
+func (s *scene) archive(a *state.Archive) {
 	s.model.Archive(a)
 	a.Floats(slices.Concat(s.latest.Planes[:], s.earlier.Planes[:], [][]float32{s.hiddenFor, s.ghostVotes})...)
 	a.Values(&s.latestTime, &s.camera.pose, &s.cuts.cover, &s.cuts.jumped, &s.cuts.lastSeen)
@@ -121,7 +134,7 @@ func (s *scene) archive(a *archive.Archive) {
 }
 
 // archiveWaits lists the frames that a cut or a warm-up has been holding on to.
-func (s *scene) archiveWaits(a *archive.Archive) {
+func (s *scene) archiveWaits(a *state.Archive) {
 	warming := s.warmUp != nil
 	if a.Values(&s.cuts.afterJump, &s.cuts.waited, &warming); warming && a.Reading() {
 		s.warmUp = new(warmUp)

@@ -8,15 +8,19 @@ import (
 	"slices"
 	"time"
 
-	"github.com/bgsplit/bgsplit/internal/align"
-	"github.com/bgsplit/bgsplit/internal/mask"
+	"github.com/bgsplit/bgsplit/internal/model/align"
+	"github.com/bgsplit/bgsplit/internal/model/exact"
+	"github.com/bgsplit/bgsplit/internal/model/mask"
+	"github.com/bgsplit/bgsplit/internal/model/picture"
 	"github.com/bgsplit/bgsplit/internal/parallel"
-	"github.com/bgsplit/bgsplit/internal/picture"
 )
 
 // BatchSize is the most frames that are classified at once against the same
 // model. It is fixed, so that masks do not depend on the number of cores.
 const BatchSize = 8
+
+// largestTeam bounds the cores that share one frame, since its serial steps leave more idle.
+const largestTeam = 4
 
 // A Subtractor follows one video.
 type Subtractor struct {
@@ -27,8 +31,10 @@ type Subtractor struct {
 	// stride is the number of frames from one column of the window to the next.
 	stride  int
 	workers []worker
+	team    *parallel.Team
 	scene   *scene
-	next    int // the index of the next frame
+	window  *exact.Window // takes the scene's place with Options.Exact
+	next    int           // the index of the next frame
 	timed   timedFrame
 
 	spareAnalyses pool[analysis]
@@ -43,6 +49,7 @@ type timedFrame struct {
 
 // A worker is one core's scratch space.
 type worker struct {
+	team                 *parallel.Team // helps with a frame that comes alone; otherwise nil
 	classifier           *mask.Classifier
 	search               align.Search
 	scores, warpedScores []float32
@@ -83,6 +90,7 @@ func (s *Subtractor) setSize(size image.Point) {
 	s.options.Size, s.options.Scale = size, 1/float64(s.grid.Factor)
 	s.region = newRegion(s.grid, s.options.Region)
 	s.workers = make([]worker, min(parallel.Workers(s.options.Solver.Threads), BatchSize))
+	s.team = parallel.NewTeam(min(len(s.workers), largestTeam))
 	for i := range s.workers {
 		s.workers[i] = worker{
 			classifier: mask.NewClassifier(s.options.Sensitivity),
@@ -97,6 +105,15 @@ func (s *Subtractor) pixels() int { return s.grid.Width * s.grid.Height }
 // Options gives the options with their defaults filled in. Size and Scale may
 // have to wait for the first frame.
 func (s *Subtractor) Options() Options { return s.options }
+
+// Batch is the most frames that are worked on at once: BatchSize or, with
+// Options.Exact, half a window.
+func (s *Subtractor) Batch() int {
+	if s.options.Exact {
+		return s.options.Window / 2
+	}
+	return BatchSize
+}
 
 // SetFrozen stops the model from learning, or lets it learn again.
 func (s *Subtractor) SetFrozen(frozen bool) { s.options.Freeze = frozen }
@@ -123,7 +140,7 @@ func (s *Subtractor) ApplyAll(ctx context.Context, frames []image.Image) (result
 // from them, so that other goroutines can use them meanwhile. Once a batch is
 // delivered, only its last frame is still read.
 func (s *Subtractor) ApplyFunc(ctx context.Context, frames []image.Image, deliver func([]*Result)) error {
-	for images := range slices.Chunk(frames, BatchSize) {
+	for images := range slices.Chunk(frames, s.Batch()) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -134,7 +151,11 @@ func (s *Subtractor) ApplyFunc(ctx context.Context, frames []image.Image, delive
 				return err
 			}
 		}
-		if err := s.applyBatch(ctx, batch, deliver); err != nil {
+		apply := s.applyBatch
+		if s.options.Exact {
+			apply = s.applyExact
+		}
+		if err := apply(ctx, batch, deliver); err != nil {
 			return err
 		}
 	}
@@ -165,7 +186,7 @@ func (s *Subtractor) accept(img image.Image) (f frame, err error) {
 	if f.pixels, err = rasterOf(img); err != nil {
 		return f, err
 	}
-	if s.scene == nil {
+	if s.scene == nil && s.window == nil {
 		if err := checkDepth(img); err != nil {
 			return f, err
 		}
@@ -184,6 +205,9 @@ func (s *Subtractor) timeOf(f frame, index int) time.Duration {
 
 // each does something for every frame of a batch, on all cores.
 func (s *Subtractor) each(batch []*analysis, do func(w *worker, i int, a *analysis)) {
+	if s.workers[0].team = nil; len(batch) == 1 {
+		s.workers[0].team = s.team
+	}
 	// The last is often a column, which takes longest.
 	parallel.For(len(s.workers), len(batch), func(w, fromEnd int) {
 		i := len(batch) - 1 - fromEnd
@@ -191,13 +215,21 @@ func (s *Subtractor) each(batch []*analysis, do func(w *worker, i int, a *analys
 	})
 }
 
-func (s *Subtractor) applyBatch(ctx context.Context, frames []frame, deliver func([]*Result)) error {
+// newBatch counts and times the next frames.
+func (s *Subtractor) newBatch(frames []frame) []*analysis {
 	batch := make([]*analysis, len(frames))
 	for i, f := range frames {
 		batch[i] = s.newAnalysis(s.next, s.timeOf(f, s.next))
 		batch[i].origin = f.origin
-		defer batch[i].recycle()
 		s.next++
+	}
+	return batch
+}
+
+func (s *Subtractor) applyBatch(ctx context.Context, frames []frame, deliver func([]*Result)) error {
+	batch := s.newBatch(frames)
+	for _, a := range batch {
+		defer a.recycle()
 	}
 	cut := 0
 	if s.scene != nil {
@@ -228,7 +260,7 @@ func (s *Subtractor) applyBatch(ctx context.Context, frames []frame, deliver fun
 func (s *Subtractor) restart(ctx context.Context, batch []*analysis, frames []frame) error {
 	var full []picture.Raster
 	for i, a := range batch {
-		a.load(frames[i].pixels)
+		a.load(frames[i].pixels, s.team)
 		full = append(full, frames[i].pixels)
 	}
 	if err := s.start(ctx, batch, full); err != nil {

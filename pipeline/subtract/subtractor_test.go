@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/bgsplit/bgsplit/decompose"
-	"github.com/bgsplit/bgsplit/internal/align"
+	"github.com/bgsplit/bgsplit/internal/model/align"
 	"github.com/bgsplit/bgsplit/samples"
 )
 

@@ -3,10 +3,10 @@ package subtract
 import (
 	"context"
 
-	"github.com/bgsplit/bgsplit/internal/align"
-	"github.com/bgsplit/bgsplit/internal/archive"
-	"github.com/bgsplit/bgsplit/internal/background"
-	"github.com/bgsplit/bgsplit/internal/picture"
+	"github.com/bgsplit/bgsplit/internal/model/align"
+	"github.com/bgsplit/bgsplit/internal/model/background"
+	"github.com/bgsplit/bgsplit/internal/model/picture"
+	"github.com/bgsplit/bgsplit/internal/store/state"
 )
 
 // A warmUp primes a scene that had to begin without priming. Its first frame
@@ -60,7 +60,7 @@ func (s *scene) continueWarmUp(ctx context.Context, batch []*analysis) (bool, er
 	return true, nil
 }
 
-func (w *warmUp) archive(a *archive.Archive, grid *picture.Grid) {
+func (w *warmUp) archive(a *state.Archive, grid *picture.Grid) {
 	for i := range a.Int("number of opening frames", len(w.indices), 0, warmUpFrames) {
 		if i == len(w.indices) {
 			w.indices, w.pictures = append(w.indices, 0), append(w.pictures, picture.New(grid.Width, grid.Height))

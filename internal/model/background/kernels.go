@@ -1,0 +1,96 @@
+package background
+
+import "github.com/bgsplit/bgsplit/internal/vec"
+
+//go:generate go run -C ../../vec/gen . $PWD
+
+// storeGo keeps the frame where it shows the background, and the background elsewhere.
+//
+//vec:kernel
+func storeGo(values, hidden []uint8, frame, background []float32, zero float32) {
+	for i := range values {
+		values[i] = vec.Byte(vec.If(float32(hidden[i]) > 0, background[i], frame[i]) + zero)
+	}
+}
+
+// squareResidualsGo gives each pixel's squared residual in luma and in chroma.
+//
+//vec:kernel
+func squareResidualsGo(luma, chroma, y, cb, cr, backY, backCb, backCr []float32) {
+	for i := range luma {
+		dy, db, dr := y[i]-backY[i], cb[i]-backCb[i], cr[i]-backCr[i]
+		luma[i] = dy * dy
+		chroma[i] = db*db + dr*dr
+	}
+}
+
+// learnNoiseGo weighs a column's pixels by their residuals, and moves the
+// noise levels towards those. Clipping the residual makes a level follow the
+// usual and not the exceptional.
+//
+//vec:kernel
+func learnNoiseGo(weights, hidden []uint8, usual, wide, colour, evidence, luma, chroma []float32) {
+	for i := range weights {
+		shown := vec.If(float32(hidden[i]) > 0, float32(0), 1)
+		surprise := luma[i]/(usual[i]+LumaFloor) + chroma[i]/(colour[i]+ChromaFloor)
+		weights[i] = vec.Byte(max(shown*255*max(1/(1+surprise*surprise*(1.0/400)), leastWeight), hiddenWeight))
+		count := min(evidence[i]+shown, noiseMemory)
+		rate := shown / count
+		evidence[i] = count
+		usual[i] += rate * (min(luma[i], 4*(usual[i]+LumaFloor)) - usual[i])
+		wide[i] += rate * (luma[i] - wide[i])
+		colour[i] += rate * (min(chroma[i], 9*(colour[i]+ChromaFloor)) - colour[i])
+	}
+}
+
+//vec:kernel
+func weighColumnGo(w, y, cb, cr []float32, weights, rawY, rawCb, rawCr []uint8) {
+	for i := range w {
+		weight := float32(weights[i]) * (1.0 / 255)
+		w[i] = weight
+		y[i] = weight * float32(rawY[i])
+		cb[i] = weight * (float32(rawCb[i]) - 128)
+		cr[i] = weight * (float32(rawCr[i]) - 128)
+	}
+}
+
+//vec:kernel
+func subtractProductGo(dst, a, b []float32) {
+	for i := range dst {
+		dst[i] -= a[i] * b[i]
+	}
+}
+
+//vec:kernel
+func divideGo(dst, a, pivots []float32) {
+	for i := range dst {
+		dst[i] = a[i] / max(pivots[i], 1e-6)
+	}
+}
+
+// weighProbesGo gives Geman and McClure's weights for residuals measured in
+// noise levels, a soft count of the probes that fit, and the weights' sum.
+//
+//vec:kernel
+func weighProbesGo(weights, y, cb, cr, lumaPrecision, chromaPrecision []float32, strictness float32) (fitting, weight float64) {
+	for i := range weights {
+		surprise := y[i]*y[i]*lumaPrecision[i] + (cb[i]*cb[i]+cr[i]*cr[i])*chromaPrecision[i]
+		root := 1 / (1 + surprise*strictness)
+		weights[i] = root * root * lumaPrecision[i]
+		fitting += float64(1 / (1 + surprise*surprise*(1.0/81)))
+		weight += float64(weights[i])
+	}
+	return fitting, weight
+}
+
+// unclipGo allows for what the camera could not record. Where the scene was
+// black or white, it may have been far beyond, so that under another light the
+// background only bounds it.
+//
+//vec:kernel
+func unclipGo(back, frame, firstFactor []float32, strength float32) {
+	for i := range back {
+		was, expected := firstFactor[i]*strength, min(back[i], 255)
+		back[i] = vec.If(was < 3, min(frame[i], expected), vec.If(was > 245, max(frame[i], expected), expected))
+	}
+}

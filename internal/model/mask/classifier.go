@@ -1,0 +1,175 @@
+package mask
+
+import (
+	_ "embed"
+	"encoding/binary"
+	"image"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/bgsplit/bgsplit/internal/model/background"
+	"github.com/bgsplit/bgsplit/internal/model/network"
+	"github.com/bgsplit/bgsplit/internal/model/picture"
+	"github.com/bgsplit/bgsplit/internal/parallel"
+)
+
+// weights is written by internal/tools/fit.
+//
+//go:embed weights.bin
+var weights []byte
+
+var fitted = sync.OnceValue(func() *network.Network {
+	net := network.New(FeatureCount)
+	if read, err := binary.Decode(weights, binary.LittleEndian, net.Weights); err != nil || read != len(weights) {
+		panic("mask: weights.bin was fitted for other layers or features")
+	}
+	return net
+})
+
+// A View is a frame beside its background, and what was made of the two.
+type View struct {
+	Frame, Background *picture.Picture
+	// Paint, if set, draws the Background's pixels between two places. It is called once for each.
+	Paint func(from, to int)
+	// Scores are positive on objects, and Marks marks the same pixels.
+	Scores []float32
+	Marks  []uint8
+	// Changed bounds the pixels that were scored at all.
+	Changed image.Rectangle
+	// Cover is the share of the picture that objects take, and Stationary the
+	// share that those take which have not moved.
+	Cover, Stationary float64
+	// objects and ghosts are the blobs that were kept, and that were not.
+	objects, ghosts []blob
+}
+
+// A Classifier finds the objects in views. It serves one goroutine.
+type Classifier struct {
+	passes     []*network.Pass // for each worker of a team
+	bias       float32
+	gate       Gate
+	stationary []uint8 // scratch space, a byte a pixel
+}
+
+// NewClassifier takes a sensitivity between 0 and 1; 0.5 marks what is more likely
+// an object than not.
+func NewClassifier(sensitivity float64) *Classifier {
+	return &Classifier{bias: float32(2 * math.Log(sensitivity/(1-sensitivity)))}
+}
+
+// Classify fills in a view from its frame and background. The earlier frame,
+// from a moment before, shows what is standing still. The team may be nil.
+func (c *Classifier) Classify(v *View, noise background.Noise, earlier *picture.Picture, team *parallel.Team) {
+	boxes, width := c.gate.Boxes(v, noise, team), v.Frame.Width
+	picture.Fill(v.Scores, quiet)
+	clear(v.Marks)
+	c.stationary = slices.Grow(c.stationary[:0], len(v.Marks))[:len(v.Marks)]
+	for len(c.passes) < team.Size() {
+		c.passes = append(c.passes, fitted().NewPass())
+	}
+	score := func(worker int, boxes []image.Rectangle, team *parallel.Team) {
+		for _, box := range boxes {
+			corner := box.Min.Y*width + box.Min.X
+			c.passes[worker].Score(v.Scores[corner:], width, box.Dx(), box.Dy(), Features(v.Frame, v.Background, noise, box), c.bias, team)
+			for at := corner; at < box.Max.Y*width; at += width {
+				picture.MarkPositive(v.Marks[at:][:box.Dx()], v.Scores[at:])
+			}
+		}
+	}
+	together, apart := shareOut(boxes, team.Size())
+	score(0, together, team)
+	team.For(len(apart), func(worker, i int) { score(worker, apart[i], nil) })
+	v.Changed = image.Rectangle{}
+	for _, box := range boxes {
+		v.Changed = v.Changed.Union(box)
+	}
+	c.sort(v, noise, earlier)
+}
+
+// Scores are log-odds.
+const (
+	// quiet is the score of what the network is not shown.
+	quiet = -8
+	// A blob that is nowhere as sure as this is a speck.
+	sureObject = 2
+	// A hole is left open if it is on average as sure as this.
+	sureHole = -3
+)
+
+// sort divides the marked blobs into objects, ghosts and specks.
+func (c *Classifier) sort(v *View, noise background.Noise, earlier *picture.Picture) {
+	v.objects, v.ghosts, v.Cover, v.Stationary = nil, nil, 0, 0
+	var dropped []blob
+	for _, b := range blobsOf(v.Marks, v.Frame.Width) {
+		if _, peak := v.sureness(b); peak < sureObject {
+			dropped = append(dropped, b)
+			continue
+		}
+		still := c.stationaryShare(v, b, earlier, noise)
+		if still > mostlyStationary && v.isGhost(b, noise) {
+			dropped, v.ghosts = append(dropped, b), append(v.ghosts, b)
+			continue
+		}
+		share := float64(b.area()) / float64(len(v.Marks))
+		v.objects, v.Cover, v.Stationary = append(v.objects, b), v.Cover+share, v.Stationary+still*share
+	}
+	for _, b := range dropped {
+		v.set(b, 0, -1)
+	}
+	for _, b := range v.objects {
+		v.objects = append(v.objects, v.fillHoles(b)...)
+	}
+}
+
+func (v *View) sureness(b blob) (mean, peak float32) {
+	for _, r := range b {
+		sum, most := sumAndPeak(v.Scores[r.y*v.Frame.Width:][r.from:r.to])
+		mean, peak = mean+float32(sum), max(peak, float32(most))
+	}
+	return mean / float32(b.area()), peak
+}
+
+func (v *View) set(b blob, mark uint8, score float32) {
+	for _, r := range b {
+		for at := r.y*v.Frame.Width + r.from; at < r.y*v.Frame.Width+r.to; at++ {
+			v.Scores[at], v.Marks[at] = score, mark
+		}
+	}
+}
+
+// fillHoles marks what a blob encloses, unless that is both large and surely
+// background, like the gap between an arm and a body.
+func (v *View) fillHoles(b blob) (filled []blob) {
+	box := b.box()
+	if len(b) == box.Dy() {
+		return nil
+	}
+	for _, gap := range connect(b.gaps(box)) {
+		if !gap.box().In(box.Inset(1)) {
+			continue
+		}
+		if mean, _ := v.sureness(gap); mean > sureHole || 200*gap.area() < b.area() {
+			v.set(gap, picture.Marked, sureObject)
+			filled = append(filled, gap)
+		}
+	}
+	return filled
+}
+
+// margin covers the blur round an object, which is not background either.
+const margin = 2
+
+// MarkObjects marks the objects and their surroundings in a plane.
+func (v *View) MarkObjects(marks []uint8) {
+	for _, b := range v.objects {
+		b.mark(marks, v.Frame.Width, margin)
+	}
+}
+
+// MarkGhosts marks the places that something has left, and their surroundings.
+func (v *View) MarkGhosts(marks []uint8) {
+	for _, b := range v.ghosts {
+		b.mark(marks, v.Frame.Width, margin)
+	}
+}

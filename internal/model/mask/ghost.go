@@ -1,0 +1,113 @@
+package mask
+
+import (
+	"slices"
+
+	"github.com/bgsplit/bgsplit/internal/model/background"
+	"github.com/bgsplit/bgsplit/internal/model/picture"
+	"github.com/bgsplit/bgsplit/internal/vec"
+)
+
+// mostlyStationary is the share of a blob that is unchanged if it stands still.
+const mostlyStationary = 0.75
+
+// plainOutline is the ghost score at which two places in three agree.
+const plainOutline = 0.34
+
+// markStationary marks the pixels of a run that have not moved, and counts them.
+func (c *Classifier) markStationary(v *View, r run, earlier *picture.Picture, noise background.Noise) float64 {
+	at, f, e, b := r.y*earlier.Width+r.from, v.Frame.Planes, earlier.Planes, v.Background.Planes
+	return markStationary(c.stationary[at:][:r.to-r.from], f[0][at:], f[1][at:], f[2][at:], e[0][at:], e[1][at:], e[2][at:],
+		b[0][at:], noise.Usual[at:], noise.Chroma[at:])
+}
+
+// stationaryShare estimates the share of a blob that has not moved.
+func (c *Classifier) stationaryShare(v *View, b blob, earlier *picture.Picture, noise background.Noise) float64 {
+	var still, count float64
+	for i := 0; i < len(b); i += 1 + len(b)/12 {
+		still, count = still+c.markStationary(v, b[i], earlier, noise), count+float64(b[i].to-b[i].from)
+	}
+	return still / count
+}
+
+// ghostScore runs from -1, if a blob's outline is only in the frame, to 1, if it
+// is only in the background: whichever holds the object has the outline. It is
+// the mean of so many places, where the blob borders on no other object.
+func (v *View) ghostScore(b blob) (mean float32, places int) {
+	const reach = 2
+	width, height := v.Frame.Width, v.Frame.Height
+	cross := func(x, y, dx, dy int) {
+		outX, outY, inX, inY := x+reach*dx, y+reach*dy, x-dx, y-dy
+		if min(outX, outY, inX, inY) < 0 || max(outX, inX) >= width || max(outY, inY) >= height {
+			return
+		}
+		in, out := inY*width+inX, outY*width+outX
+		if v.Marks[(y+dy)*width+x+dx] != 0 || v.Marks[out] != 0 {
+			return
+		}
+		if v.Marks[in] == 0 {
+			in = y*width + x
+		}
+		places++
+		// Each place has one vote, so a few strong edges do not outweigh the rest.
+		inFrame, inBackground := v.Frame.Difference(in, v.Frame, out), v.Background.Difference(in, v.Background, out)
+		mean += (inBackground - inFrame) / (inBackground + inFrame + 8)
+	}
+	for _, r := range b {
+		cross(r.from, r.y, -1, 0)
+		cross(r.to-1, r.y, 1, 0)
+		for _, dy := range [2]int{-1, 1} {
+			beside := v.Marks[min(max(r.y+dy, 0), height-1)*width:][:r.to]
+			for x := r.from; x < r.to; x++ {
+				if beside[x] == 0 {
+					cross(x, r.y, 0, dy)
+				}
+			}
+		}
+	}
+	return mean / float32(max(places, 1)), places
+}
+
+// isGhost tells whether a still blob is scenery that something used to hide.
+// About one real object in a thousand leans that way at all, so it takes only a
+// little more than chance. A background that rests on few frames gets no
+// benefit of the doubt.
+func (v *View) isGhost(b blob, noise background.Noise) bool {
+	score, places := v.ghostScore(b)
+	middle := b[len(b)/2]
+	unproven := noise.Evidence[middle.y*v.Frame.Width+(middle.from+middle.to)/2] < 5
+	return score > 0.02+0.3/vec.Sqrt(float32(places)) || unproven && places > 0 && score > -0.04
+}
+
+// FindJoinedGhosts looks for ghosts that touch moving objects, as the still
+// parts of blobs. Part of an outline proves less than the whole, so they need
+// a clearer one, and stay in the mask until the model has replaced them.
+func (c *Classifier) FindJoinedGhosts(v *View, noise background.Noise, earlier *picture.Picture) {
+	const smallest, fewestPlaces = 100, 50
+	width := v.Frame.Width
+	clear(c.stationary)
+	for _, b := range v.objects {
+		for _, r := range b {
+			c.markStationary(v, r, earlier, noise)
+		}
+	}
+	for _, part := range blobsOf(c.stationary, width) {
+		if part.area() < smallest {
+			continue
+		}
+		if score, places := v.ghostScore(part); score > plainOutline && places > max(fewestPlaces, len(part)/2) {
+			v.ghosts = append(v.ghosts, part)
+		}
+	}
+}
+
+// MarkStanding marks the objects that have not moved since an earlier frame and
+// are plainly no ghosts, and their surroundings.
+func (c *Classifier) MarkStanding(marks []uint8, v *View, noise background.Noise, earlier *picture.Picture) {
+	c.stationary = slices.Grow(c.stationary[:0], len(marks))[:len(marks)]
+	for _, b := range v.objects {
+		if score, _ := v.ghostScore(b); score < -plainOutline && c.stationaryShare(v, b, earlier, noise) > mostlyStationary {
+			b.mark(marks, v.Frame.Width, margin)
+		}
+	}
+}

@@ -1,0 +1,4 @@
+package parallel
+
+// pause leaves a core's resources to its other hardware thread for a moment.
+func pause()
