@@ -23,7 +23,7 @@ export PYTHON ?= /usr/bin/python3
 CGO = CGO_ENABLED=1 CGO_CPPFLAGS="$$(pkg-config --cflags opencv4)" CGO_CXXFLAGS="-O2 -std=c++11 -DNDEBUG" \
 	CGO_LDFLAGS="$$(pkg-config --libs-only-L opencv4) $(OPENCV:%=-lopencv_%) $(LDFLAGS)"
 
-.PHONY: build demo test test-leaks test-newest test-wheel bench install package wheel generate lint portable
+.PHONY: build demo test test-leaks test-race test-newest test-wheel bench install package wheel generate lint portable
 
 build:
 	@scripts/setup.sh build
@@ -47,6 +47,11 @@ test:
 test-leaks:
 	@scripts/setup.sh build test
 	$(CGO) go test -tags $(TAGS),matprofile -run TestNoMatIsLeaked ./pipeline
+
+# The packages in which goroutines share work.
+test-race:
+	@scripts/setup.sh build test
+	$(CGO) go test -tags $(TAGS) -race -short ./decompose ./frames ./internal/job/... ./internal/parallel ./internal/video/relay ./metrics ./pipeline/...
 
 test-newest:
 	test -x "$(NEWEST_DIR)/bin/ffmpeg" || micromamba create -q -y -p "$(NEWEST_DIR)" -c conda-forge $(NEWEST)

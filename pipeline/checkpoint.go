@@ -135,7 +135,7 @@ func (r *run) findProgress() (*checkpoint, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if err := r.summary.matches(stored); err != nil {
+	if err := r.matches(stored); err != nil {
 		return nil, fmt.Errorf("%s holds results %w", r.options.Dir, err)
 	}
 	if stored.Complete {
@@ -143,7 +143,7 @@ func (r *run) findProgress() (*checkpoint, error) {
 	}
 	saved := new(checkpoint)
 	err = loadCheckpoint(r.checkpointPath(), saved, func(state io.Reader) error {
-		if err := r.summary.matches(&saved.Summary); err != nil {
+		if err := r.matches(&saved.Summary); err != nil {
 			return fmt.Errorf("it is for results %w", err)
 		}
 		return r.subtractor.ReadState(state)
@@ -164,12 +164,25 @@ func (r *run) resume(saved *checkpoint) error {
 	return nil
 }
 
-// laterSettings are those that the first release did not record, so that its
-// results cannot be compared in them.
-var laterSettings = []string{"max_rank", "outlier_share", "sample_share", "custom_penalty"}
+// incomparable names the settings in which results of the first release may
+// differ from a run that was asked for in the same words.
+func (r *run) incomparable(stored *Summary) (names []string) {
+	if stored.Settings.MaxRank != nil {
+		return nil
+	}
+	names = []string{"max_rank", "outlier_share", "sample_share", "custom_penalty"} // it did not record them
+	if r.options.FPS == 0 && !slices.ContainsFunc(r.input.paths, isFolder) && r.summary.Input.FPS != stored.Input.FPS {
+		names = append(names, "fps") // it misread some files' rates
+		if r.options.Window == 0 {
+			names = append(names, "window")
+		}
+	}
+	return names
+}
 
 // matches says how the input or the settings of stored results differ, if they do.
-func (s *Summary) matches(stored *Summary) error {
+func (r *run) matches(stored *Summary) error {
+	s := &r.summary
 	sameContent := func(a, b Part) bool { return a.Fingerprint == b.Fingerprint }
 	if !slices.EqualFunc(s.Input.Parts, stored.Input.Parts, sameContent) {
 		return fmt.Errorf("of other input, or %s has changed since", stored.Input.Path)
@@ -177,10 +190,8 @@ func (s *Summary) matches(stored *Summary) error {
 	now, then := s.decisive(), stored.decisive()
 	both := maps.Clone(now)
 	maps.Copy(both, then)
-	for _, name := range laterSettings {
-		if then[name] == nil {
-			delete(both, name)
-		}
+	for _, name := range r.incomparable(stored) {
+		delete(both, name)
 	}
 	if !stored.Complete {
 		delete(both, "save_model") // the model has not been written yet, so its name may change

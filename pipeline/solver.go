@@ -16,6 +16,8 @@ type SolverSettings struct {
 	SampleShare  *float64 `json:"sample_share,omitempty"`
 	// CustomPenalty is a checksum of the penalty's curve, or "" if there is none.
 	CustomPenalty *string `json:"custom_penalty,omitempty"`
+	// CustomSolver names the type of the caller's solver, if there is one.
+	CustomSolver string `json:"custom_solver,omitempty"`
 }
 
 func solverSettings(o decompose.Options, window int) SolverSettings {
@@ -30,7 +32,11 @@ func solverSettings(o decompose.Options, window int) SolverSettings {
 		}
 		sum = penaltySum(o.CustomPenalty, rank)
 	}
-	return SolverSettings{&o.MaxRank, &o.OutlierShare, &o.SampleShare, &sum}
+	settings := SolverSettings{MaxRank: &o.MaxRank, OutlierShare: &o.OutlierShare, SampleShare: &o.SampleShare, CustomPenalty: &sum}
+	if o.CustomSolver != nil {
+		settings.CustomSolver = fmt.Sprintf("%T", o.CustomSolver)
+	}
+	return settings
 }
 
 // penaltySum identifies a penalty by samples of its curve, since code cannot be
