@@ -48,10 +48,12 @@ test-leaks:
 	@scripts/setup.sh build test
 	$(CGO) go test -tags $(TAGS),matprofile -run TestNoMatIsLeaked ./pipeline
 
-# The packages in which goroutines share work.
+# The packages in which goroutines share work. Of the numerical ones, which the
+# detector slows most, only the tests that vary the number of cores.
 test-race:
 	@scripts/setup.sh build test
-	$(CGO) go test -tags $(TAGS) -race -short ./decompose ./frames ./internal/job/... ./internal/parallel ./internal/video/relay ./metrics ./pipeline/...
+	$(CGO) go test -tags $(TAGS) -race ./frames ./internal/job/... ./internal/parallel ./internal/video/relay ./metrics ./pipeline
+	go test -race -run 'Cores|Threads|Share|ExactResumes' ./decompose ./pipeline/subtract
 
 test-newest:
 	test -x "$(NEWEST_DIR)/bin/ffmpeg" || micromamba create -q -y -p "$(NEWEST_DIR)" -c conda-forge $(NEWEST)

@@ -105,10 +105,11 @@ func (f *flow) run(ctx context.Context) (finished bool, err error) {
 	stage := func(work func() error) {
 		stages.Go(func() error {
 			err := work()
-			if err == nil || errors.Is(err, context.Canceled) && ctx.Err() != nil {
-				return nil
+			if errors.Is(err, context.Canceled) && errors.Is(ctx.Err(), context.Canceled) {
+				return nil // a stop is no failure
+			} else if err != nil {
+				f.halt(err)
 			}
-			f.halt(err)
 			return err
 		})
 	}
