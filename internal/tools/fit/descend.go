@@ -21,32 +21,32 @@ const (
 	longestStep = 2
 )
 
-// A desk is the scratch space of one core.
-type desk struct {
+// A worker is the scratch space of one core.
+type worker struct {
 	learner       *network.Learner
 	scores, slope [width * height]float32
 	marks         [width * height]uint8
 	counts        metrics.Counts
 }
 
-// study sets gradient from one example's weighted cross-entropy.
-func (d *desk) study(gradient []float64, e example) {
+// differentiate sets gradient from one example's weighted cross-entropy.
+func (w *worker) differentiate(gradient []float64, e example) {
 	clear(gradient)
 	for _, p := range e.parts {
 		pixels := len(p.truth)
-		d.learner.Score(d.scores[:], p.width, p.width, p.height, p.rows, 0, nil)
-		crossEntropySlope(d.slope[:pixels], d.scores[:], p.truth, e.weight/(width*height))
-		d.learner.AddGradient(gradient, p.rows, d.slope[:])
-		picture.MarkPositive(d.marks[:pixels], d.scores[:])
-		d.counts.Add(d.marks[:pixels], p.truth)
+		w.learner.Score(w.scores[:], p.width, p.width, p.height, p.rows, 0, nil)
+		crossEntropySlope(w.slope[:pixels], w.scores[:], p.truth, e.weight/(width*height))
+		w.learner.AddGradient(gradient, p.rows, w.slope[:])
+		picture.MarkPositive(w.marks[:pixels], w.scores[:])
+		w.counts.Add(w.marks[:pixels], p.truth)
 		p.mirror()
 	}
 }
 
 func descend(net *network.Network, examples []example, steps int, random *rand.Rand) {
-	desks := make([]*desk, parallel.Workers(0))
-	for i := range desks {
-		desks[i] = &desk{learner: net.NewLearner()}
+	workers := make([]*worker, parallel.Workers(0))
+	for i := range workers {
+		workers[i] = &worker{learner: net.NewLearner()}
 	}
 	var gradients [batchSize][]float64
 	for i := range gradients {
@@ -60,7 +60,7 @@ func descend(net *network.Network, examples []example, steps int, random *rand.R
 			random.Shuffle(len(examples), func(i, j int) { examples[i], examples[j] = examples[j], examples[i] })
 			waiting = examples
 		}
-		parallel.For(0, batchSize, func(worker, i int) { desks[worker].study(gradients[i], waiting[i]) })
+		parallel.For(0, batchSize, func(w, i int) { workers[w].differentiate(gradients[i], waiting[i]) })
 		waiting = waiting[batchSize:]
 		for _, gradient := range gradients[1:] {
 			floats.Add(gradients[0], gradient)
@@ -72,16 +72,16 @@ func descend(net *network.Network, examples []example, steps int, random *rand.R
 		left := float64(steps-step) / float64(steps)
 		adam.Step(net.Weights, gradients[0], topRate*min(float64(step)/warmUp, 1, math.Max(left/0.7, 0.005)))
 		if step%1000 == 0 {
-			report(step, desks)
+			report(step, workers)
 		}
 	}
 }
 
-func report(step int, desks []*desk) {
+func report(step int, workers []*worker) {
 	var counts metrics.Counts
-	for _, d := range desks {
-		counts.Merge(d.counts)
-		d.counts = metrics.Counts{}
+	for _, w := range workers {
+		counts.Merge(w.counts)
+		w.counts = metrics.Counts{}
 	}
 	log.Printf("step %d: F-measure %.4f", step, counts.FMeasure())
 }

@@ -48,7 +48,7 @@ func examplesOf(ctx context.Context, seed uint64) ([]example, error) {
 		pictures[i] = picture.New(width, height)
 		grid.Reduce(pictures[i], grid.Packed(pix))
 	}
-	// The guess is made from the bare scene: the network is to judge frames
+	// The model starts from the bare scene: the network is to judge frames
 	// against a background that is right, not to second-guess it.
 	model := background.Initialise(bare(renderer, grid), background.Options{
 		Solver: background.VideoSolver(decompose.Options{Threads: 1}), DenseFrames: renderer.Frames,
