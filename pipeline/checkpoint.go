@@ -171,6 +171,9 @@ func (r *run) incomparable(stored *Summary) (names []string) {
 		return nil
 	}
 	names = []string{"max_rank", "outlier_share", "sample_share", "custom_penalty"} // it did not record them
+	if solver := r.options.Solver; solver.Method == "" && solver.Penalty == "" && solver.Lambda == 0 && stored.Settings.Method == "altproj" {
+		names = append(names, "method", "penalty", "penalty_param") // that was its default
+	}
 	if r.options.FPS == 0 && !slices.ContainsFunc(r.input.paths, isFolder) && r.summary.Input.FPS != stored.Input.FPS {
 		names = append(names, "fps") // it misread some files' rates
 		if r.options.Window == 0 {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/bgsplit/bgsplit/internal/model/align"
 	"github.com/bgsplit/bgsplit/internal/model/background"
+	"github.com/bgsplit/bgsplit/internal/model/mask"
 	"github.com/bgsplit/bgsplit/internal/model/picture"
 )
 
@@ -93,7 +94,7 @@ func (s *Subtractor) readOpening(ctx context.Context, span int, frameAt func(int
 		if kept = append(kept, nil); s.grid.Factor > 1 && len(batch)%(background.Columns/keptFrames+1) == 0 {
 			kept[len(batch)] = s.grid.Packed(s.grid.Pack(frame.pixels))
 		}
-		if a.pose != align.Rest { // the guess would take the warp's smeared edge for scenery
+		if a.pose != align.Rest { // the first background would take the warp's smeared edge for scenery
 			a.view.Frame.CopyMarked(batch[len(batch)-1].view.Frame, a.outside)
 		}
 		s.sparePictures.put(&a.unaligned)
@@ -117,7 +118,7 @@ func firstScene(batch []*analysis) int {
 	return len(batch)
 }
 
-// start makes a scene from frames that are spread over time: a guess, then
+// start makes a scene from frames that are spread over time: a first background, then
 // rounds of classifying the frames by the model and fitting it to what they show.
 func (s *Subtractor) start(ctx context.Context, batch []*analysis, full []picture.Raster) error {
 	var pictures []*picture.Picture
@@ -125,7 +126,8 @@ func (s *Subtractor) start(ctx context.Context, batch []*analysis, full []pictur
 		pictures = append(pictures, a.view.Frame)
 	}
 	scene := s.newScene(background.Initialise(pictures, s.options.model()))
-	// The guess knows too little of leaves and water, and takes some for objects.
+	scene.removeRestingObjects(pictures)
+	// The first background knows too little of leaves and water, and takes some for objects.
 	for range 2 {
 		if err := scene.refine(ctx, batch); err != nil {
 			return err
@@ -144,6 +146,15 @@ func (s *Subtractor) start(ctx context.Context, batch []*analysis, full []pictur
 	scene.latestTime, scene.cuts = batch[0].time, cutWatch{cover: 1, lastSeen: batch[0].time}
 	s.scene = scene
 	return nil
+}
+
+func (s *scene) removeRestingObjects(pictures []*picture.Picture) {
+	first, rival := s.newPicture(), s.newPicture()
+	defer s.sparePictures.put(&first)
+	defer s.sparePictures.put(&rival)
+	s.model.Fitted().Render(first)
+	mask.FindRestingObjects(s.due, rival, first, pictures)
+	s.model.Amend(rival, s.due)
 }
 
 // refine fills the window with frames, less their objects, and splits it.

@@ -97,11 +97,17 @@ func TestNoGhostWhereSomethingLeft(t *testing.T) {
 }
 
 // backgroundError is the root mean square distance from the empty, noiseless scene.
-func backgroundError(t *testing.T, scene samples.Scene, options Options, frame int) (rms float64) {
+func backgroundError(t *testing.T, scene samples.Scene, relight func(frame int, pix []byte), options Options, frame int) (rms float64) {
 	t.Helper()
 	f := shoot(scene)
 	scene.Objects, scene.Camera.Noise, scene.Camera.ColourNoise = nil, 0, 0
 	want, _ := samples.NewRenderer(scene).Frame(frame)
+	if relight != nil {
+		relight(frame, want)
+		for i := range f.frames {
+			relight(i, f.pix(i))
+		}
+	}
 	got := make([]byte, len(want))
 	f.play(t, f.primed(t, options), 0, frame+1, func(i int, r *Result) {
 		if i == frame {
@@ -122,15 +128,51 @@ func TestBackgroundIsTheEmptyScene(t *testing.T) {
 		most    float64
 	}{
 		{"plain", Options{}, 0, 1.5},
-		// AltProj keeps to rank 1, and so follows only the even part of the change.
-		{"switch", Options{}, 200, 6},
-		{"switch", Options{Solver: decompose.Options{Method: "pcp"}}, 200, 2},
+		{"switch", Options{}, 200, 2},
 		{"crowd", Options{}, 0, 8},
 		// Stretching the reduced background would be out by 9.
 		{"plain", Options{Scale: 0.25}, 0, 4},
 	} {
-		if rms := backgroundError(t, named(t, test.name), test.options, test.frame); rms > test.most {
+		if rms := backgroundError(t, named(t, test.name), nil, test.options, test.frame); rms > test.most {
 			t.Errorf("%s at scale %v: the background is out by %.2f levels", test.name, test.options.Scale, rms)
+		}
+	}
+}
+
+// A solver that gave only the mean light would fail this.
+func TestALampOnPartOfTheViewIsInTheBackground(t *testing.T) {
+	for seed := range uint64(4) {
+		scene := traffic(seed, 200)
+		lamp := func(frame int, pix []byte) {
+			for at, level := range pix {
+				if frame/25%2 == 1 && at/3%scene.Width < 70 {
+					pix[at] = level / 2
+				}
+			}
+		}
+		found := backgroundError(t, scene, lamp, Options{}, 185)
+		fixed := backgroundError(t, scene, lamp, Options{Solver: decompose.Options{Rank: 1}}, 185)
+		if found > 3 || fixed < 3*found {
+			t.Errorf("scene %d: the background is out by %.1f levels, and at rank 1 by %.1f", seed, found, fixed)
+		}
+	}
+}
+
+func TestNoGhostBesideSomethingThatMovedAlong(t *testing.T) {
+	for seed := range uint64(6) {
+		// A box stands for over half of the opening, and then just beside that place.
+		f := shoot(samples.Scene{Width: 160, Height: 120, Frames: 128, Seed: seed, Camera: samples.Camera{Noise: 2, Softness: 0.5}})
+		for i := range f.frames {
+			left := 40 + i/70*40
+			for y := 45; y < 75; y++ {
+				for x := left; x < left+46; x++ {
+					copy(f.pix(i)[3*(y*160+x):], []byte{200, 40, 220})
+					f.truths[i][y*160+x] = samples.Foreground
+				}
+			}
+		}
+		if score := f.count(f.masks(t, Options{}), 0, len(f.frames)).FMeasure(); score < 0.85 {
+			t.Errorf("scene %d: F-measure is %.3f", seed, score)
 		}
 	}
 }
@@ -144,7 +186,7 @@ func TestEveryMethodFollowsTheLight(t *testing.T) {
 		if score := f.count(f.masks(t, options), 0, scene.Frames).FMeasure(); score < 0.92 {
 			t.Errorf("%s: F-measure is %.3f", method, score)
 		}
-		if rms := backgroundError(t, scene, options, 35); rms > 3 {
+		if rms := backgroundError(t, scene, nil, options, 35); rms > 3 {
 			t.Errorf("%s: the background is out by %.2f levels", method, rms)
 		}
 	}

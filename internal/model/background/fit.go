@@ -18,14 +18,16 @@ const (
 	// ridge holds back the components after the first, in sightings' worth, so
 	// that a pixel seen only a few times keeps its plain colour.
 	ridge = 0.1
-	// faintest is the smallest component worth keeping, in levels a pixel.
-	faintest = 0.25
+	// faintest is the smallest component worth keeping, in levels a pixel. Less is
+	// mostly noise, and each one makes every frame's background dearer to draw.
+	faintest = 0.5
 )
 
-// VideoSolver fills in the solver settings that suit noisy 8-bit frames.
+// VideoSolver fills in the solver settings that suit noisy 8-bit frames. A
+// penalty finds a lamp that is on in only a few columns, which AltProj takes for outliers.
 func VideoSolver(o decompose.Options) decompose.Options {
 	if o.Penalty == "" && o.CustomPenalty == nil && o.CustomSolver == nil && o.Lambda == 0 {
-		o.Method = cmp.Or(o.Method, "altproj")
+		o.Method = cmp.Or(o.Method, "nonconvex")
 	}
 	if o.Rank == 0 {
 		o.MaxRank = cmp.Or(o.MaxRank, 4)
@@ -61,7 +63,7 @@ func (m *Model) timeFactors(ctx context.Context) ([][]float32, error) {
 	n, pixels := len(m.window.Columns), m.spread(sampledPixels, m.options.Solver.Seed)
 	solver := m.options.Solver
 	solver.Rank = min(solver.Rank, n)
-	result, err := decompose.Solve(ctx, decompose.Columns32(m.window.Matrix(pixels, picture.Zero)), solver)
+	result, err := decompose.Solve(ctx, m.observed(pixels), solver)
 	if err != nil {
 		return nil, err
 	}
@@ -80,6 +82,30 @@ func (m *Model) timeFactors(ctx context.Context) ([][]float32, error) {
 		times = append(times, slices.Repeat([]float32{1}, n))
 	}
 	return times, nil
+}
+
+// observed is some pixels' rows of the window, with NaN where they were hidden.
+// A column that is mostly hidden says too little of its light, so it keeps the
+// background that was painted in.
+func (m *Model) observed(pixels []int) decompose.Columns32 {
+	matrix := m.window.Matrix(pixels, picture.Zero)
+	for j, column := range m.window.Columns {
+		var hidden []int
+		for row, pixel := range pixels {
+			if column.Weights[pixel] <= hiddenWeight {
+				hidden = append(hidden, row)
+			}
+		}
+		if 4*len(hidden) > 3*len(pixels) {
+			continue
+		}
+		for _, row := range hidden {
+			for c := range column.Values {
+				matrix[j][c*len(pixels)+row] = float32(math.NaN())
+			}
+		}
+	}
+	return matrix
 }
 
 // spread picks a pixel at random from each of count equal parts of the picture.

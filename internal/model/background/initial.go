@@ -149,3 +149,10 @@ func (m *Model) average(b block, pictures []*picture.Picture) {
 		}
 	}
 }
+
+// Amend takes the marked pixels of a first background from another picture.
+func (m *Model) Amend(source *picture.Picture, marks []uint8) {
+	first := picture.Picture{Width: m.width, Height: m.height, Planes: [3][]float32{m.factors[0][0], m.factors[1][0], m.factors[2][0]}}
+	first.CopyMarked(source, marks)
+	m.adopt(m.fitted)
+}

@@ -140,7 +140,7 @@ func (m *Model) Replace(index int, frame *picture.Picture, marks []uint8) {
 		}
 		for _, other := range m.window.Columns {
 			clear(other.Weights[from:to])
-			// The solver sees no weights, and must not find the change in L.
+			// Where the solver is shown hidden entries, it must not find the change in L.
 			for c, values := range other.Values {
 				copy(values[from:to], column.Values[c][from:])
 			}

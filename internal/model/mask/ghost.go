@@ -68,15 +68,17 @@ func (v *View) ghostScore(b blob) (mean float32, places int) {
 	return mean / float32(max(places, 1)), places
 }
 
+// beyondChance tells whether a ghost score shows a ghost. About one real object
+// in a thousand leans that way at all, so it takes only a little more than chance.
+func beyondChance(score float32, places int) bool { return score > 0.02+0.3/vec.Sqrt(float32(places)) }
+
 // isGhost tells whether a still blob is scenery that something used to hide.
-// About one real object in a thousand leans that way at all, so it takes only a
-// little more than chance. A background that rests on few frames gets no
-// benefit of the doubt.
+// A background that rests on few frames gets no benefit of the doubt.
 func (v *View) isGhost(b blob, noise background.Noise) bool {
 	score, places := v.ghostScore(b)
 	middle := b[len(b)/2]
 	unproven := noise.Evidence[middle.y*v.Frame.Width+(middle.from+middle.to)/2] < 5
-	return score > 0.02+0.3/vec.Sqrt(float32(places)) || unproven && places > 0 && score > -0.04
+	return beyondChance(score, places) || unproven && places > 0 && score > -0.04
 }
 
 // FindJoinedGhosts looks for ghosts that touch moving objects, as the still

@@ -97,3 +97,13 @@ func sumAndPeakGo(scores []float32) (sum, peak float64) {
 	}
 	return sum, peak
 }
+
+// countStraysGo adds 1 for each pixel that is further than limit from the background.
+//
+//vec:kernel
+func countStraysGo(counts, y, cb, cr, backY, backCb, backCr []float32, limit float32) {
+	for i := range counts {
+		apart := vec.Abs(y[i]-backY[i]) + vec.Abs(cb[i]-backCb[i]) + vec.Abs(cr[i]-backCr[i])
+		counts[i] += vec.If(apart > limit, float32(1), 0)
+	}
+}

@@ -90,6 +90,18 @@ func sumAndPeak(scores []float32) (sum, peak float64) {
 	}
 }
 
+// countStrays is countStraysGo on the chosen path.
+func countStrays(counts, y, cb, cr, backY, backCb, backCr []float32, limit float32) {
+	switch {
+	case len(counts) <= 0 || vec.Path() == vec.Go:
+		countStraysGo(counts, y, cb, cr, backY, backCb, backCr, limit)
+	case vec.Path() == vec.AVX2:
+		countStraysAVX2Float32(len(counts), vec.Address(counts, len(counts)), vec.Address(y, len(counts)), vec.Address(cb, len(counts)), vec.Address(cr, len(counts)), vec.Address(backY, len(counts)), vec.Address(backCb, len(counts)), vec.Address(backCr, len(counts)), float32(limit))
+	default:
+		countStraysAVX512Float32(len(counts), vec.Address(counts, len(counts)), vec.Address(y, len(counts)), vec.Address(cb, len(counts)), vec.Address(cr, len(counts)), vec.Address(backY, len(counts)), vec.Address(backCb, len(counts)), vec.Address(backCr, len(counts)), float32(limit))
+	}
+}
+
 //go:noescape
 func lumaFeaturesAVX2Float32(n int, byUsualArg *byte, byWideArg *byte, relativeArg *byte, levelArg *byte, noiseArg *byte, yArg *byte, backYArg *byte, usualArg *byte, wideArg *byte, lumaFloorArg float32)
 
@@ -131,3 +143,9 @@ func sumAndPeakAVX2Float32(n int, scoresArg *byte) (sumArg float64, peakArg floa
 
 //go:noescape
 func sumAndPeakAVX512Float32(n int, scoresArg *byte) (sumArg float64, peakArg float64)
+
+//go:noescape
+func countStraysAVX2Float32(n int, countsArg *byte, yArg *byte, cbArg *byte, crArg *byte, backYArg *byte, backCbArg *byte, backCrArg *byte, limitArg float32)
+
+//go:noescape
+func countStraysAVX512Float32(n int, countsArg *byte, yArg *byte, cbArg *byte, crArg *byte, backYArg *byte, backCbArg *byte, backCrArg *byte, limitArg float32)

@@ -1874,3 +1874,173 @@ done3:
 	VMOVSD        X4, peakArg+24(FP)
 	VZEROUPPER
 	RET
+
+// func countStraysAVX2Float32(n int, countsArg *byte, yArg *byte, cbArg *byte, crArg *byte, backYArg *byte, backCbArg *byte, backCrArg *byte, limitArg float32)
+// Requires: AVX
+TEXT ·countStraysAVX2Float32(SB), $0-68
+	MOVQ         countsArg+8(FP), SI
+	MOVQ         yArg+16(FP), DI
+	MOVQ         cbArg+24(FP), R8
+	MOVQ         crArg+32(FP), R9
+	MOVQ         backYArg+40(FP), R10
+	MOVQ         backCbArg+48(FP), R11
+	MOVQ         backCrArg+56(FP), R12
+	VBROADCASTSS table1<>+0(SB), Y3
+	VBROADCASTSS limitArg+64(FP), Y4
+	VBROADCASTSS table5<>+0(SB), Y5
+	VBROADCASTSS table14<>+0(SB), Y6
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000008, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS   (DI)(AX*4), Y7
+	VMOVUPS   (R10)(AX*4), Y8
+	VSUBPS    Y8, Y7, Y7
+	VANDNPS   Y7, Y3, Y7
+	VMOVUPS   (R8)(AX*4), Y8
+	VMOVUPS   (R11)(AX*4), Y9
+	VSUBPS    Y9, Y8, Y8
+	VANDNPS   Y8, Y3, Y8
+	VADDPS    Y8, Y7, Y7
+	VMOVUPS   (R9)(AX*4), Y8
+	VMOVUPS   (R12)(AX*4), Y9
+	VSUBPS    Y9, Y8, Y8
+	VANDNPS   Y8, Y3, Y8
+	VADDPS    Y8, Y7, Y7
+	VMOVUPS   (SI)(AX*4), Y8
+	VCMPPS    $0x1e, Y4, Y7, Y0
+	VBLENDVPS Y0, Y5, Y6, Y7
+	VADDPS    Y7, Y8, Y7
+	VMOVUPS   Y7, (SI)(AX*4)
+	ADDQ      $0x00000008, AX
+	CMPQ      AX, BX
+	JLE       sweep2
+
+swept1:
+	MOVQ       AX, BX
+	SUBQ       n+0(FP), BX
+	JZ         done3
+	LEAQ       table8<>+256(SB), CX
+	VMOVUPS    (CX)(BX*4), Y7
+	VMASKMOVPS (DI)(AX*4), Y7, Y7
+	VMOVUPS    (CX)(BX*4), Y8
+	VMASKMOVPS (R10)(AX*4), Y8, Y8
+	VSUBPS     Y8, Y7, Y7
+	VANDNPS    Y7, Y3, Y7
+	VMOVUPS    (CX)(BX*4), Y8
+	VMASKMOVPS (R8)(AX*4), Y8, Y8
+	VMOVUPS    (CX)(BX*4), Y9
+	VMASKMOVPS (R11)(AX*4), Y9, Y9
+	VSUBPS     Y9, Y8, Y8
+	VANDNPS    Y8, Y3, Y8
+	VADDPS     Y8, Y7, Y7
+	VMOVUPS    (CX)(BX*4), Y8
+	VMASKMOVPS (R9)(AX*4), Y8, Y8
+	VMOVUPS    (CX)(BX*4), Y9
+	VMASKMOVPS (R12)(AX*4), Y9, Y9
+	VSUBPS     Y9, Y8, Y8
+	VANDNPS    Y8, Y3, Y8
+	VADDPS     Y8, Y7, Y7
+	VMOVUPS    (CX)(BX*4), Y8
+	VMASKMOVPS (SI)(AX*4), Y8, Y8
+	VCMPPS     $0x1e, Y4, Y7, Y0
+	VBLENDVPS  Y0, Y5, Y6, Y7
+	VADDPS     Y7, Y8, Y7
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y7, Y0, (SI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func countStraysAVX512Float32(n int, countsArg *byte, yArg *byte, cbArg *byte, crArg *byte, backYArg *byte, backCbArg *byte, backCrArg *byte, limitArg float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·countStraysAVX512Float32(SB), $0-68
+	MOVQ         countsArg+8(FP), SI
+	MOVQ         yArg+16(FP), DI
+	MOVQ         cbArg+24(FP), R8
+	MOVQ         crArg+32(FP), R9
+	MOVQ         backYArg+40(FP), R10
+	MOVQ         backCbArg+48(FP), R11
+	MOVQ         backCrArg+56(FP), R12
+	VBROADCASTSS table1<>+0(SB), Z3
+	VBROADCASTSS limitArg+64(FP), Z4
+	VBROADCASTSS table5<>+0(SB), Z5
+	VBROADCASTSS table14<>+0(SB), Z6
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000010, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS   (DI)(AX*4), Z7
+	VMOVUPS   (R10)(AX*4), Z8
+	VSUBPS    Z8, Z7, Z7
+	VANDNPS   Z7, Z3, Z7
+	VMOVUPS   (R8)(AX*4), Z8
+	VMOVUPS   (R11)(AX*4), Z9
+	VSUBPS    Z9, Z8, Z8
+	VANDNPS   Z8, Z3, Z8
+	VADDPS    Z8, Z7, Z7
+	VMOVUPS   (R9)(AX*4), Z8
+	VMOVUPS   (R12)(AX*4), Z9
+	VSUBPS    Z9, Z8, Z8
+	VANDNPS   Z8, Z3, Z8
+	VADDPS    Z8, Z7, Z7
+	VMOVUPS   (SI)(AX*4), Z8
+	VCMPPS    $0x1e, Z4, Z7, K1
+	VBLENDMPS Z5, Z6, K1, Z7
+	VADDPS    Z7, Z8, Z7
+	VMOVUPS   Z7, (SI)(AX*4)
+	ADDQ      $0x00000010, AX
+	CMPQ      AX, BX
+	JLE       sweep2
+
+swept1:
+	MOVQ      AX, BX
+	SUBQ      n+0(FP), BX
+	JZ        done3
+	LEAQ      table8<>+256(SB), CX
+	VMOVUPS   (CX)(BX*4), Z7
+	VPMOVD2M  Z7, K1
+	VMOVUPS.Z (DI)(AX*4), K1, Z7
+	VMOVUPS   (CX)(BX*4), Z8
+	VPMOVD2M  Z8, K1
+	VMOVUPS.Z (R10)(AX*4), K1, Z8
+	VSUBPS    Z8, Z7, Z7
+	VANDNPS   Z7, Z3, Z7
+	VMOVUPS   (CX)(BX*4), Z8
+	VPMOVD2M  Z8, K1
+	VMOVUPS.Z (R8)(AX*4), K1, Z8
+	VMOVUPS   (CX)(BX*4), Z9
+	VPMOVD2M  Z9, K1
+	VMOVUPS.Z (R11)(AX*4), K1, Z9
+	VSUBPS    Z9, Z8, Z8
+	VANDNPS   Z8, Z3, Z8
+	VADDPS    Z8, Z7, Z7
+	VMOVUPS   (CX)(BX*4), Z8
+	VPMOVD2M  Z8, K1
+	VMOVUPS.Z (R9)(AX*4), K1, Z8
+	VMOVUPS   (CX)(BX*4), Z9
+	VPMOVD2M  Z9, K1
+	VMOVUPS.Z (R12)(AX*4), K1, Z9
+	VSUBPS    Z9, Z8, Z8
+	VANDNPS   Z8, Z3, Z8
+	VADDPS    Z8, Z7, Z7
+	VMOVUPS   (CX)(BX*4), Z8
+	VPMOVD2M  Z8, K1
+	VMOVUPS.Z (SI)(AX*4), K1, Z8
+	VCMPPS    $0x1e, Z4, Z7, K1
+	VBLENDMPS Z5, Z6, K1, Z7
+	VADDPS    Z7, Z8, Z7
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z7, K1, (SI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET

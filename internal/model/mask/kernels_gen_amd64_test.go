@@ -78,3 +78,13 @@ func TestKernelSumAndPeak(t *testing.T) {
 		Lengths: func(n int) []int { return []int{n} },
 	})
 }
+
+func TestKernelCountStrays(t *testing.T) {
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    countStrays,
+		Twin:    countStraysGo,
+		NaN:     true,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{n, n, n, n, n, n, n, n} },
+	})
+}

@@ -38,3 +38,8 @@ func markStationary(marks []uint8, y, cb, cr, earlierY, earlierCb, earlierCr, ba
 func sumAndPeak(scores []float32) (sum, peak float64) {
 	return sumAndPeakGo(scores)
 }
+
+// countStrays is countStraysGo on the chosen path.
+func countStrays(counts, y, cb, cr, backY, backCb, backCr []float32, limit float32) {
+	countStraysGo(counts, y, cb, cr, backY, backCb, backCr, limit)
+}
