@@ -17,6 +17,7 @@ type Result struct {
 	owner        *Subtractor
 	origin       image.Point
 	startsWindow bool
+	change       Change
 	runs         []int32 // the start and the end of each
 	objects      []Object
 	logOdds      logOdds

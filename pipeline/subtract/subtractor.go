@@ -249,6 +249,9 @@ func (s *Subtractor) applyBatch(ctx context.Context, frames []frame, deliver fun
 	for i, a := range batch {
 		results[i], a.result.startsWindow = a.result, i == cut || a.index%s.options.Window == 0
 	}
+	if restarted && batch[cut].index > 0 {
+		results[cut].change = Cut
+	}
 	deliver(results)
 	if restarted {
 		return nil
