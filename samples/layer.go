@@ -5,21 +5,30 @@ import (
 	"math/rand/v2"
 )
 
-// A colour is blue, green, red and opacity. In a layer the first three are
-// already multiplied by the last.
-type colour [4]float32
+// A colour in a layer has its blue, green and red already multiplied by its opacity.
+type colour struct{ blue, green, red, opacity float32 }
 
-func (c colour) times(f float32) colour { return colour{c[0] * f, c[1] * f, c[2] * f, c[3] * f} }
+// neutral is a grey with no opacity.
+func neutral(level float32) colour { return colour{level, level, level, 0} }
+
+func (c colour) times(f float32) colour {
+	return colour{c.blue * f, c.green * f, c.red * f, c.opacity * f}
+}
 
 func (c colour) plus(d colour) colour {
-	return colour{c[0] + d[0], c[1] + d[1], c[2] + d[2], c[3] + d[3]}
+	return colour{c.blue + d.blue, c.green + d.green, c.red + d.red, c.opacity + d.opacity}
 }
 
 func (c colour) toward(d colour, f float32) colour {
-	return colour{c[0] + (d[0]-c[0])*f, c[1] + (d[1]-c[1])*f, c[2] + (d[2]-c[2])*f, c[3] + (d[3]-c[3])*f}
+	return colour{c.blue + (d.blue-c.blue)*f, c.green + (d.green-c.green)*f, c.red + (d.red-c.red)*f, c.opacity + (d.opacity-c.opacity)*f}
 }
 
-func (c colour) luma() float32 { return 0.114*c[0] + 0.587*c[1] + 0.299*c[2] }
+// filtered multiplies each of blue, green and red by its own share.
+func (c colour) filtered(blue, green, red float32) colour {
+	return colour{c.blue * blue, c.green * green, c.red * red, c.opacity}
+}
+
+func (c colour) luma() float32 { return 0.114*c.blue + 0.587*c.green + 0.299*c.red }
 
 type layer struct {
 	width, height int
@@ -31,16 +40,22 @@ func newLayer(width, height int) *layer {
 }
 
 // at interpolates the layer, continuing its edges outwards.
-func (l *layer) at(x, y float64) (c colour) {
-	x, y = min(max(x, 0), float64(l.width)-1.001), min(max(y, 0), float64(l.height)-1.001)
+func (l *layer) at(x, y float64) colour {
+	x, y = clamp(x, float64(l.width)-1.001), clamp(y, float64(l.height)-1.001)
 	column, row := int(x), int(y)
 	fx, fy := float32(x-float64(column)), float32(y-float64(row))
 	upper, lower := l.pix[row*l.width+column:][:2], l.pix[(row+1)*l.width+column:][:2]
-	for i := range c {
-		top := upper[0][i] + (upper[1][i]-upper[0][i])*fx
-		c[i] = top + (lower[0][i]+(lower[1][i]-lower[0][i])*fx-top)*fy
+	return upper[0].toward(upper[1], fx).toward(lower[0].toward(lower[1], fx), fy)
+}
+
+// clamp holds a value between 0 and most. It is quicker than min and max, which look for NaN.
+func clamp[T float32 | float64](x, most T) T {
+	if x < 0 {
+		return 0
+	} else if x > most {
+		return most
 	}
-	return c
+	return x
 }
 
 // blur spreads each pixel over its neighbours, by a variance in each direction.
@@ -58,11 +73,8 @@ func (l *layer) diffuse(step, length, lineStep, lines int, share float32) {
 		at := line * lineStep
 		before := l.pix[at]
 		for range length - 1 {
-			here, next := &l.pix[at], &l.pix[at+step]
-			for i, value := range here {
-				here[i] += share * (before[i] + next[i] - 2*value)
-				before[i] = value
-			}
+			here := l.pix[at]
+			l.pix[at], before = here.plus(before.plus(l.pix[at+step]).plus(here.times(-2)).times(share)), here
 			at += step
 		}
 	}

@@ -21,11 +21,8 @@ func (d dice) tint(saturation float64) colour {
 		level = d.between(5, 50)
 	}
 	spread := saturation * d.scale(0.04, 0.7)
-	c := colour{3: 1}
-	for i := range 3 {
-		c[i] = float32(min(max(level*(1+spread*d.NormFloat64()), 0), 270))
-	}
-	return c
+	channel := func() float32 { return float32(clamp(level*(1+spread*d.NormFloat64()), 270)) }
+	return colour{channel(), channel(), channel(), 1}
 }
 
 func (d dice) material(base colour, saturation float64) material {
@@ -53,7 +50,7 @@ func (m *material) at(x, y float64) colour {
 		c = c.toward(m.other, min(max((pattern-m.patternThreshold)*3+0.5, 0), 1))
 	}
 	c = c.times(max(1+m.shading*noise(x/m.broad+m.shift, y/m.broad)+m.grain*noise(x/m.fine, y/m.fine+m.shift), 0))
-	c[3] = 1
+	c.opacity = 1
 	return c
 }
 
@@ -129,4 +126,30 @@ func (d dice) foliage(l *layer, cover func(x, y float64) float32, saturation flo
 			l.paint(p, material{base: leaf.times(float32(d.scale(0.3, 1.6))), broad: 1, fine: 1})
 		}
 	}
+}
+
+// roughen gives parts of a layer detail at every scale.
+func (d dice) roughen(l *layer, contrast float64) {
+	size, stretch, cover, shift := d.scale(0.9, 2.5), d.scale(0.6, 2.5), float32(d.between(0, 3)), d.between(0, 256)
+	for at := range l.pix {
+		x, y := float64(at%l.width)/size/stretch+shift, float64(at/l.width)/size
+		if amount := ramp(cover + 3*noise(x/60, y/40)); amount > 0 {
+			detail := noise(x, y) + 0.8*noise(x/2.7, y/2.7+50) + 0.7*noise(x/8, y/8+99)
+			l.pix[at] = l.pix[at].times(max(1+float32(contrast)*amount*detail, 0.1))
+			l.pix[at].opacity = 1
+		}
+	}
+}
+
+// posts paints poles, trunks and bushes on a clear layer.
+func (d dice) posts(width, height, count int, saturation float64) *layer {
+	l := newLayer(width, height)
+	for range count {
+		p := patch{d.between(0, float64(width)), d.between(0, float64(height)), d.scale(1, 14), d.scale(30, 200), d.NormFloat64() * 0.1, 0, 0}
+		if d.chance(0.3) {
+			p.y, p.halfWidth, p.halfHeight, p.round, p.wave = d.maybe(0.7, float64(height)), d.scale(15, 70), d.scale(15, 40), 1, d.between(0, 0.3)
+		}
+		l.paint(p, d.material(d.tint(saturation), saturation))
+	}
+	return l
 }

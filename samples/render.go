@@ -24,6 +24,8 @@ type Renderer struct {
 	// lake says that the water is one sheet, and not fountains and puddles.
 	lake    bool
 	scenery [2]*layer
+	posts   *layer // nil if there are none
+	surf    surf
 	sprites map[int]sprite
 }
 
@@ -37,7 +39,10 @@ func NewRenderer(scene Scene) *Renderer {
 		lake:    d.chance(0.7),
 		sprites: map[int]sprite{},
 	}
-	r.scenery[0] = r.paintScenery(sceneryDice)
+	r.surf, r.scenery[0] = d.surf(), r.paintScenery(sceneryDice)
+	if scene.Posts > 0 {
+		r.posts = d.posts(r.scenery[0].width, r.scenery[0].height, scene.Posts*r.scenery[0].width/scene.Width, r.saturation)
+	}
 	if scene.CutAt > 0 {
 		r.scenery[1] = r.paintScenery(otherSceneryDice)
 	}
@@ -48,16 +53,22 @@ func NewRenderer(scene Scene) *Renderer {
 func (r *Renderer) paintScenery(stream int) *layer {
 	d := newDice(r.Seed, stream)
 	widest := max(math.Pow(1+r.Camera.Zoom, -float64(r.Frames)), 1)
-	margin := 2 * int(math.Ceil(4*r.Camera.Jitter))
-	sweep := 2 * int(math.Abs(r.Camera.Pan)*float64(r.Frames))
-	l := d.scenery(int(float64(r.Width)*widest)+margin+sweep, int(float64(r.Height)*widest)+margin, r.saturation)
+	margin := 2 * int(math.Ceil(4*r.Camera.Jitter+2*r.Camera.Wobble))
+	sweep := func(speed float64) int { return 2 * int(math.Abs(speed)*(1+r.Camera.Parallax)*float64(r.Frames)) }
+	l := d.scenery(int(float64(r.Width)*widest)+margin+sweep(r.Camera.Pan), int(float64(r.Height)*widest)+margin+sweep(r.Camera.Tilt), r.saturation)
 	left, top := float64(l.width-r.Width)/2, float64(l.height-r.Height)/2
+	if r.Rough > 0 {
+		d.roughen(l, r.Rough)
+	}
 	if r.Weather.Sway > 0 {
 		d.foliage(l, func(x, y float64) float32 { return r.leafiness(x-left, y-top) }, r.saturation)
 	}
 	if r.Weather.Ripple > 0 && r.lake {
 		w, h := float64(l.width), float64(l.height)
 		water := d.material(d.tint(r.saturation).toward(colour{150, 140, 120, 1}, 0.5), r.saturation)
+		if r.Weather.Surf+r.Weather.Glints > 0 {
+			water.patternX = 0 // open sea has no pattern of its own
+		}
 		l.paint(patch{x: w / 2, y: top + r.waterline + h, halfWidth: w, halfHeight: h}, water)
 	}
 	return l
@@ -85,11 +96,18 @@ func (r *Renderer) Frame(frame int) (pix, truth []byte) {
 	v.x = v.centreX + r.Camera.Pan*float64(frame) + shake*d.NormFloat64()
 	v.y = v.centreY + shake*d.NormFloat64()
 	v.scale, v.turn = math.Pow(1+r.Camera.Zoom, -float64(frame)), shake*d.NormFloat64()/400
+	hand := func(axis float64) float64 {
+		return r.Camera.Wobble * float64(noise(float64(frame)/r.swaySize/2, r.shift+axis))
+	}
+	v.x, v.y, v.turn = v.x+hand(0), v.y+hand(7)+r.Camera.Tilt*float64(frame), v.turn+hand(14)/800
 
 	s := stage{r.drawScenery(frame, v), make([]byte, r.Width*r.Height), v}
+	s.blur(min(r.Camera.Pan*r.Camera.Pan/100, 2), 0)
 	r.drawObjects(s, frame)
-	r.drawRain(s.layer, d)
+	r.drawPosts(s)
 	r.illuminate(s.layer, frame)
+	r.drawRain(s.layer, d)
+	r.drawWeb(s.layer, frame)
 	soft, smear := r.Camera.Softness/2, min(shake, 1.5)
 	s.blur(soft+smear*d.ExpFloat64()*0.7, soft+smear*d.ExpFloat64()*0.7)
 	return r.record(s.layer, frame, d), s.truth
@@ -113,9 +131,11 @@ func (r *Renderer) drawScenery(frame int, v view) *layer {
 					x, y = x+reach*float64(noise(u+t/5, w)), y+0.6*reach*float64(noise(u+50, w+t/6))
 				}
 			}
+			// The ground is nearer towards the bottom of the picture.
+			x += (v.x - v.centreX) * r.Camera.Parallax * max(y-r.waterline, 0) / float64(r.Height)
 			c := scenery.at(x+left, y+top)
 			if r.Weather.Ripple > 0 && y > r.waterline && (r.lake || r.leafiness(y, x) > 0.5) {
-				c = c.times(r.wave(x, y, t))
+				c = r.water(c, x, y, t)
 			}
 			l.pix[row*r.Width+column] = c
 		}
@@ -123,44 +143,14 @@ func (r *Renderer) drawScenery(frame int, v view) *layer {
 	return l
 }
 
-// wave is the water's relative brightness: two trains of ripples on a swell.
-func (r *Renderer) wave(x, y, t float64) float32 {
-	u, w := x/(5*r.waveSize), y/r.waveSize
-	height := noise(u+t/9, w+t/4) + noise(u/2-t/7+90, w/2+t/5) + 0.4*noise(u/6+t/15, w/6+40)
-	if r.shift > 128 {
-		height = -0.6 * height * max(height, 0.5) // dark troughs
-	}
-	return max(1+float32(r.Weather.Ripple)*height, 0.1)
-}
-
-// drawRain draws streaks, which in some scenes are as short and wide as snow.
-func (r *Renderer) drawRain(l *layer, d dice) {
-	length := 0.7 + float64(int(r.shift)%8)
-	for range int(r.Weather.Rain * float64(len(l.pix)) / 10000) {
-		size := d.scale(0.6, 1.6)
-		drop := patch{d.between(0, float64(l.width)), d.between(0, float64(l.height)), size * max(1/length, 0.4), size * length, r.shift/400 - 0.3, 1, 0}
-		behind := l.at(drop.x, drop.y)
-		l.paint(drop, material{base: behind.toward(colour{230, 230, 230, 1}, float32(d.scale(0.05, 0.6))), broad: 1, fine: 1})
-	}
-}
-
-func (r *Renderer) illuminate(l *layer, frame int) {
-	change := r.Light.Drift * float64(frame) / float64(r.Frames)
-	if frame >= r.Light.StepAt {
-		change += r.Light.Step
-	}
-	if change == 0 && r.Light.Clouds == 0 {
+// drawPosts draws what is nearest, which hides objects too.
+func (r *Renderer) drawPosts(s stage) {
+	if r.posts == nil {
 		return
 	}
-	for row := range l.height {
-		for column := range l.width {
-			x, y := float64(column), float64(row)
-			gain := 1 + float32(change)*(1+float32(r.Light.Uneven)*noise(x/120+r.shift, y/120+9))
-			if r.Light.Clouds > 0 {
-				gain *= 1 - float32(r.Light.Clouds)*max(noise(x/60+float64(frame)/30, y/40+r.shift), -0.3)
-			}
-			pixel := &l.pix[row*l.width+column]
-			*pixel = pixel.times(max(gain, 0.1))
-		}
+	left, top := float64(r.posts.width-r.Width)/2+(s.x-s.centreX)*r.Camera.Parallax, float64(r.posts.height-r.Height)/2
+	for at := range s.pix {
+		x, y := s.toScene(at%s.width, at/s.width)
+		s.cover(at, r.posts.at(x+left, y+top), Background)
 	}
 }

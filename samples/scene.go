@@ -21,6 +21,10 @@ type Scene struct {
 	Light   Light
 	Weather Weather
 	Camera  Camera
+	// Rough is the contrast of grass, gravel and bark on the scenery.
+	Rough float64
+	// Posts is the number of poles and branches that stand before the objects.
+	Posts int
 	// CutAt is the frame from which other scenery is shown.
 	CutAt int
 }
@@ -33,9 +37,10 @@ const (
 	Person Shape = iota
 	Vehicle
 	Lump
+	Animal
 )
 
-// An Object moves in a straight line, and may rest on the way.
+// An Object moves along a line, and may rest on the way.
 type Object struct {
 	Shape         Shape
 	Width, Height int
@@ -43,6 +48,20 @@ type Object struct {
 	X, Y, DX, DY float64
 	// It rests from frame Stop until frame Go.
 	Stop, Go int
+	// From is the first frame that it is in.
+	From int
+	// Wander is how far it strays from its line.
+	Wander float64
+	// Growth is its relative change of size each frame, as it comes nearer.
+	Growth float64
+	// Gait is how far its limbs swing, as a share of its size.
+	Gait float64
+	// Plain, if above 0, is the level of all its parts.
+	Plain float64
+	// Faint is the share of its contrast with the scenery that is lost.
+	Faint float64
+	// Wake is the length of the foam that it leaves, in object widths.
+	Wake float64
 	// Camouflage is the share of its parts that are coloured like the scenery.
 	Camouflage float64
 	// Smear is the length of its motion blur.
@@ -87,6 +106,23 @@ type Light struct {
 	Haze float64
 	// GreyAt is the frame from which the camera shows no colour.
 	GreyAt int
+	// Beam is how much the camera's own lamp then favours the middle of the picture.
+	Beam float64
+	Lamp Lamp
+}
+
+// A Lamp lights part of the scene.
+type Lamp struct {
+	// Gain is the relative change of brightness in its patch, and Glare the levels that it adds.
+	Gain, Glare float64
+	// X and Y place the patch at frame 0, and DX moves it each frame.
+	X, Y, DX, Width, Height float64
+	// Edge is the width of the patch's edge, and Dapple how much leaves and eaves break it up.
+	Edge, Dapple float64
+	// Blue tints it.
+	Blue float64
+	// It comes on at frame At, over Fade frames.
+	At, Fade int
 }
 
 // Weather moves the background itself.
@@ -95,6 +131,12 @@ type Weather struct {
 	Sway float64
 	// Ripple is the contrast of the waves on water in the lower part.
 	Ripple float64
+	// Surf is the opacity of the foam on breakers that roll over that water.
+	Surf float64
+	// Glints is the brightness of the sun on it.
+	Glints float64
+	// Web is how far a bright thread before the lens sways.
+	Web float64
 	// Rain is the number of streaks in each 10,000 pixels.
 	Rain float64
 }
@@ -112,14 +154,22 @@ type Camera struct {
 	Softness float64
 	// Jitter is the typical size of the shake, which also blurs.
 	Jitter float64
-	// Pan moves the view sideways, and Zoom scales it, each frame.
-	Pan, Zoom float64
+	// Pan and Tilt move the view, and Zoom scales it, each frame.
+	Pan, Tilt, Zoom float64
+	// Wobble is how far a hand lets the view stray.
+	Wobble float64
+	// Parallax is how much faster the nearest scenery passes, when the camera itself travels.
+	Parallax float64
 	// Quality compresses each frame as a JPEG.
 	Quality int
 }
 
+// moved counts the frames so far in which the object has not rested.
+func (o Object) moved(frame int) float64 { return float64(frame - max(min(frame, o.Go)-o.Stop, 0)) }
+
 // position is the object's centre at a frame.
 func (o Object) position(frame int) (x, y float64) {
-	moved := float64(frame - max(min(frame, o.Go)-o.Stop, 0))
-	return o.X + o.DX*moved, o.Y + o.DY*moved
+	moved := o.moved(frame)
+	x, y = o.X+o.DX*moved, o.Y+o.DY*moved
+	return x + o.Wander*float64(noise(moved/14, o.X)), y + o.Wander*float64(noise(moved/14, o.Y+99))
 }

@@ -11,10 +11,10 @@ import (
 // record turns light into the bytes that a camera would store.
 func (r *Renderer) record(l *layer, frame int, d dice) []byte {
 	picture := image.NewRGBA(image.Rect(0, 0, l.width, l.height))
-	grey := r.Light.GreyAt > 0 && frame >= r.Light.GreyAt
+	grey := r.grey(frame)
 	worse := math.Exp(r.Camera.Unsteady * d.NormFloat64())
 	grain, blotch := float32(r.Camera.Noise*worse), float32(r.Camera.ColourNoise*worse)
-	fog := colour{1, 1, 1}.times(float32(max(r.shift-80, 0)))
+	fog := neutral(float32(max(r.shift-80, 0)))
 	blotchX, blotchY := d.between(0, 256), d.between(0, 256)
 	for row := range l.height {
 		start := d.IntN(len(lattice))
@@ -22,14 +22,14 @@ func (r *Renderer) record(l *layer, frame int, d dice) []byte {
 			c = c.toward(fog, float32(r.Light.Haze))
 			switch x, y := float64(column)/4+blotchX, float64(row)/3+blotchY; {
 			case grey:
-				c = colour{c.luma(), c.luma(), c.luma()}
+				c = neutral(c.luma())
 			case blotch > 0:
 				blue, red := 2*blotch*noise(x, y), 1.6*blotch*noise(x+128, y+99)
-				c = c.plus(colour{blue, -0.19*blue - 0.51*red, red})
+				c = c.plus(colour{blue, -0.19*blue - 0.51*red, red, 0})
 			}
 			speck := grain*lattice[(start+column)%len(lattice)] + float32(r.Camera.Flare) + 0.5
-			level := func(i int) uint8 { return uint8(min(max(c[i]+speck, 0), 255)) }
-			picture.SetRGBA(column, row, color.RGBA{level(2), level(1), level(0), 255})
+			level := func(light float32) uint8 { return uint8(clamp(light+speck, 255)) }
+			picture.SetRGBA(column, row, color.RGBA{level(c.red), level(c.green), level(c.blue), 255})
 		}
 	}
 	at := picture.RGBAAt

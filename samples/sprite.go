@@ -40,10 +40,18 @@ func (t tailor) shadeBelow(from, darkest float64) {
 		depth := min(max(((float64(row)-float64(t.height)/2)/t.halfHeight-from)*3, 0), 1)
 		light := float32(1 + depth*(darkest-1))
 		for at := row * t.width; at < (row+1)*t.width; at++ {
-			opacity := t.pix[at][3]
+			opacity := t.pix[at].opacity
 			t.pix[at] = t.pix[at].times(light)
-			t.pix[at][3] = opacity
+			t.pix[at].opacity = opacity
 		}
+	}
+}
+
+// fade takes every part a share of the way to one colour.
+func (t tailor) fade(to colour, share float32) {
+	to.opacity = 1
+	for at, c := range t.pix {
+		t.pix[at] = c.toward(to.times(c.opacity), share)
 	}
 }
 
@@ -88,7 +96,20 @@ func (t tailor) lump() {
 	}
 }
 
-func (d dice) sprite(o Object, scenery *layer, saturation float64) sprite {
+// animal has a body, a head and a tail, and is seen on its legs or from above.
+func (t tailor) animal() {
+	fur, facing, neck := t.cloth(), float64(2*t.IntN(2)-1), t.maybe(0.6, t.between(0.2, 0.7))
+	for range t.IntN(3) * 2 * int(math.Ceil(neck)) {
+		t.part(fur, t.between(-0.4, 0.4), 0.6, t.scale(0.02, 0.1), 0.4, t.NormFloat64()*0.2, 1)
+	}
+	t.part(fur, -0.8*facing, t.between(-0.2, 0.2), 0.35, t.scale(0.03, 0.15), t.NormFloat64()*0.3, 1)
+	t.part(fur, 0, 0, t.between(0.5, 0.7), t.between(0.35, 0.6), t.NormFloat64()*0.15, 1)
+	t.part(fur, 0.5*facing, -neck/2, 0.15, 0.2+neck/2, 0.3*facing, 1)
+	t.part(fur, 0.7*facing, -neck, 0.25, 0.22, 0, 1)
+}
+
+// sprite paints an object that is mostly seen against the colour behind.
+func (d dice) sprite(o Object, scenery *layer, behind colour, saturation float64) sprite {
 	margin := max(o.Width, o.Height)/4 + o.Smear + 2
 	t := tailor{dice: d, layer: newLayer(o.Width+2*margin, o.Height+2*margin)}
 	t.halfWidth, t.halfHeight = float64(o.Width)/2, float64(o.Height)/2
@@ -99,14 +120,17 @@ func (d dice) sprite(o Object, scenery *layer, saturation float64) sprite {
 	t.cloth = func() material {
 		base := d.tint(1.5 * saturation).times(brightness)
 		if d.chance(o.Camouflage) {
-			behind := scenery.pix[d.IntN(len(scenery.pix))]
-			base = base.toward(behind.times(float32(d.between(0.4, 1.2))), float32(d.between(0.7, 1)))
+			base = base.toward(scenery.pix[d.IntN(len(scenery.pix))].times(float32(d.between(0.4, 1.2))), float32(d.between(0.7, 1)))
 		}
 		m := d.material(base, saturation)
 		m.shading, m.broad = float32(d.scale(0.04, 0.35)), max(t.halfWidth*d.scale(0.15, 1.5), 2)
 		return m
 	}
-	[]func(){Person: t.person, Vehicle: t.vehicle, Lump: t.lump}[o.Shape]()
+	[]func(){Person: t.person, Vehicle: t.vehicle, Lump: t.lump, Animal: t.animal}[o.Shape]()
+	if o.Plain > 0 {
+		t.fade(neutral(float32(o.Plain)), float32(1-d.scale(0.01, 0.2)))
+	}
+	t.fade(behind, float32(o.Faint))
 	if o.Cast.Depth > 0 && d.chance(vec.If(o.Shape == Vehicle, 0.75, 0.3)) {
 		t.shadeBelow(d.between(-0.1, 0.6), (1-o.Cast.Depth)*d.between(0.5, 1.2))
 	}
