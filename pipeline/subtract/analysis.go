@@ -17,6 +17,9 @@ type analysis struct {
 	index  int
 	time   time.Duration
 	origin image.Point
+	// full is the frame at its own size, while the caller still lends it.
+	full  picture.Raster
+	match align.Match
 	// view is in the background's coordinates, which pose maps to the frame's.
 	view  mask.View
 	pose  align.Pose
@@ -27,7 +30,13 @@ type analysis struct {
 	// marks the parts of the background that it does not show.
 	unaligned *picture.Picture
 	outside   []uint8
-	result    *Result
+	leg       leg
+	change    Change
+	// held says that the frame shows nothing of the view, so nothing is marked or learned.
+	held bool
+	// opens says that a turn was made for this frame, which must then be taken as it is.
+	opens, startsScene bool
+	result             *Result
 }
 
 func (s *Subtractor) newAnalysis(index int, at time.Duration) *analysis {
@@ -41,23 +50,23 @@ func (s *Subtractor) newPicture() *picture.Picture {
 }
 
 // load sets the frame, as it came.
-func (a *analysis) load(frame picture.Raster, team *parallel.Team) {
+func (a *analysis) load(team *parallel.Team) {
 	a.dropPictures()
 	a.view.Frame, a.pose = a.owner.newPicture(), align.Rest
-	team.Bands(a.view.Frame.Height, func(_, from, to int) { a.owner.grid.ReduceRows(a.view.Frame, frame, from, to) })
+	team.Bands(a.view.Frame.Height, func(_, from, to int) { a.owner.grid.ReduceRows(a.view.Frame, a.full, from, to) })
 	a.sample.take(a.view.Frame)
 }
 
-// setPose lays the frame over the background.
-func (a *analysis) setPose(pose align.Pose) {
-	if a.pose = pose; pose == align.Rest {
+// align lays the frame over the background, by its match.
+func (a *analysis) align() {
+	if a.pose = a.match.Pose; a.pose == align.Rest {
 		return
 	}
 	if a.outside == nil {
 		a.outside = make([]uint8, len(a.view.Marks))
 	}
 	a.view.Frame, a.unaligned = a.owner.newPicture(), a.view.Frame
-	pose.Warp(a.view.Frame.Planes[:], a.unaligned.Planes[:], a.outside, a.unaligned.Width)
+	a.pose.Warp(a.view.Frame.Planes[:], a.unaligned.Planes[:], a.outside, a.unaligned.Width)
 	a.sample.take(a.view.Frame)
 }
 
@@ -81,6 +90,6 @@ func (a *analysis) dropPictures() {
 // recycle lets a later frame use the storage.
 func (a *analysis) recycle() {
 	a.dropPictures()
-	a.light, a.result = background.Light{}, nil
+	*a = analysis{owner: a.owner, view: mask.View{Marks: a.view.Marks}, outside: a.outside}
 	a.owner.spareAnalyses.put(&a)
 }

@@ -1,77 +1,52 @@
 package subtract
 
 import (
-	"slices"
-
 	"github.com/bgsplit/bgsplit/internal/model/align"
-	"github.com/bgsplit/bgsplit/internal/model/picture"
 	"github.com/bgsplit/bgsplit/internal/vec"
 )
 
 // A camera is where the view has got to, relative to the background.
 type camera struct {
-	template *align.Template // nil if frames are not aligned
+	template *align.Template
 	pose     align.Pose
 	// away counts the frames since the view was last near the background's.
 	away int
 }
 
-// Shares of the picture's width. The background follows a view that stays
-// further off than near, or gets further than far; so it does not follow a shake.
+// Shares of the picture's width. A view that stays further off than near, or gets
+// further than far, is on the move; a shake is neither.
 const near, far = 0.015, 0.12
 
-func (c *camera) offset(a *analysis) float64 {
-	grid := a.owner.grid
-	return a.pose.Reach(grid.Width, grid.Height) / float64(grid.Width)
+// offset is how far a pose moves the picture, as a share of its width.
+func (s *Subtractor) offset(pose align.Pose) float64 {
+	return pose.Reach(s.grid.Width, s.grid.Height) / float64(s.grid.Width)
 }
 
 func (s *scene) updateTemplate() {
-	if s.options.Align != "off" {
-		fitted := s.newPicture()
-		defer s.sparePictures.put(&fitted)
-		s.model.Fitted().Render(fitted)
-		s.camera.template = align.NewTemplate(fitted)
+	fitted := s.newPicture()
+	defer s.sparePictures.put(&fitted)
+	s.model.Fitted().Render(fitted)
+	s.camera.template = align.NewTemplate(fitted)
+}
+
+// locate finds a frame's pose.
+func (c *camera) locate(w *worker, a *analysis) {
+	if mode := a.owner.options.Align; mode == "off" {
+		a.match = w.search.Compare(c.template, a.view.Frame, align.Rest)
+	} else {
+		a.match = w.search.Locate(c.template, a.view.Frame, c.pose, mode == "on")
 	}
 }
 
-// locate finds a frame's pose, and aligns it.
-func (s *scene) locate(w *worker, a *analysis) { s.camera.locate(w, a, s.options.Align == "on") }
-
-func (c *camera) locate(w *worker, a *analysis, eager bool) {
-	if c.template != nil {
-		a.setPose(w.search.Locate(c.template, a.view.Frame, c.pose, eager))
+// departs notes a frame's pose, and tells whether the camera has set off.
+func (c *camera) departs(a *analysis) bool {
+	offset := a.owner.offset(a.match.Pose)
+	if c.away++; offset < near {
+		c.away = 0
 	}
-}
-
-// follow notes a batch's poses, and tells whether the background should move
-// to the last of them.
-func (c *camera) follow(batch []*analysis, stride int) bool {
-	for _, a := range batch {
-		if c.away++; c.offset(a) < near {
-			c.away = 0
-		}
+	if !a.owner.options.Freeze && !a.opens && (c.away >= 2*max(a.owner.stride, BatchSize) || offset > vec.If(c.away >= BatchSize, far/2, far)) {
+		return true
 	}
-	last := batch[len(batch)-1]
-	c.pose = last.pose
-	return c.away >= 2*stride || c.offset(last) > vec.If(c.away >= BatchSize, far/2, far)
-}
-
-// moveTo carries all that is known over to a frame's own coordinates. What
-// comes into view starts as that frame shows it.
-func (s *scene) moveTo(a *analysis) {
-	s.observe(a)
-	toBackground, width := a.pose.Inverse(), s.grid.Width
-	s.model.Move(func(dst, src [][]float32) { toBackground.Warp(dst, src, nil, width) })
-	// Many cameras leave a dark rim round the picture, which is not scenery.
-	const rimWidth = 2
-	rim := slices.Repeat([]float32{1}, len(s.due))
-	for y := rimWidth; y < s.grid.Height-rimWidth; y++ {
-		clear(rim[y*width+rimWidth : (y+1)*width-rimWidth])
-	}
-	planes := slices.Concat(s.latest.Planes[:], s.earlier.Planes[:], [][]float32{s.hiddenFor, s.ghostVotes, rim})
-	before := slices.Collect(slices.Chunk(slices.Concat(planes...), len(s.due)))
-	toBackground.Warp(planes, before, nil, width)
-	picture.MarkPositive(s.due, rim) // and all beyond it
-	s.model.Replace(a.index, a.unaligned, s.due)
-	s.camera.pose, s.camera.away, s.detail, s.warmUp = align.Rest, 0, nil, nil
+	c.pose = a.match.Pose
+	return false
 }

@@ -1,85 +1,68 @@
 package subtract
 
 import (
-	"time"
+	"context"
+	"slices"
 
-	"github.com/bgsplit/bgsplit/internal/model/picture"
-	"github.com/bgsplit/bgsplit/internal/vec"
+	"github.com/bgsplit/bgsplit/internal/model/align"
+	"github.com/bgsplit/bgsplit/internal/model/background"
 )
 
-// A cutWatch looks for a change of scene: much of the picture turns to
-// foreground from one frame to the next, or nearly all of it does gradually,
-// and then nothing there moves.
-type cutWatch struct {
-	cover float64 // in the last frame
-	// jumped says that the cover jumped too late in the last batch to tell.
-	jumped bool
-	// Where batches are too short to tell, afterJump is the first frame since
-	// the jump, and waited counts the frames from that one on.
-	afterJump pixelSample
-	waited    int64
-	// lastSeen is when much of the picture was last moving or background.
-	lastSeen time.Duration
+// rememberedViews is how many are kept from before cuts, in case the camera goes back to one.
+const rememberedViews = 4
+
+// cut goes over to the view that some frames start with: a remembered one, or else a new one.
+func (s *Subtractor) cut(ctx context.Context, batch []*analysis) error {
+	first, begun := batch[0], s.scene != nil || s.journey != nil
+	s.each(batch, func(w *worker, _ int, a *analysis) { a.load(w.team) })
+	if s.scene != nil && s.lookout.blank == "" {
+		s.views = append(s.views, s.scene.model.Estimate())
+	}
+	if s.journey, s.atlas, s.lookout = nil, nil, (lookout{}); begun {
+		s.lookout.blank = first.blankness()
+	}
+	first.startsScene = true
+	recalled := s.recall(first)
+	s.views = slices.Delete(s.views, 0, max(len(s.views)-rememberedViews, 0))
+	if recalled {
+		return nil
+	}
+	// Only frames that lie on the first without aligning can go into its background.
+	template, count := align.NewTemplate(first.view.Frame), 1
+	for ; count < len(batch); count++ {
+		match := s.workers[0].search.Locate(template, batch[count].view.Frame, align.Rest, false)
+		if match.Pose != align.Rest || match.Likeness < sameView && !template.Featureless() {
+			break
+		}
+	}
+	if err := s.start(ctx, batch[:count]); err != nil {
+		return err
+	}
+	if !begun || count <= settling {
+		s.scene.warmUp = new(warmUp)
+	}
+	return nil
 }
 
-const (
-	cutJump  = 0.3
-	cutCover = 0.75
-	// settling is the number of frames that show that a new scene is still.
-	settling = 3
-	// sameLook is how far noise moves a pixel, in levels summed over its channels.
-	sameLook = 14
-)
-
-// findCut gives the first frame that belongs to another scene, or their number.
-func (s *scene) findCut(batch []*analysis) int {
-	if s.options.Freeze {
-		return len(batch)
+// recall takes up the remembered view that a frame shows, if there is one. Whoever
+// has been standing there is then still an object.
+func (s *Subtractor) recall(a *analysis) bool {
+	// It takes more likeness to come back to a view than to stay with it.
+	const recognised = 3 * sameView
+	for i, view := range slices.Backward(s.views) {
+		if match := s.workers[0].search.Locate(align.NewTemplate(view.Picture), a.view.Frame, align.Rest, false); match.Likeness > recognised {
+			s.views = slices.Delete(s.views, i, i+1)
+			s.resume(view, a)
+			s.scene.camera.pose = match.Pose
+			return true
+		}
 	}
-	c, last := &s.cuts, batch[len(batch)-1]
-	jumped, waited := c.jumped, c.waited
-	c.jumped, c.waited = false, 0
-	for i, a := range batch {
-		jumped = jumped || a.view.Cover-c.cover > cutJump
-		c.cover = a.view.Cover
-		if a.view.Stationary < cutCover*0.9 {
-			c.lastSeen = a.time
-		}
-		if jumped && waited == 0 {
-			c.afterJump = a.sample
-		}
-		switch seen := waited + int64(len(batch)-i); {
-		case a.time-c.lastSeen > time.Second:
-			return i
-		case jumped && seen <= settling:
-			if c.jumped = true; len(batch) <= settling {
-				c.waited = seen
-			}
-		case jumped && last.view.Cover > cutJump && c.afterJump.unchanged(&last.sample) > 1-last.view.Cover/2:
-			return i
-		}
-		jumped, waited = false, 0
-	}
-	return len(batch)
+	return false
 }
 
-// A pixelSample is pixels from all over a frame, for quick comparisons.
-type pixelSample [251][3]float32
-
-func (s *pixelSample) take(p *picture.Picture) {
-	for i := range s {
-		at := i * p.Width * p.Height / len(s)
-		s[i] = [3]float32{p.Planes[0][at], p.Planes[1][at], p.Planes[2][at]}
-	}
-}
-
-// unchanged is the share of the picture that is the same in two frames.
-func (s *pixelSample) unchanged(other *pixelSample) float64 {
-	same := 0
-	for i, a := range s {
-		if b := other[i]; vec.Abs(a[0]-b[0])+vec.Abs(a[1]-b[1])+vec.Abs(a[2]-b[2]) < sameLook {
-			same++
-		}
-	}
-	return float64(same) / float64(len(s))
+// resume starts a scene from a background that is known, at a frame.
+func (s *Subtractor) resume(known background.Estimate, a *analysis) {
+	s.scene, s.journey = s.newScene(background.Resume(known, a.index-1, s.options.model())), nil
+	s.scene.setPast(a.view.Frame, a.view.Frame, a.time)
+	s.scene.updateTemplate()
 }

@@ -34,9 +34,9 @@ func (d *detail) relight(dst []byte, grid *picture.Grid, background, change *pic
 }
 
 // updateDetail takes it afresh from a frame, except where it is hidden.
-func (s *scene) updateDetail(a *analysis, frame picture.Raster) {
+func (s *scene) updateDetail(a *analysis) {
 	grid := s.grid
-	if grid.Factor == 1 || a.pose != align.Rest {
+	if grid.Factor == 1 || a.pose != align.Rest || a.full == nil {
 		return
 	}
 	if s.detail == nil {
@@ -46,7 +46,7 @@ func (s *scene) updateDetail(a *analysis, frame picture.Raster) {
 		s.detail = newDetail(grid, make([]byte, 3*grid.FrameWidth*grid.FrameHeight))
 		grid.Enlarge(s.detail.pix, nil, back)
 	}
-	pix := grid.Pack(frame)
+	pix := grid.Pack(a.full)
 	a.markHidden(s.hidden)
 	for y := range grid.FrameHeight {
 		for from, to := range picture.Runs(s.hidden[min(y/grid.Factor, grid.Height-1)*grid.Width:][:grid.Width]) {

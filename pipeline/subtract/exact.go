@@ -16,7 +16,7 @@ import (
 // primeExact fills the window with the opening frames, so that the first batch
 // is split along with the one after it.
 func (s *Subtractor) primeExact(ctx context.Context, count int, frameAt func(int) (image.Image, error)) error {
-	s.window, s.scene = nil, nil
+	s.window, s.scene, s.journey = nil, nil, nil
 	for index := range count {
 		f, err := s.acceptAt(ctx, frameAt, index)
 		if errors.Is(err, io.EOF) {
@@ -36,8 +36,8 @@ func (s *Subtractor) newWindow() *exact.Window {
 	w := exact.NewWindow(s.grid.Width, s.grid.Height, exact.Options{Solver: o.Solver, Frames: o.Window, Align: o.Align, Sensitivity: o.Sensitivity})
 	if s.scene != nil {
 		w.Inherit(s.scene.model.Window())
-		s.scene = nil
 	}
+	s.scene, s.journey, s.atlas, s.views = nil, nil, nil, nil
 	return w
 }
 
@@ -62,18 +62,18 @@ func (s *Subtractor) applyExact(ctx context.Context, frames []frame, deliver fun
 	results, batch := make([]*Result, len(frames)), s.newBatch(frames)
 	s.each(batch, func(w *worker, i int, a *analysis) {
 		defer a.recycle()
-		a.load(frames[i].pixels, w.team)
+		a.load(w.team)
 		sparse := make([]float32, s.pixels())
 		a.light, a.pose = split.Frame(a.index, sparse)
 		a.unaligned, a.view.Frame = a.view.Frame, nil
-		a.view.Scores, a.view.Changed = w.scores, image.Rect(0, 0, s.grid.Width, s.grid.Height)
+		a.view.Scores, a.view.Boxes = w.scores, []image.Rectangle{image.Rect(0, 0, s.grid.Width, s.grid.Height)}
 		s.window.Score(w.scores, sparse)
 		picture.MarkPositive(a.view.Marks, w.scores)
 		a.view.Cover = float64(bytes.Count(a.view.Marks, []byte{picture.Marked})) / float64(s.pixels())
 		a.conclude(w, nil)
 		a.result.sparse = make([]uint8, s.pixels())
 		picture.ToBytes(a.result.sparse, sparse, sparseGain, sparseZero)
-		results[i], a.result.startsWindow = a.result, a.index%s.options.Window == 0
+		results[i] = a.result
 	})
 	deliver(results)
 	return nil

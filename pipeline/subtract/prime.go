@@ -1,21 +1,16 @@
 package subtract
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"image"
-	"io"
 	"slices"
 
-	"github.com/bgsplit/bgsplit/internal/model/align"
+	"github.com/bgsplit/bgsplit/internal/model/atlas"
 	"github.com/bgsplit/bgsplit/internal/model/background"
 	"github.com/bgsplit/bgsplit/internal/model/mask"
 	"github.com/bgsplit/bgsplit/internal/model/picture"
 )
-
-// keptFrames is how many of the priming frames are kept at full size, for detail.
-const keptFrames = 3
 
 // Prime learns the background from frames of the same view, in place of all
 // that was known, so that the next frame is classified as well as any. They may
@@ -50,83 +45,40 @@ func (s *Subtractor) PrimeFunc(ctx context.Context, count int, frameAt func(inde
 	if s.options.Exact {
 		return s.primeExact(ctx, span, frameAt)
 	}
-	batch, kept, err := s.readOpening(ctx, span, frameAt)
-	if err != nil || len(batch) == 0 {
+	o := &opening{Subtractor: s, frameAt: frameAt, span: span, stride: (span + background.Columns - 1) / background.Columns}
+	if err := o.read(ctx); err != nil || len(o.frames) == 0 {
 		return err
 	}
-	// These analyses are not recycled: the run needs far fewer.
-	if err := s.start(ctx, batch, kept); err != nil {
-		return err
+	var seen *atlas.Atlas
+	if o.moves() {
+		var err error
+		if seen, err = o.survey(ctx); err != nil {
+			return err
+		}
 	}
-	s.next, s.timed = 0, timedFrame{}
+	if seen != nil && !o.restsAtFirst() {
+		s.scene, s.journey = nil, s.newJourney(o.first(), o.soon)
+	} else {
+		// These analyses are not recycled: the run needs far fewer.
+		if err := s.start(ctx, o.frames); err != nil {
+			return err
+		}
+		o.soon.pose.Warp(s.scene.previous.Planes[:], o.soon.picture.Planes[:], nil, s.grid.Width)
+	}
+	s.atlas, s.views, s.lookout, s.next, s.timed = seen, nil, lookout{}, 0, timedFrame{}
 	return nil
-}
-
-func (s *Subtractor) acceptAt(ctx context.Context, frameAt func(int) (image.Image, error), index int) (frame, error) {
-	img, err := frameAt(index)
-	if err = cmp.Or(err, ctx.Err()); err != nil {
-		return frame{}, err
-	}
-	return s.accept(img)
-}
-
-// readOpening takes frames evenly, aligned to the first, until the camera or
-// the scene moves on. Most of the full-size frames that it gives are nil.
-func (s *Subtractor) readOpening(ctx context.Context, span int, frameAt func(int) (image.Image, error)) (batch []*analysis, kept []picture.Raster, err error) {
-	stride := (span + background.Columns - 1) / background.Columns
-	view := camera{pose: align.Rest}
-	for index := 0; index < span; index += stride {
-		frame, err := s.acceptAt(ctx, frameAt, index)
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return nil, nil, err
-		}
-		a := s.newAnalysis(index, 0) // the first frame that is applied sets the clock
-		a.load(frame.pixels, s.team)
-		view.locate(&s.workers[0], a, s.options.Align == "on")
-		if view.pose = a.pose; view.offset(a) > far {
-			break
-		}
-		if index == 0 && s.options.Align != "off" {
-			view.template = align.NewTemplate(a.view.Frame)
-		}
-		if kept = append(kept, nil); s.grid.Factor > 1 && len(batch)%(background.Columns/keptFrames+1) == 0 {
-			kept[len(batch)] = s.grid.Packed(s.grid.Pack(frame.pixels))
-		}
-		if a.pose != align.Rest { // the first background would take the warp's smeared edge for scenery
-			a.view.Frame.CopyMarked(batch[len(batch)-1].view.Frame, a.outside)
-		}
-		s.sparePictures.put(&a.unaligned)
-		batch = append(batch, a)
-	}
-	end := firstScene(batch)
-	return batch[:end], kept[:end], nil
-}
-
-// firstScene counts the frames before the first sudden change that lasts,
-// between two stretches of calm.
-func firstScene(batch []*analysis) int {
-	same := func(i, j int) float64 {
-		return batch[max(i, 0)].sample.unchanged(&batch[min(j, len(batch)-1)].sample)
-	}
-	for i := 1; i < len(batch); i++ {
-		if calm := min(same(i-2, i-1), same(i, i+1)); calm > 0.5 && same(i-1, i) < calm/2 {
-			return i
-		}
-	}
-	return len(batch)
 }
 
 // start makes a scene from frames that are spread over time: a first background, then
 // rounds of classifying the frames by the model and fitting it to what they show.
-func (s *Subtractor) start(ctx context.Context, batch []*analysis, full []picture.Raster) error {
+func (s *Subtractor) start(ctx context.Context, batch []*analysis) error {
 	var pictures []*picture.Picture
 	for _, a := range batch {
 		pictures = append(pictures, a.view.Frame)
 	}
 	scene := s.newScene(background.Initialise(pictures, s.options.model()))
 	scene.removeRestingObjects(pictures)
+	scene.stir(batch)
 	// The first background knows too little of leaves and water, and takes some for objects.
 	for range 2 {
 		if err := scene.refine(ctx, batch); err != nil {
@@ -136,15 +88,11 @@ func (s *Subtractor) start(ctx context.Context, batch []*analysis, full []pictur
 	if batch[len(batch)-1].index-batch[0].index < s.options.Window/4 {
 		scene.model.DiscountEvidence()
 	}
-	for i, frame := range slices.Backward(full) {
-		if frame != nil {
-			scene.updateDetail(batch[i], frame)
-		}
+	for _, a := range slices.Backward(batch) {
+		scene.updateDetail(a)
 	}
-	scene.latest.Copy(pictures[len(pictures)/8])
-	scene.earlier.Copy(scene.latest)
-	scene.latestTime, scene.cuts = batch[0].time, cutWatch{cover: 1, lastSeen: batch[0].time}
-	s.scene = scene
+	scene.setPast(pictures[0], scene.momentApart(batch, 0), batch[0].time)
+	s.scene, s.journey = scene, nil
 	return nil
 }
 
@@ -157,25 +105,46 @@ func (s *scene) removeRestingObjects(pictures []*picture.Picture) {
 	s.model.Amend(rival, s.due)
 }
 
-// refine fills the window with frames, less their objects, and splits it.
-func (s *scene) refine(ctx context.Context, batch []*analysis) error {
-	// In frames closer than a column's stride, a plain object seems to stand still.
+// momentApart gives the picture of a frame that is a column's stride from the i-th.
+// In closer ones, a plain object seems to stand still.
+func (s *scene) momentApart(batch []*analysis, i int) *picture.Picture {
 	apart := 1
 	for apart < len(batch)/2 && batch[apart].index-batch[0].index < s.stride {
 		apart++
 	}
+	return neighbour(batch, i, apart)
+}
+
+// neighbour gives the picture so many before the i-th or, if there is none, after it.
+func neighbour(batch []*analysis, i, apart int) *picture.Picture {
+	if i >= apart {
+		return batch[i-apart].view.Frame
+	}
+	return batch[min(i+apart, len(batch)-1)].view.Frame
+}
+
+// stir learns what is restless, before anything has been masked.
+func (s *scene) stir(batch []*analysis) {
+	back := s.newPicture()
+	defer s.sparePictures.put(&back)
+	for i, a := range batch {
+		s.model.Explain(back, a.view.Frame)
+		s.model.Stir(a.view.Frame, back, s.momentApart(batch, i))
+	}
+}
+
+// refine fills the window with frames, less their objects, and splits it.
+func (s *scene) refine(ctx context.Context, batch []*analysis) error {
+	s.each(batch, func(_ *worker, _ int, a *analysis) { s.project(a) })
 	s.each(batch, func(w *worker, i int, a *analysis) {
-		neighbour := batch[min(i+apart, len(batch)-1)]
-		if i >= apart {
-			neighbour = batch[i-apart]
-		}
-		s.examineAgainst(w, a, neighbour.view.Frame, true)
+		s.classify(w, a, neighbour(batch, i, 1), s.momentApart(batch, i), true)
 		// So many frames' backgrounds would double the memory of a run.
 		s.sparePictures.put(&a.view.Background)
 	})
 	for _, a := range batch {
-		a.view.Background = s.newPicture()
-		s.model.Painter(a.view.Background, a.view.Frame, a.light)(0, s.pixels())
+		paint, back := s.painter(a)
+		paint(0, s.pixels())
+		a.view.Background = back
 		s.observe(a)
 		s.sparePictures.put(&a.view.Background)
 	}

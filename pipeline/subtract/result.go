@@ -35,9 +35,15 @@ type Object struct {
 // conclude makes the result of a frame that has been classified.
 func (a *analysis) conclude(w *worker, detail *detail) {
 	grid, region := a.owner.grid, a.owner.region
-	r := &Result{owner: a.owner, origin: a.origin, background: backdrop{light: a.light, pose: a.pose, detail: detail}}
-	a.result = r
-	scores, marks, changed := a.view.Scores, a.view.Marks, a.view.Changed
+	if watch := a.owner.watcher; watch != nil && !a.held {
+		watch(a.index, &a.view, a.pose)
+	}
+	r := &Result{owner: a.owner, origin: a.origin, change: a.change, background: backdrop{light: a.light, pose: a.pose, detail: detail}}
+	a.result, r.startsWindow = r, a.startsScene || a.index%a.owner.options.Window == 0
+	scores, marks, changed := a.view.Scores, a.view.Marks, image.Rectangle{}
+	for _, box := range a.view.Boxes {
+		changed = changed.Union(box)
+	}
 	if a.pose != align.Rest { // so back to the frame's own coordinates
 		a.pose.Inverse().Warp([][]float32{w.warpedScores}, [][]float32{scores}, w.warpedMarks, grid.Width)
 		r.background.keepUnseen(a.unaligned, w.warpedMarks)
@@ -57,6 +63,12 @@ func (a *analysis) conclude(w *worker, detail *detail) {
 		box = image.Rectangle{Min: box.Min.Mul(grid.Factor), Max: box.Max.Mul(grid.Factor)}
 		r.objects = append(r.objects, Object{box.Add(r.origin), area * grid.Factor * grid.Factor})
 	}
+}
+
+// concludeHeld makes a result in which nothing is marked.
+func (a *analysis) concludeHeld(w *worker, detail *detail) {
+	a.view.Boxes, a.view.Cover = nil, 0
+	a.conclude(w, detail)
 }
 
 // Bounds are the frame's. The mask, the confidence and the objects share them.

@@ -2,11 +2,13 @@ package subtract
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/bgsplit/bgsplit/internal/model/align"
 	"github.com/bgsplit/bgsplit/internal/model/background"
 	"github.com/bgsplit/bgsplit/internal/model/picture"
+	"github.com/bgsplit/bgsplit/internal/vec"
 )
 
 const (
@@ -18,17 +20,16 @@ const (
 	ghostProof = 3
 )
 
-// A scene is all that has been learned since the last cut.
+// A scene is all that has been learned since the camera came to rest on a view.
 type scene struct {
 	*Subtractor
 	model  *background.Model
 	detail *detail
 	camera camera
-	cuts   cutWatch
 	warmUp *warmUp // nil unless one is going on
-	// latest and earlier are the frames of the last two columns.
-	latest, earlier *picture.Picture
-	latestTime      time.Duration
+	// previous is the last frame; latest and earlier are those of the last two columns.
+	previous, latest, earlier *picture.Picture
+	latestTime                time.Duration
 	// unfitted counts the columns since the last fit.
 	unfitted int
 	// For each pixel, the seconds that it has been hidden, and the signs that
@@ -41,58 +42,124 @@ func (s *Subtractor) newScene(model *background.Model) *scene {
 	width, height := s.grid.Width, s.grid.Height
 	return &scene{
 		Subtractor: s, model: model, camera: camera{pose: align.Rest},
-		latest: picture.New(width, height), earlier: picture.New(width, height),
+		previous: picture.New(width, height), latest: picture.New(width, height), earlier: picture.New(width, height),
 		hiddenFor: make([]float32, width*height), ghostVotes: make([]float32, width*height),
 		hidden: make([]uint8, width*height), ghosts: make([]uint8, width*height), due: make([]uint8, width*height),
 	}
 }
 
-// examineBatch classifies frames, and gives the first that belongs to another
-// scene, or their number.
-func (s *scene) examineBatch(batch []*analysis, frames []frame) (cut int) {
-	if first := batch[0]; first.index == 0 { // the model may come from another video, and so another clock
-		s.latestTime, s.cuts.lastSeen = first.time, first.time
-	}
-	s.each(batch, func(w *worker, i int, a *analysis) {
-		a.load(frames[i].pixels, w.team)
-		s.locate(w, a)
-		s.examine(w, a)
-		if !s.isColumn(a) && i < len(batch)-1 {
-			a.dropPictures()
-		}
-	})
-	return s.findCut(batch)
+// setPast gives a new scene a frame before, and one from a moment before.
+func (s *scene) setPast(previous, earlier *picture.Picture, now time.Duration) {
+	s.previous.Copy(previous)
+	s.latest.Copy(earlier)
+	s.earlier.Copy(earlier)
+	s.latestTime = now
 }
 
-// examine finds the background and the objects of a frame that has its pose.
-func (s *scene) examine(w *worker, a *analysis) {
-	s.examineAgainst(w, a, s.earlier, s.isColumn(a))
-	a.conclude(w, s.detail)
+// examineBatch classifies frames until one needs a turn.
+func (s *scene) examineBatch(batch []*analysis) (count int, next turn) {
+	if batch[0].index == 0 { // the model may come from another video, and so another clock
+		s.latestTime = batch[0].time
+	}
+	s.each(batch, func(w *worker, _ int, a *analysis) {
+		a.load(w.team)
+		s.camera.locate(w, a)
+		a.align()
+		s.project(a)
+	})
+	previous := make([]*picture.Picture, len(batch))
+	for before := s.previous; count < len(batch) && next == nil; {
+		a := batch[count]
+		switch {
+		case s.lookout.judge(a, s.shows(a)):
+			next = s.cut
+		case !a.held && s.camera.departs(a):
+			next = s.depart
+		default:
+			if previous[count] = before; !a.held {
+				s.notice(a, before)
+				before = a.view.Frame
+			}
+			count++
+		}
+	}
+	s.each(batch[:count], func(w *worker, i int, a *analysis) {
+		if a.held {
+			a.light, a.pose = s.model.Fitted(), align.Rest
+			a.concludeHeld(w, s.detail)
+			return
+		}
+		s.classify(w, a, previous[i], s.earlier, s.isColumn(a))
+		if a.conclude(w, s.detail); !s.isColumn(a) && i < count-1 {
+			s.sparePictures.put(&a.view.Background)
+		}
+	})
+	return count, next
+}
+
+// shows tells whether a frame has some of the background's edges, or much of its colours.
+func (s *scene) shows(a *analysis) bool {
+	// Any picture has something of a plain background's colour.
+	enough := vec.If(s.camera.template.Featureless(), 0.6, 0.4)
+	return a.match.Likeness > sameView || a.light.Fitting > enough && !a.light.Flattened
+}
+
+// notice looks into a frame that is mostly unexplained: it may be noisier, or nearly hidden.
+func (s *scene) notice(a *analysis, previous *picture.Picture) {
+	unexplained := a.light.Fitting < 0.5
+	if s.lookout.lost == 0 {
+		s.lookout.nearlyHidden = unexplained
+	}
+	if unexplained && !s.options.Freeze && (a.match.Likeness > 2*sameView || s.camera.template.Featureless()) {
+		s.model.AllowForGrain(a.view.Frame, previous)
+	}
 }
 
 func (s *scene) isColumn(a *analysis) bool { return a.index%s.stride == s.stride-1 }
 
-func (s *scene) examineAgainst(w *worker, a *analysis, earlier *picture.Picture, column bool) {
-	a.view.Background = s.newPicture()
-	a.light, a.view.Scores = s.model.Project(a.view.Frame), w.scores
-	a.view.Paint = s.model.Painter(a.view.Background, a.view.Frame, a.light)
-	if a.pose != align.Rest {
-		a.view.Paint(0, s.pixels())
-		a.view.Frame.CopyMarked(a.view.Background, a.outside)
-		a.view.Paint = nil
+// project finds the light of a frame that has been aligned, and paints in what the frame does not reach.
+func (s *scene) project(a *analysis) {
+	if a.light = s.model.Project(a.view.Frame); a.pose == align.Rest {
+		return
 	}
-	w.classifier.Classify(&a.view, s.model.Noise, earlier, w.team)
-	a.view.Paint = nil
-	if column {
-		w.classifier.FindJoinedGhosts(&a.view, s.model.Noise, earlier)
+	paint, back := s.painter(a)
+	for from, to := range picture.Runs(a.outside) {
+		paint(from, to)
+	}
+	a.view.Frame.CopyMarked(back, a.outside)
+	s.sparePictures.put(&back)
+}
+
+// painter gives a spare picture, and the function that draws a frame's background in it.
+func (s *scene) painter(a *analysis) (paint func(from, to int), back *picture.Picture) {
+	back = s.newPicture()
+	return s.model.Painter(back, a.view.Frame, a.light), back
+}
+
+// classify finds the background and the objects of a frame that has its light.
+func (s *scene) classify(w *worker, a *analysis, previous, earlier *picture.Picture, column bool) {
+	v := &a.view
+	v.Noise, v.Scores, v.Previous, v.Earlier = s.model.Noise, w.scores, previous, earlier
+	v.Paint, v.Background = s.painter(a)
+	w.classifier.Classify(v, w.team)
+	if v.Paint = nil; column {
+		w.classifier.FindJoinedGhosts(v)
 	}
 }
 
 // learn slides the window over a batch that has been examined.
-func (s *scene) learn(ctx context.Context, batch []*analysis, lastFrame picture.Raster) error {
+func (s *scene) learn(ctx context.Context, batch []*analysis) error {
+	final := batch[len(batch)-1]
+	batch = slices.DeleteFunc(slices.Clone(batch), func(a *analysis) bool { return a.held })
+	if len(batch) == 0 {
+		return nil
+	}
 	last := batch[len(batch)-1]
-	if restarted, err := s.continueWarmUp(ctx, batch); restarted || err != nil {
-		return err
+	defer func() { s.scene.previous, last.view.Frame = last.view.Frame, s.scene.previous }()
+	if last == final {
+		if restarted, err := s.continueWarmUp(ctx, last); restarted || err != nil {
+			return err
+		}
 	}
 	s.model.Follow(last.light)
 	urgent := false
@@ -101,6 +168,7 @@ func (s *scene) learn(ctx context.Context, batch []*analysis, lastFrame picture.
 			continue
 		}
 		if !s.options.Freeze {
+			s.model.Stir(a.view.Frame, a.view.Background, s.latest)
 			s.observe(a)
 			urgent = s.release(a, max(a.time-s.latestTime, 0), ghostProof) || urgent
 			s.unfitted++
@@ -108,16 +176,14 @@ func (s *scene) learn(ctx context.Context, batch []*analysis, lastFrame picture.
 		s.latest, s.earlier, s.latestTime = s.earlier, s.latest, a.time
 		s.latest.Copy(a.view.Frame)
 	}
-	if s.camera.follow(batch, s.stride) && !s.options.Freeze {
-		s.moveTo(last)
-		urgent = true
-	}
 	// A new light is learned as soon as a few columns show it.
 	urgent = urgent || s.unfitted >= 3 && s.model.Shifted(last.light)
 	if !urgent && s.unfitted < columnsPerFit {
 		return nil
 	}
-	s.updateDetail(last, lastFrame)
+	if last == final {
+		s.updateDetail(last)
+	}
 	return s.fit(ctx, last.index)
 }
 

@@ -7,12 +7,14 @@ import (
 	"math"
 	"slices"
 
+	"github.com/bgsplit/bgsplit/internal/model/align"
 	"github.com/bgsplit/bgsplit/internal/model/background"
+	"github.com/bgsplit/bgsplit/internal/model/picture"
 	"github.com/bgsplit/bgsplit/internal/store/state"
 )
 
 // stateVersion changes with the layout that WriteState writes. Version 2 is
-// version 1 followed by what frames that come one at a time need, and Exact's window.
+// version 1 followed by the clock, the recent frames, a moving camera's state and Exact's window.
 const stateVersion = 2
 
 // A modelHeader tells someone who looks at the file what it was learned from.
@@ -50,8 +52,12 @@ func (s *Subtractor) ReadState(r io.Reader) error {
 		return err
 	}
 	s.setSize(loaded.options.Size)
-	if s.next, s.timed, s.scene, s.window = loaded.next, loaded.timed, loaded.scene, loaded.window; s.scene != nil {
+	s.next, s.timed, s.window, s.atlas, s.views, s.lookout = loaded.next, loaded.timed, loaded.window, loaded.atlas, loaded.views, loaded.lookout
+	if s.scene = loaded.scene; s.scene != nil {
 		s.scene.Subtractor = s
+	}
+	if s.journey = loaded.journey; s.journey != nil {
+		s.journey.Subtractor = s
 	}
 	return nil
 }
@@ -61,12 +67,15 @@ func (s *Subtractor) ReadState(r io.Reader) error {
 func (s *Subtractor) Rewind() {
 	if s.scene != nil {
 		s.scene.model.Renumber(s.next)
-		s.scene.cuts, s.scene.warmUp = cutWatch{}, nil
+		s.scene.warmUp = nil
+	}
+	if s.atlas != nil {
+		s.atlas.Renumber(s.next)
 	}
 	if s.window != nil {
 		s.window.Renumber(s.next)
 	}
-	s.next, s.timed = 0, timedFrame{}
+	s.next, s.timed, s.lookout.lost = 0, timedFrame{}, 0
 }
 
 func (s *Subtractor) archive(a *state.Archive) {
@@ -86,60 +95,89 @@ func (s *Subtractor) archive(a *state.Archive) {
 	a.Require(factor == s.grid.Factor, "it was learned at a scale of 1/%d, and this run's is 1/%d", factor, s.grid.Factor)
 	s.next = anyInt("frame number", s.next)
 
-	started := s.scene != nil
-	if a.Values(&started); started && a.Reading() {
-		s.scene = s.newScene(background.New(s.grid.Width, s.grid.Height, s.options.model()))
-	}
-	if s.scene != nil {
+	if optional(a, &s.scene, func() *scene { return s.newScene(background.New(s.grid.Width, s.grid.Height, s.options.model())) }) {
 		s.scene.archive(a)
 	}
-	if version >= 2 {
-		s.timed.index = anyInt("frame number", s.timed.index)
-		a.Values(&s.timed.time)
+	if version == 1 {
+		return
 	}
-	if version >= 2 && s.scene != nil {
-		s.scene.archiveWaits(a)
+	s.timed.index = anyInt("frame number", s.timed.index)
+	a.Values(&s.timed.time)
+	s.lookout.archive(a)
+	if s.scene != nil {
+		s.scene.archiveRecent(a)
 	}
-	windowed := s.window != nil
-	if version >= 2 {
-		a.Values(&windowed)
-	}
-	if windowed && a.Reading() {
-		s.window = s.newWindow()
-	}
-	if s.window != nil {
+	s.archiveViews(a)
+	if optional(a, &s.window, s.newWindow) {
 		s.window.Archive(a)
+		a.Require(s.options.Exact, "it was learned with exact, and this run is not")
 	}
-	a.Require(!windowed || s.options.Exact, "it was learned with exact, and this run is not")
+}
+
+// optional lists whether a part is there, makes it if it is to be read, and tells whether to list it.
+func optional[T any](a *state.Archive, part **T, create func() *T) bool {
+	there := *part != nil
+	if a.Values(&there); there && a.Reading() {
+		*part = create()
+	}
+	return *part != nil
+}
+
+// archiveViews lists what is known of other views than the scene's.
+func (s *Subtractor) archiveViews(a *state.Archive) {
+	for i := range a.Int("number of views", len(s.views), 0, rememberedViews) {
+		if i == len(s.views) {
+			s.views = append(s.views, background.NewEstimate(s.grid.Width, s.grid.Height))
+		}
+		s.views[i].Archive(a)
+	}
+	if !optional(a, &s.atlas, s.newAtlas) {
+		return
+	}
+	s.atlas.Archive(a)
+	if s.scene == nil && optional(a, &s.journey, func() *journey { return &journey{Subtractor: s} }) {
+		s.journey.archive(a)
+	}
+}
+
+func (j *journey) archive(a *state.Archive) {
+	for _, p := range []**picture.Picture{&j.reference, &j.past[0].picture, &j.past[1].picture} {
+		if *p == nil {
+			*p = j.newPicture()
+		}
+		a.Floats((*p).Planes[:]...)
+	}
+	a.Values(&j.pose, &j.step, &j.past[0].pose, &j.past[1].pose, &j.calmAt)
+	j.age = a.Int("count of frames", j.age, 0, background.LargestIndex)
+	j.calmFor = a.Int("count of frames", j.calmFor, 0, background.LargestIndex)
+	if optional(a, &j.canvas, j.newCanvas) {
+		j.canvas.Archive(a)
+	}
+	j.template = align.NewTemplate(j.reference)
 }
 
 func (s *scene) archive(a *state.Archive) {
 	s.model.Archive(a)
 	a.Floats(slices.Concat(s.latest.Planes[:], s.earlier.Planes[:], [][]float32{s.hiddenFor, s.ghostVotes})...)
-	a.Values(&s.latestTime, &s.camera.pose, &s.cuts.cover, &s.cuts.jumped, &s.cuts.lastSeen)
+	a.Values(&s.latestTime, &s.camera.pose, new([17]byte)) // the bytes are no longer used
 	a.Require(!math.IsNaN(s.camera.pose.Inverse().Reach(1, 1)), "its camera pose is impossible")
 	s.unfitted = a.Int("count of columns", s.unfitted, 0, background.LargestIndex)
 	s.camera.away = a.Int("count of frames", s.camera.away, 0, background.LargestIndex)
 
-	detailed := s.detail != nil
-	if a.Values(&detailed); detailed && a.Reading() {
-		s.detail = newDetail(s.grid, make([]byte, 3*s.grid.FrameWidth*s.grid.FrameHeight))
-	}
-	if s.detail != nil {
+	if optional(a, &s.detail, func() *detail { return newDetail(s.grid, make([]byte, 3*s.grid.FrameWidth*s.grid.FrameHeight)) }) {
 		a.Bytes(s.detail.pix)
 	}
 	if a.Reading() {
+		s.previous.Copy(s.latest) // all that version 1 has
 		s.updateTemplate()
 	}
 }
 
-// archiveWaits lists the frames that a cut or a warm-up has been holding on to.
-func (s *scene) archiveWaits(a *state.Archive) {
-	warming := s.warmUp != nil
-	if a.Values(&s.cuts.afterJump, &s.cuts.waited, &warming); warming && a.Reading() {
-		s.warmUp = new(warmUp)
-	}
-	if s.warmUp != nil {
+// archiveRecent lists what the scene has from its last frames.
+func (s *scene) archiveRecent(a *state.Archive) {
+	a.Floats(s.previous.Planes[:]...)
+	s.model.ArchiveStirring(a)
+	if optional(a, &s.warmUp, func() *warmUp { return new(warmUp) }) {
 		s.warmUp.archive(a, s.grid)
 	}
 }

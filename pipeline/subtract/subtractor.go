@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/bgsplit/bgsplit/internal/model/align"
+	"github.com/bgsplit/bgsplit/internal/model/atlas"
+	"github.com/bgsplit/bgsplit/internal/model/background"
 	"github.com/bgsplit/bgsplit/internal/model/exact"
 	"github.com/bgsplit/bgsplit/internal/model/mask"
 	"github.com/bgsplit/bgsplit/internal/model/picture"
@@ -32,9 +34,16 @@ type Subtractor struct {
 	stride  int
 	workers []worker
 	team    *parallel.Team
+	// At most one of these is set: for a camera at rest, for one on the move, and with Options.Exact.
 	scene   *scene
-	window  *exact.Window // takes the scene's place with Options.Exact
-	next    int           // the index of the next frame
+	journey *journey
+	window  *exact.Window
+	// atlas is nil unless the camera has moved since the last cut; views are from before cuts.
+	atlas   *atlas.Atlas
+	views   []background.Estimate
+	lookout lookout
+	watcher mask.Watcher
+	next    int // the index of the next frame
 	timed   timedFrame
 
 	spareAnalyses pool[analysis]
@@ -52,6 +61,8 @@ type worker struct {
 	team                 *parallel.Team // helps with a frame that comes alone; otherwise nil
 	classifier           *mask.Classifier
 	search               align.Search
+	flow                 align.Flow
+	noise                background.Noise
 	scores, warpedScores []float32
 	warpedMarks          []uint8
 	runs                 []int32
@@ -186,7 +197,7 @@ func (s *Subtractor) accept(img image.Image) (f frame, err error) {
 	if f.pixels, err = rasterOf(img); err != nil {
 		return f, err
 	}
-	if s.scene == nil && s.window == nil {
+	if s.scene == nil && s.journey == nil && s.window == nil {
 		if err := checkDepth(img); err != nil {
 			return f, err
 		}
@@ -220,55 +231,57 @@ func (s *Subtractor) newBatch(frames []frame) []*analysis {
 	batch := make([]*analysis, len(frames))
 	for i, f := range frames {
 		batch[i] = s.newAnalysis(s.next, s.timeOf(f, s.next))
-		batch[i].origin = f.origin
+		batch[i].origin, batch[i].full = f.origin, f.pixels
 		s.next++
 	}
 	return batch
 }
+
+// A turn is a change of course for the frames that it is given: to another scene, or to a journey.
+type turn func(ctx context.Context, batch []*analysis) error
 
 func (s *Subtractor) applyBatch(ctx context.Context, frames []frame, deliver func([]*Result)) error {
 	batch := s.newBatch(frames)
 	for _, a := range batch {
 		defer a.recycle()
 	}
-	cut := 0
-	if s.scene != nil {
-		cut = s.scene.examineBatch(batch, frames)
-	}
-	restarted := cut < len(batch)
-	if restarted {
-		unprimed := s.scene == nil || len(batch) <= settling
-		if err := s.restart(ctx, batch[cut:], frames[cut:]); err != nil {
+	s.watcher = mask.WatcherOf(ctx)
+	rest := batch
+	for count, next := s.examineBatch(rest); next != nil; count, next = s.examineBatch(rest) {
+		if err := s.learn(ctx, rest[:count]); err != nil {
 			return err
 		}
-		if unprimed {
-			s.scene.warmUp = new(warmUp)
+		rest, rest[count].opens = rest[count:], true
+		if err := next(ctx, rest); err != nil {
+			return err
 		}
 	}
 	results := make([]*Result, len(batch))
 	for i, a := range batch {
-		results[i], a.result.startsWindow = a.result, i == cut || a.index%s.options.Window == 0
-	}
-	if restarted && batch[cut].index > 0 {
-		results[cut].change = Cut
+		results[i] = a.result
 	}
 	deliver(results)
-	if restarted {
-		return nil
-	}
-	return s.scene.learn(ctx, batch, frames[len(frames)-1].pixels)
+	return s.learn(ctx, rest)
 }
 
-// restart begins a new scene with some frames, and classifies them by it.
-func (s *Subtractor) restart(ctx context.Context, batch []*analysis, frames []frame) error {
-	var full []picture.Raster
-	for i, a := range batch {
-		a.load(frames[i].pixels, s.team)
-		full = append(full, frames[i].pixels)
+// examineBatch classifies frames until one needs a turn, and counts them.
+func (s *Subtractor) examineBatch(batch []*analysis) (count int, next turn) {
+	switch {
+	case s.scene != nil:
+		return s.scene.examineBatch(batch)
+	case s.journey != nil:
+		return s.journey.examineBatch(batch)
 	}
-	if err := s.start(ctx, batch, full); err != nil {
-		return err
+	return 0, s.cut
+}
+
+func (s *Subtractor) learn(ctx context.Context, batch []*analysis) error {
+	switch {
+	case len(batch) == 0:
+		return nil
+	case s.journey != nil:
+		s.journey.learn(batch)
+		return nil
 	}
-	s.each(batch, func(w *worker, _ int, a *analysis) { s.scene.examine(w, a) })
-	return nil
+	return s.scene.learn(ctx, batch)
 }

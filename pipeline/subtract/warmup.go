@@ -21,36 +21,35 @@ type warmUp struct {
 // warmUpFrames are kept in all, and the first new start is made with earlyFrames of them.
 const warmUpFrames, earlyFrames = 16, 6
 
-// continueWarmUp keeps some of a batch's frames, and starts the scene again if
+// continueWarmUp keeps some batches' last frames, and starts the scene again if
 // it is time to. It reports whether it did.
-func (s *scene) continueWarmUp(ctx context.Context, batch []*analysis) (bool, error) {
-	w, last := s.warmUp, batch[len(batch)-1]
+func (s *scene) continueWarmUp(ctx context.Context, last *analysis) (bool, error) {
+	w := s.warmUp
 	if w == nil || s.options.Freeze {
 		return false, nil
 	}
 	if count := len(w.indices); count > 0 && last.index < w.indices[count-1]+max(s.options.Window/4/warmUpFrames, 1) {
 		return false, nil
 	}
-	kept := picture.New(s.grid.Width, s.grid.Height)
-	kept.Copy(last.view.Frame)
-	w.indices, w.pictures = append(w.indices, last.index), append(w.pictures, kept)
+	w.indices, w.pictures = append(w.indices, last.index), append(w.pictures, last.view.Frame.Clone())
 	if len(w.indices) != earlyFrames && len(w.indices) < warmUpFrames {
 		return false, nil
 	}
 	// What has come and stayed would outvote the few frames that show what it hides.
 	clear(s.hidden)
-	s.workers[0].classifier.MarkStanding(s.hidden, &last.view, s.model.Noise, w.pictures[len(w.pictures)-2])
-	opening := make([]*analysis, len(w.indices))
+	last.view.Earlier = w.pictures[len(w.pictures)-2]
+	s.workers[0].classifier.MarkStanding(s.hidden, &last.view)
+	again := make([]*analysis, len(w.indices))
 	for i, index := range w.indices {
 		w.pictures[i].CopyMarked(last.view.Background, s.hidden)
-		opening[i] = s.newAnalysis(index, last.time)
-		opening[i].view.Frame, opening[i].pose = w.pictures[i], align.Rest
+		again[i] = s.newAnalysis(index, last.time)
+		again[i].view.Frame, again[i].pose = w.pictures[i], align.Rest
 	}
-	if err := s.start(ctx, opening, nil); err != nil {
+	if err := s.start(ctx, again); err != nil {
 		return false, err
 	}
 	fresh := s.scene
-	fresh.camera.pose, fresh.cuts, fresh.detail = last.pose, s.cuts, s.detail
+	fresh.camera.pose, fresh.camera.away, fresh.detail = s.camera.pose, s.camera.away, s.detail
 	fresh.latest.Copy(s.latest)
 	fresh.earlier.Copy(s.earlier)
 	fresh.latestTime, fresh.hiddenFor = s.latestTime, s.hiddenFor

@@ -32,7 +32,7 @@ func TestLocateRecoversAPlantedPose(t *testing.T) {
 				frame.Planes[0][i] = float32(random.IntN(256)) // an object in the way
 			}
 		}
-		found := new(Search).Locate(NewTemplate(back), frame, Rest, false)
+		found := new(Search).Locate(NewTemplate(back), frame, Rest, false).Pose
 		if miss := found.After(planted.Inverse()).Reach(width, height); miss > 1 {
 			t.Errorf("scene %d: a corner is out by %.2f pixels", seed, miss)
 		}
@@ -41,7 +41,7 @@ func TestLocateRecoversAPlantedPose(t *testing.T) {
 
 func TestAnotherSceneMovesNothing(t *testing.T) {
 	for seed := range uint64(12) {
-		if found := new(Search).Locate(NewTemplate(scenery(seed)), scenery(seed+100), Rest, false); found != Rest {
+		if found := new(Search).Locate(NewTemplate(scenery(seed)), scenery(seed+100), Rest, false).Pose; found != Rest {
 			t.Errorf("scene %d is found in another, at %v", seed, found)
 		}
 	}

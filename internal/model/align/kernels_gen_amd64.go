@@ -42,6 +42,114 @@ func weigh(residuals, weights, outside, luma, edge []float32, contrast, offset f
 	}
 }
 
+// compareEdges is compareEdgesGo on the chosen path.
+func compareEdges(outside, right, left, below, above, slopeX, slopeY, edge, scenic []float32) (alike, seen float64) {
+	switch {
+	case len(outside) <= 0 || vec.Path() == vec.Go:
+		return compareEdgesGo(outside, right, left, below, above, slopeX, slopeY, edge, scenic)
+	case vec.Path() == vec.AVX2:
+		return compareEdgesAVX2Float32(len(outside), vec.Address(outside, len(outside)), vec.Address(right, len(outside)), vec.Address(left, len(outside)), vec.Address(below, len(outside)), vec.Address(above, len(outside)), vec.Address(slopeX, len(outside)), vec.Address(slopeY, len(outside)), vec.Address(edge, len(outside)), vec.Address(scenic, len(outside)))
+	default:
+		return compareEdgesAVX512Float32(len(outside), vec.Address(outside, len(outside)), vec.Address(right, len(outside)), vec.Address(left, len(outside)), vec.Address(below, len(outside)), vec.Address(above, len(outside)), vec.Address(slopeX, len(outside)), vec.Address(slopeY, len(outside)), vec.Address(edge, len(outside)), vec.Address(scenic, len(outside)))
+	}
+}
+
+// mapPoints is mapPointsGo on the chosen path.
+func mapPoints(us, vs, xs, ys []float32, ux, uy, u0, vx, vy, v0, wx, wy, w0 float32) {
+	switch {
+	case len(us) <= 0 || vec.Path() == vec.Go:
+		mapPointsGo(us, vs, xs, ys, ux, uy, u0, vx, vy, v0, wx, wy, w0)
+	case vec.Path() == vec.AVX2:
+		mapPointsAVX2Float32(len(us), vec.Address(us, len(us)), vec.Address(vs, len(us)), vec.Address(xs, len(us)), vec.Address(ys, len(us)), float32(ux), float32(uy), float32(u0), float32(vx), float32(vy), float32(v0), float32(wx), float32(wy), float32(w0))
+	default:
+		mapPointsAVX512Float32(len(us), vec.Address(us, len(us)), vec.Address(vs, len(us)), vec.Address(xs, len(us)), vec.Address(ys, len(us)), float32(ux), float32(uy), float32(u0), float32(vx), float32(vy), float32(v0), float32(wx), float32(wy), float32(w0))
+	}
+}
+
+// displace is displaceGo on the chosen path.
+func displace(toX, toY, xs, ys, us, vs []float32) {
+	switch {
+	case len(toX) <= 0 || vec.Path() == vec.Go:
+		displaceGo(toX, toY, xs, ys, us, vs)
+	case vec.Path() == vec.AVX2:
+		displaceAVX2Float32(len(toX), vec.Address(toX, len(toX)), vec.Address(toY, len(toX)), vec.Address(xs, len(toX)), vec.Address(ys, len(toX)), vec.Address(us, len(toX)), vec.Address(vs, len(toX)))
+	default:
+		displaceAVX512Float32(len(toX), vec.Address(toX, len(toX)), vec.Address(toY, len(toX)), vec.Address(xs, len(toX)), vec.Address(ys, len(toX)), vec.Address(us, len(toX)), vec.Address(vs, len(toX)))
+	}
+}
+
+// mismatch is mismatchGo on the chosen path.
+func mismatch(costs, earlier, luma, outside []float32) {
+	switch {
+	case len(costs) <= 0 || vec.Path() == vec.Go:
+		mismatchGo(costs, earlier, luma, outside)
+	case vec.Path() == vec.AVX2:
+		mismatchAVX2Float32(len(costs), vec.Address(costs, len(costs)), vec.Address(earlier, len(costs)), vec.Address(luma, len(costs)), vec.Address(outside, len(costs)))
+	default:
+		mismatchAVX512Float32(len(costs), vec.Address(costs, len(costs)), vec.Address(earlier, len(costs)), vec.Address(luma, len(costs)), vec.Address(outside, len(costs)))
+	}
+}
+
+// prefer is preferGo on the chosen path.
+func prefer(us, vs, costs, otherUs, otherVs, otherCosts []float32, handicap float32) {
+	switch {
+	case len(us) <= 0 || vec.Path() == vec.Go:
+		preferGo(us, vs, costs, otherUs, otherVs, otherCosts, handicap)
+	case vec.Path() == vec.AVX2:
+		preferAVX2Float32(len(us), vec.Address(us, len(us)), vec.Address(vs, len(us)), vec.Address(costs, len(us)), vec.Address(otherUs, len(us)), vec.Address(otherVs, len(us)), vec.Address(otherCosts, len(us)), float32(handicap))
+	default:
+		preferAVX512Float32(len(us), vec.Address(us, len(us)), vec.Address(vs, len(us)), vec.Address(costs, len(us)), vec.Address(otherUs, len(us)), vec.Address(otherVs, len(us)), vec.Address(otherCosts, len(us)), float32(handicap))
+	}
+}
+
+// slopeProducts is slopeProductsGo on the chosen path.
+func slopeProducts(xx, xy, yy, slopeX, slopeY, above, row, below []float32) {
+	switch {
+	case len(xx) <= 0 || vec.Path() == vec.Go:
+		slopeProductsGo(xx, xy, yy, slopeX, slopeY, above, row, below)
+	case vec.Path() == vec.AVX2:
+		slopeProductsAVX2Float32(len(xx), vec.Address(xx, len(xx)), vec.Address(xy, len(xx)), vec.Address(yy, len(xx)), vec.Address(slopeX, len(xx)), vec.Address(slopeY, len(xx)), vec.Address(above, len(xx)+1), vec.Address(row, len(xx)+2), vec.Address(below, len(xx)+1))
+	default:
+		slopeProductsAVX512Float32(len(xx), vec.Address(xx, len(xx)), vec.Address(xy, len(xx)), vec.Address(yy, len(xx)), vec.Address(slopeX, len(xx)), vec.Address(slopeY, len(xx)), vec.Address(above, len(xx)+1), vec.Address(row, len(xx)+2), vec.Address(below, len(xx)+1))
+	}
+}
+
+// flowDemands is flowDemandsGo on the chosen path.
+func flowDemands(byX, byY, us, vs, slopeX, slopeY, earlier, luma, outside []float32) {
+	switch {
+	case len(byX) <= 0 || vec.Path() == vec.Go:
+		flowDemandsGo(byX, byY, us, vs, slopeX, slopeY, earlier, luma, outside)
+	case vec.Path() == vec.AVX2:
+		flowDemandsAVX2Float32(len(byX), vec.Address(byX, len(byX)), vec.Address(byY, len(byX)), vec.Address(us, len(byX)), vec.Address(vs, len(byX)), vec.Address(slopeX, len(byX)), vec.Address(slopeY, len(byX)), vec.Address(earlier, len(byX)), vec.Address(luma, len(byX)), vec.Address(outside, len(byX)))
+	default:
+		flowDemandsAVX512Float32(len(byX), vec.Address(byX, len(byX)), vec.Address(byY, len(byX)), vec.Address(us, len(byX)), vec.Address(vs, len(byX)), vec.Address(slopeX, len(byX)), vec.Address(slopeY, len(byX)), vec.Address(earlier, len(byX)), vec.Address(luma, len(byX)), vec.Address(outside, len(byX)))
+	}
+}
+
+// solveFlow is solveFlowGo on the chosen path.
+func solveFlow(us, vs, byX, byY, xx, xy, yy []float32) {
+	switch {
+	case len(us) <= 0 || vec.Path() == vec.Go:
+		solveFlowGo(us, vs, byX, byY, xx, xy, yy)
+	case vec.Path() == vec.AVX2:
+		solveFlowAVX2Float32(len(us), vec.Address(us, len(us)), vec.Address(vs, len(us)), vec.Address(byX, len(us)), vec.Address(byY, len(us)), vec.Address(xx, len(us)), vec.Address(xy, len(us)), vec.Address(yy, len(us)))
+	default:
+		solveFlowAVX512Float32(len(us), vec.Address(us, len(us)), vec.Address(vs, len(us)), vec.Address(byX, len(us)), vec.Address(byY, len(us)), vec.Address(xx, len(us)), vec.Address(xy, len(us)), vec.Address(yy, len(us)))
+	}
+}
+
+// describeFlow is describeFlowGo on the chosen path.
+func describeFlow(speed, along, gain, us, vs, groundUs, groundVs, costs, groundCosts []float32) {
+	switch {
+	case len(speed) <= 0 || vec.Path() == vec.Go:
+		describeFlowGo(speed, along, gain, us, vs, groundUs, groundVs, costs, groundCosts)
+	case vec.Path() == vec.AVX2:
+		describeFlowAVX2Float32(len(speed), vec.Address(speed, len(speed)), vec.Address(along, len(speed)), vec.Address(gain, len(speed)), vec.Address(us, len(speed)), vec.Address(vs, len(speed)), vec.Address(groundUs, len(speed)), vec.Address(groundVs, len(speed)), vec.Address(costs, len(speed)), vec.Address(groundCosts, len(speed)))
+	default:
+		describeFlowAVX512Float32(len(speed), vec.Address(speed, len(speed)), vec.Address(along, len(speed)), vec.Address(gain, len(speed)), vec.Address(us, len(speed)), vec.Address(vs, len(speed)), vec.Address(groundUs, len(speed)), vec.Address(groundVs, len(speed)), vec.Address(costs, len(speed)), vec.Address(groundCosts, len(speed)))
+	}
+}
+
 //go:noescape
 func placeAVX2Float32(n int, placesArg *byte, acrossArg *byte, downArg *byte, outsideArg *byte, xsArg *byte, ysArg *byte, uxArg float32, uyArg float32, u0Arg float32, vxArg float32, vyArg float32, v0Arg float32, wxArg float32, wyArg float32, w0Arg float32, widthArg float32, heightArg float32)
 
@@ -59,3 +167,57 @@ func weighAVX2Float32(n int, residualsArg *byte, weightsArg *byte, outsideArg *b
 
 //go:noescape
 func weighAVX512Float32(n int, residualsArg *byte, weightsArg *byte, outsideArg *byte, lumaArg *byte, edgeArg *byte, contrastArg float32, offsetArg float32) (foundArg float64, seenArg float64)
+
+//go:noescape
+func compareEdgesAVX2Float32(n int, outsideArg *byte, rightArg *byte, leftArg *byte, belowArg *byte, aboveArg *byte, slopeXArg *byte, slopeYArg *byte, edgeArg *byte, scenicArg *byte) (alikeArg float64, seenArg float64)
+
+//go:noescape
+func compareEdgesAVX512Float32(n int, outsideArg *byte, rightArg *byte, leftArg *byte, belowArg *byte, aboveArg *byte, slopeXArg *byte, slopeYArg *byte, edgeArg *byte, scenicArg *byte) (alikeArg float64, seenArg float64)
+
+//go:noescape
+func mapPointsAVX2Float32(n int, usArg *byte, vsArg *byte, xsArg *byte, ysArg *byte, uxArg float32, uyArg float32, u0Arg float32, vxArg float32, vyArg float32, v0Arg float32, wxArg float32, wyArg float32, w0Arg float32)
+
+//go:noescape
+func mapPointsAVX512Float32(n int, usArg *byte, vsArg *byte, xsArg *byte, ysArg *byte, uxArg float32, uyArg float32, u0Arg float32, vxArg float32, vyArg float32, v0Arg float32, wxArg float32, wyArg float32, w0Arg float32)
+
+//go:noescape
+func displaceAVX2Float32(n int, toXArg *byte, toYArg *byte, xsArg *byte, ysArg *byte, usArg *byte, vsArg *byte)
+
+//go:noescape
+func displaceAVX512Float32(n int, toXArg *byte, toYArg *byte, xsArg *byte, ysArg *byte, usArg *byte, vsArg *byte)
+
+//go:noescape
+func mismatchAVX2Float32(n int, costsArg *byte, earlierArg *byte, lumaArg *byte, outsideArg *byte)
+
+//go:noescape
+func mismatchAVX512Float32(n int, costsArg *byte, earlierArg *byte, lumaArg *byte, outsideArg *byte)
+
+//go:noescape
+func preferAVX2Float32(n int, usArg *byte, vsArg *byte, costsArg *byte, otherUsArg *byte, otherVsArg *byte, otherCostsArg *byte, handicapArg float32)
+
+//go:noescape
+func preferAVX512Float32(n int, usArg *byte, vsArg *byte, costsArg *byte, otherUsArg *byte, otherVsArg *byte, otherCostsArg *byte, handicapArg float32)
+
+//go:noescape
+func slopeProductsAVX2Float32(n int, xxArg *byte, xyArg *byte, yyArg *byte, slopeXArg *byte, slopeYArg *byte, aboveArg *byte, rowArg *byte, belowArg *byte)
+
+//go:noescape
+func slopeProductsAVX512Float32(n int, xxArg *byte, xyArg *byte, yyArg *byte, slopeXArg *byte, slopeYArg *byte, aboveArg *byte, rowArg *byte, belowArg *byte)
+
+//go:noescape
+func flowDemandsAVX2Float32(n int, byXArg *byte, byYArg *byte, usArg *byte, vsArg *byte, slopeXArg *byte, slopeYArg *byte, earlierArg *byte, lumaArg *byte, outsideArg *byte)
+
+//go:noescape
+func flowDemandsAVX512Float32(n int, byXArg *byte, byYArg *byte, usArg *byte, vsArg *byte, slopeXArg *byte, slopeYArg *byte, earlierArg *byte, lumaArg *byte, outsideArg *byte)
+
+//go:noescape
+func solveFlowAVX2Float32(n int, usArg *byte, vsArg *byte, byXArg *byte, byYArg *byte, xxArg *byte, xyArg *byte, yyArg *byte)
+
+//go:noescape
+func solveFlowAVX512Float32(n int, usArg *byte, vsArg *byte, byXArg *byte, byYArg *byte, xxArg *byte, xyArg *byte, yyArg *byte)
+
+//go:noescape
+func describeFlowAVX2Float32(n int, speedArg *byte, alongArg *byte, gainArg *byte, usArg *byte, vsArg *byte, groundUsArg *byte, groundVsArg *byte, costsArg *byte, groundCostsArg *byte)
+
+//go:noescape
+func describeFlowAVX512Float32(n int, speedArg *byte, alongArg *byte, gainArg *byte, usArg *byte, vsArg *byte, groundUsArg *byte, groundVsArg *byte, costsArg *byte, groundCostsArg *byte)

@@ -1233,3 +1233,1771 @@ done3:
 	VMOVSD        X4, seenArg+64(FP)
 	VZEROUPPER
 	RET
+
+// func compareEdgesAVX2Float32(n int, outsideArg *byte, rightArg *byte, leftArg *byte, belowArg *byte, aboveArg *byte, slopeXArg *byte, slopeYArg *byte, edgeArg *byte, scenicArg *byte) (alikeArg float64, seenArg float64)
+// Requires: AVX
+TEXT ·compareEdgesAVX2Float32(SB), $0-96
+	MOVQ         outsideArg+8(FP), SI
+	MOVQ         rightArg+16(FP), DI
+	MOVQ         leftArg+24(FP), R8
+	MOVQ         belowArg+32(FP), R9
+	MOVQ         aboveArg+40(FP), R10
+	MOVQ         slopeXArg+48(FP), R11
+	MOVQ         slopeYArg+56(FP), R12
+	MOVQ         edgeArg+64(FP), R13
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VBROADCASTSS table0<>+0(SB), Y5
+	VBROADCASTSS table10<>+0(SB), Y6
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000008, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS      (DI)(AX*4), Y7
+	VMOVUPS      (R8)(AX*4), Y8
+	VSUBPS       Y8, Y7, Y7
+	VMOVUPS      (R9)(AX*4), Y8
+	VMOVUPS      (R10)(AX*4), Y9
+	VSUBPS       Y9, Y8, Y8
+	VMOVUPS      (SI)(AX*4), Y9
+	VSUBPS       Y9, Y5, Y9
+	MOVQ         scenicArg+72(FP), DX
+	VMOVUPS      (DX)(AX*4), Y10
+	VMULPS       Y10, Y9, Y9
+	VMOVUPS      (R11)(AX*4), Y10
+	VMULPS       Y10, Y7, Y11
+	VMOVUPS      (R12)(AX*4), Y12
+	VMULPS       Y12, Y8, Y13
+	VADDPS       Y13, Y11, Y11
+	VMULPS       Y7, Y7, Y7
+	VMULPS       Y8, Y8, Y8
+	VADDPS       Y8, Y7, Y7
+	VMOVUPS      (R13)(AX*4), Y8
+	VDIVPS       Y6, Y8, Y8
+	VADDPS       Y8, Y7, Y7
+	VADDPS       Y5, Y7, Y7
+	VMULPS       Y10, Y10, Y8
+	VMULPS       Y12, Y12, Y10
+	VADDPS       Y10, Y8, Y8
+	VMULPS       Y8, Y7, Y7
+	VSQRTPS      Y7, Y7
+	VDIVPS       Y7, Y11, Y7
+	VMULPS       Y7, Y9, Y8
+	VMULPS       Y7, Y8, Y8
+	VMULPS       Y7, Y8, Y8
+	VMULPS       Y7, Y8, Y8
+	VMULPS       Y7, Y8, Y7
+	VEXTRACTF128 $0x01, Y7, X1
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X7, Y0
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y0, Y3, Y3
+	VEXTRACTF128 $0x01, Y9, X1
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X9, Y0
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y0, Y4, Y4
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, BX
+	JLE          sweep2
+
+swept1:
+	MOVQ         AX, BX
+	SUBQ         n+0(FP), BX
+	JZ           done3
+	LEAQ         table5<>+256(SB), CX
+	VMOVUPS      (CX)(BX*4), Y7
+	VMASKMOVPS   (DI)(AX*4), Y7, Y7
+	VMOVUPS      (CX)(BX*4), Y8
+	VMASKMOVPS   (R8)(AX*4), Y8, Y8
+	VSUBPS       Y8, Y7, Y7
+	VMOVUPS      (CX)(BX*4), Y8
+	VMASKMOVPS   (R9)(AX*4), Y8, Y8
+	VMOVUPS      (CX)(BX*4), Y9
+	VMASKMOVPS   (R10)(AX*4), Y9, Y9
+	VSUBPS       Y9, Y8, Y8
+	VMOVUPS      (CX)(BX*4), Y9
+	VMASKMOVPS   (SI)(AX*4), Y9, Y9
+	VSUBPS       Y9, Y5, Y9
+	MOVQ         scenicArg+72(FP), DX
+	VMOVUPS      (CX)(BX*4), Y10
+	VMASKMOVPS   (DX)(AX*4), Y10, Y10
+	VMULPS       Y10, Y9, Y9
+	VMOVUPS      (CX)(BX*4), Y10
+	VMASKMOVPS   (R11)(AX*4), Y10, Y10
+	VMULPS       Y10, Y7, Y11
+	VMOVUPS      (CX)(BX*4), Y12
+	VMASKMOVPS   (R12)(AX*4), Y12, Y12
+	VMULPS       Y12, Y8, Y13
+	VADDPS       Y13, Y11, Y11
+	VMULPS       Y7, Y7, Y7
+	VMULPS       Y8, Y8, Y8
+	VADDPS       Y8, Y7, Y7
+	VMOVUPS      (CX)(BX*4), Y8
+	VMASKMOVPS   (R13)(AX*4), Y8, Y8
+	VDIVPS       Y6, Y8, Y8
+	VADDPS       Y8, Y7, Y7
+	VADDPS       Y5, Y7, Y7
+	VMULPS       Y10, Y10, Y8
+	VMULPS       Y12, Y12, Y10
+	VADDPS       Y10, Y8, Y8
+	VMULPS       Y8, Y7, Y7
+	VSQRTPS      Y7, Y7
+	VDIVPS       Y7, Y11, Y7
+	VMULPS       Y7, Y9, Y8
+	VMULPS       Y7, Y8, Y8
+	VMULPS       Y7, Y8, Y8
+	VMULPS       Y7, Y8, Y8
+	VMULPS       Y7, Y8, Y7
+	VANDPS       (CX)(BX*4), Y7, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X0, Y0
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y0, Y3, Y3
+	VANDPS       (CX)(BX*4), Y9, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X0, Y0
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y0, Y4, Y4
+
+done3:
+	VEXTRACTF128 $0x01, Y3, X0
+	VADDPD       X0, X3, X3
+	VUNPCKHPD    X3, X3, X0
+	VADDPD       X0, X3, X3
+	VMOVSD       X3, alikeArg+80(FP)
+	VEXTRACTF128 $0x01, Y4, X0
+	VADDPD       X0, X4, X4
+	VUNPCKHPD    X4, X4, X0
+	VADDPD       X0, X4, X4
+	VMOVSD       X4, seenArg+88(FP)
+	VZEROUPPER
+	RET
+
+DATA table10<>+0(SB)/4, $0x42200000
+GLOBL table10<>(SB), RODATA|NOPTR, $4
+
+// func compareEdgesAVX512Float32(n int, outsideArg *byte, rightArg *byte, leftArg *byte, belowArg *byte, aboveArg *byte, slopeXArg *byte, slopeYArg *byte, edgeArg *byte, scenicArg *byte) (alikeArg float64, seenArg float64)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL
+TEXT ·compareEdgesAVX512Float32(SB), $0-96
+	MOVQ         outsideArg+8(FP), SI
+	MOVQ         rightArg+16(FP), DI
+	MOVQ         leftArg+24(FP), R8
+	MOVQ         belowArg+32(FP), R9
+	MOVQ         aboveArg+40(FP), R10
+	MOVQ         slopeXArg+48(FP), R11
+	MOVQ         slopeYArg+56(FP), R12
+	MOVQ         edgeArg+64(FP), R13
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VBROADCASTSS table0<>+0(SB), Z5
+	VBROADCASTSS table10<>+0(SB), Z6
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000010, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS       (DI)(AX*4), Z7
+	VMOVUPS       (R8)(AX*4), Z8
+	VSUBPS        Z8, Z7, Z7
+	VMOVUPS       (R9)(AX*4), Z8
+	VMOVUPS       (R10)(AX*4), Z9
+	VSUBPS        Z9, Z8, Z8
+	VMOVUPS       (SI)(AX*4), Z9
+	VSUBPS        Z9, Z5, Z9
+	MOVQ          scenicArg+72(FP), DX
+	VMOVUPS       (DX)(AX*4), Z10
+	VMULPS        Z10, Z9, Z9
+	VMOVUPS       (R11)(AX*4), Z10
+	VMULPS        Z10, Z7, Z11
+	VMOVUPS       (R12)(AX*4), Z12
+	VMULPS        Z12, Z8, Z13
+	VADDPS        Z13, Z11, Z11
+	VMULPS        Z7, Z7, Z7
+	VMULPS        Z8, Z8, Z8
+	VADDPS        Z8, Z7, Z7
+	VMOVUPS       (R13)(AX*4), Z8
+	VDIVPS        Z6, Z8, Z8
+	VADDPS        Z8, Z7, Z7
+	VADDPS        Z5, Z7, Z7
+	VMULPS        Z10, Z10, Z8
+	VMULPS        Z12, Z12, Z10
+	VADDPS        Z10, Z8, Z8
+	VMULPS        Z8, Z7, Z7
+	VSQRTPS       Z7, Z7
+	VDIVPS        Z7, Z11, Z7
+	VMULPS        Z7, Z9, Z8
+	VMULPS        Z7, Z8, Z8
+	VMULPS        Z7, Z8, Z8
+	VMULPS        Z7, Z8, Z8
+	VMULPS        Z7, Z8, Z7
+	VEXTRACTF64X4 $0x01, Z7, Y1
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y7, Z0
+	VADDPD        Z1, Z0, Z0
+	VADDPD        Z0, Z3, Z3
+	VEXTRACTF64X4 $0x01, Z9, Y1
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y9, Z0
+	VADDPD        Z1, Z0, Z0
+	VADDPD        Z0, Z4, Z4
+	ADDQ          $0x00000010, AX
+	CMPQ          AX, BX
+	JLE           sweep2
+
+swept1:
+	MOVQ          AX, BX
+	SUBQ          n+0(FP), BX
+	JZ            done3
+	LEAQ          table5<>+256(SB), CX
+	VMOVUPS       (CX)(BX*4), Z7
+	VPMOVD2M      Z7, K1
+	VMOVUPS.Z     (DI)(AX*4), K1, Z7
+	VMOVUPS       (CX)(BX*4), Z8
+	VPMOVD2M      Z8, K1
+	VMOVUPS.Z     (R8)(AX*4), K1, Z8
+	VSUBPS        Z8, Z7, Z7
+	VMOVUPS       (CX)(BX*4), Z8
+	VPMOVD2M      Z8, K1
+	VMOVUPS.Z     (R9)(AX*4), K1, Z8
+	VMOVUPS       (CX)(BX*4), Z9
+	VPMOVD2M      Z9, K1
+	VMOVUPS.Z     (R10)(AX*4), K1, Z9
+	VSUBPS        Z9, Z8, Z8
+	VMOVUPS       (CX)(BX*4), Z9
+	VPMOVD2M      Z9, K1
+	VMOVUPS.Z     (SI)(AX*4), K1, Z9
+	VSUBPS        Z9, Z5, Z9
+	MOVQ          scenicArg+72(FP), DX
+	VMOVUPS       (CX)(BX*4), Z10
+	VPMOVD2M      Z10, K1
+	VMOVUPS.Z     (DX)(AX*4), K1, Z10
+	VMULPS        Z10, Z9, Z9
+	VMOVUPS       (CX)(BX*4), Z10
+	VPMOVD2M      Z10, K1
+	VMOVUPS.Z     (R11)(AX*4), K1, Z10
+	VMULPS        Z10, Z7, Z11
+	VMOVUPS       (CX)(BX*4), Z12
+	VPMOVD2M      Z12, K1
+	VMOVUPS.Z     (R12)(AX*4), K1, Z12
+	VMULPS        Z12, Z8, Z13
+	VADDPS        Z13, Z11, Z11
+	VMULPS        Z7, Z7, Z7
+	VMULPS        Z8, Z8, Z8
+	VADDPS        Z8, Z7, Z7
+	VMOVUPS       (CX)(BX*4), Z8
+	VPMOVD2M      Z8, K1
+	VMOVUPS.Z     (R13)(AX*4), K1, Z8
+	VDIVPS        Z6, Z8, Z8
+	VADDPS        Z8, Z7, Z7
+	VADDPS        Z5, Z7, Z7
+	VMULPS        Z10, Z10, Z8
+	VMULPS        Z12, Z12, Z10
+	VADDPS        Z10, Z8, Z8
+	VMULPS        Z8, Z7, Z7
+	VSQRTPS       Z7, Z7
+	VDIVPS        Z7, Z11, Z7
+	VMULPS        Z7, Z9, Z8
+	VMULPS        Z7, Z8, Z8
+	VMULPS        Z7, Z8, Z8
+	VMULPS        Z7, Z8, Z8
+	VMULPS        Z7, Z8, Z7
+	VANDPS        (CX)(BX*4), Z7, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y0, Z0
+	VADDPD        Z1, Z0, Z0
+	VADDPD        Z0, Z3, Z3
+	VANDPS        (CX)(BX*4), Z9, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y0, Z0
+	VADDPD        Z1, Z0, Z0
+	VADDPD        Z0, Z4, Z4
+
+done3:
+	VEXTRACTF64X4 $0x01, Z3, Y0
+	VADDPD        Y0, Y3, Y3
+	VEXTRACTF32X4 $0x01, Y3, X0
+	VADDPD        X0, X3, X3
+	VUNPCKHPD     X3, X3, X0
+	VADDPD        X0, X3, X3
+	VMOVSD        X3, alikeArg+80(FP)
+	VEXTRACTF64X4 $0x01, Z4, Y0
+	VADDPD        Y0, Y4, Y4
+	VEXTRACTF32X4 $0x01, Y4, X0
+	VADDPD        X0, X4, X4
+	VUNPCKHPD     X4, X4, X0
+	VADDPD        X0, X4, X4
+	VMOVSD        X4, seenArg+88(FP)
+	VZEROUPPER
+	RET
+
+// func mapPointsAVX2Float32(n int, usArg *byte, vsArg *byte, xsArg *byte, ysArg *byte, uxArg float32, uyArg float32, u0Arg float32, vxArg float32, vyArg float32, v0Arg float32, wxArg float32, wyArg float32, w0Arg float32)
+// Requires: AVX
+TEXT ·mapPointsAVX2Float32(SB), $0-76
+	MOVQ         usArg+8(FP), SI
+	MOVQ         vsArg+16(FP), DI
+	MOVQ         xsArg+24(FP), R8
+	MOVQ         ysArg+32(FP), R9
+	VBROADCASTSS wxArg+64(FP), Y3
+	VBROADCASTSS wyArg+68(FP), Y4
+	VBROADCASTSS w0Arg+72(FP), Y5
+	VBROADCASTSS table11<>+0(SB), Y6
+	VBROADCASTSS table0<>+0(SB), Y7
+	VBROADCASTSS uxArg+40(FP), Y8
+	VBROADCASTSS uyArg+44(FP), Y9
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000008, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS      (R8)(AX*4), Y10
+	VMOVUPS      (R9)(AX*4), Y11
+	VMULPS       Y10, Y3, Y12
+	VMULPS       Y11, Y4, Y13
+	VADDPS       Y13, Y12, Y12
+	VADDPS       Y5, Y12, Y12
+	VMAXPS       Y12, Y6, Y12
+	VDIVPS       Y12, Y7, Y12
+	VMULPS       Y10, Y8, Y13
+	VMULPS       Y11, Y9, Y14
+	VADDPS       Y14, Y13, Y13
+	VBROADCASTSS u0Arg+48(FP), Y14
+	VADDPS       Y14, Y13, Y13
+	VMULPS       Y12, Y13, Y13
+	VSUBPS       Y10, Y13, Y13
+	VMOVUPS      Y13, (SI)(AX*4)
+	VBROADCASTSS vxArg+52(FP), Y13
+	VMULPS       Y10, Y13, Y10
+	VBROADCASTSS vyArg+56(FP), Y13
+	VMULPS       Y11, Y13, Y13
+	VADDPS       Y13, Y10, Y10
+	VBROADCASTSS v0Arg+60(FP), Y13
+	VADDPS       Y13, Y10, Y10
+	VMULPS       Y12, Y10, Y10
+	VSUBPS       Y11, Y10, Y10
+	VMOVUPS      Y10, (DI)(AX*4)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, BX
+	JLE          sweep2
+
+swept1:
+	MOVQ         AX, BX
+	SUBQ         n+0(FP), BX
+	JZ           done3
+	LEAQ         table5<>+256(SB), CX
+	VMOVUPS      (CX)(BX*4), Y10
+	VMASKMOVPS   (R8)(AX*4), Y10, Y10
+	VMOVUPS      (CX)(BX*4), Y11
+	VMASKMOVPS   (R9)(AX*4), Y11, Y11
+	VMULPS       Y10, Y3, Y12
+	VMULPS       Y11, Y4, Y13
+	VADDPS       Y13, Y12, Y12
+	VADDPS       Y5, Y12, Y12
+	VMAXPS       Y12, Y6, Y12
+	VDIVPS       Y12, Y7, Y12
+	VMULPS       Y10, Y8, Y13
+	VMULPS       Y11, Y9, Y14
+	VADDPS       Y14, Y13, Y13
+	VBROADCASTSS u0Arg+48(FP), Y14
+	VADDPS       Y14, Y13, Y13
+	VMULPS       Y12, Y13, Y13
+	VSUBPS       Y10, Y13, Y13
+	VMOVUPS      (CX)(BX*4), Y0
+	VMASKMOVPS   Y13, Y0, (SI)(AX*4)
+	VBROADCASTSS vxArg+52(FP), Y13
+	VMULPS       Y10, Y13, Y10
+	VBROADCASTSS vyArg+56(FP), Y13
+	VMULPS       Y11, Y13, Y13
+	VADDPS       Y13, Y10, Y10
+	VBROADCASTSS v0Arg+60(FP), Y13
+	VADDPS       Y13, Y10, Y10
+	VMULPS       Y12, Y10, Y10
+	VSUBPS       Y11, Y10, Y10
+	VMOVUPS      (CX)(BX*4), Y0
+	VMASKMOVPS   Y10, Y0, (DI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+DATA table11<>+0(SB)/4, $0x3c23d70a
+GLOBL table11<>(SB), RODATA|NOPTR, $4
+
+// func mapPointsAVX512Float32(n int, usArg *byte, vsArg *byte, xsArg *byte, ysArg *byte, uxArg float32, uyArg float32, u0Arg float32, vxArg float32, vyArg float32, v0Arg float32, wxArg float32, wyArg float32, w0Arg float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·mapPointsAVX512Float32(SB), $0-76
+	MOVQ         usArg+8(FP), SI
+	MOVQ         vsArg+16(FP), DI
+	MOVQ         xsArg+24(FP), R8
+	MOVQ         ysArg+32(FP), R9
+	VBROADCASTSS wxArg+64(FP), Z3
+	VBROADCASTSS wyArg+68(FP), Z4
+	VBROADCASTSS w0Arg+72(FP), Z5
+	VBROADCASTSS table11<>+0(SB), Z6
+	VBROADCASTSS table0<>+0(SB), Z7
+	VBROADCASTSS uxArg+40(FP), Z8
+	VBROADCASTSS uyArg+44(FP), Z9
+	VBROADCASTSS u0Arg+48(FP), Z10
+	VBROADCASTSS vxArg+52(FP), Z11
+	VBROADCASTSS vyArg+56(FP), Z12
+	VBROADCASTSS v0Arg+60(FP), Z13
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000010, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS (R8)(AX*4), Z14
+	VMOVUPS (R9)(AX*4), Z15
+	VMULPS  Z14, Z3, Z16
+	VMULPS  Z15, Z4, Z17
+	VADDPS  Z17, Z16, Z16
+	VADDPS  Z5, Z16, Z16
+	VMAXPS  Z16, Z6, Z16
+	VDIVPS  Z16, Z7, Z16
+	VMULPS  Z14, Z8, Z17
+	VMULPS  Z15, Z9, Z18
+	VADDPS  Z18, Z17, Z17
+	VADDPS  Z10, Z17, Z17
+	VMULPS  Z16, Z17, Z17
+	VSUBPS  Z14, Z17, Z17
+	VMOVUPS Z17, (SI)(AX*4)
+	VMULPS  Z14, Z11, Z14
+	VMULPS  Z15, Z12, Z17
+	VADDPS  Z17, Z14, Z14
+	VADDPS  Z13, Z14, Z14
+	VMULPS  Z16, Z14, Z14
+	VSUBPS  Z15, Z14, Z14
+	VMOVUPS Z14, (DI)(AX*4)
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, BX
+	JLE     sweep2
+
+swept1:
+	MOVQ      AX, BX
+	SUBQ      n+0(FP), BX
+	JZ        done3
+	LEAQ      table5<>+256(SB), CX
+	VMOVUPS   (CX)(BX*4), Z14
+	VPMOVD2M  Z14, K1
+	VMOVUPS.Z (R8)(AX*4), K1, Z14
+	VMOVUPS   (CX)(BX*4), Z15
+	VPMOVD2M  Z15, K1
+	VMOVUPS.Z (R9)(AX*4), K1, Z15
+	VMULPS    Z14, Z3, Z16
+	VMULPS    Z15, Z4, Z17
+	VADDPS    Z17, Z16, Z16
+	VADDPS    Z5, Z16, Z16
+	VMAXPS    Z16, Z6, Z16
+	VDIVPS    Z16, Z7, Z16
+	VMULPS    Z14, Z8, Z17
+	VMULPS    Z15, Z9, Z18
+	VADDPS    Z18, Z17, Z17
+	VADDPS    Z10, Z17, Z17
+	VMULPS    Z16, Z17, Z17
+	VSUBPS    Z14, Z17, Z17
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z17, K1, (SI)(AX*4)
+	VMULPS    Z14, Z11, Z14
+	VMULPS    Z15, Z12, Z17
+	VADDPS    Z17, Z14, Z14
+	VADDPS    Z13, Z14, Z14
+	VMULPS    Z16, Z14, Z14
+	VSUBPS    Z15, Z14, Z14
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z14, K1, (DI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func displaceAVX2Float32(n int, toXArg *byte, toYArg *byte, xsArg *byte, ysArg *byte, usArg *byte, vsArg *byte)
+// Requires: AVX
+TEXT ·displaceAVX2Float32(SB), $0-56
+	MOVQ toXArg+8(FP), SI
+	MOVQ toYArg+16(FP), DI
+	MOVQ xsArg+24(FP), R8
+	MOVQ ysArg+32(FP), R9
+	MOVQ usArg+40(FP), R10
+	MOVQ vsArg+48(FP), R11
+	XORL AX, AX
+	MOVQ n+0(FP), BX
+	SUBQ $0x00000008, BX
+	CMPQ AX, BX
+	JG   swept1
+
+sweep2:
+	VMOVUPS (R8)(AX*4), Y3
+	VMOVUPS (R10)(AX*4), Y4
+	VADDPS  Y4, Y3, Y3
+	VMOVUPS Y3, (SI)(AX*4)
+	VMOVUPS (R9)(AX*4), Y3
+	VMOVUPS (R11)(AX*4), Y4
+	VADDPS  Y4, Y3, Y3
+	VMOVUPS Y3, (DI)(AX*4)
+	ADDQ    $0x00000008, AX
+	CMPQ    AX, BX
+	JLE     sweep2
+
+swept1:
+	MOVQ       AX, BX
+	SUBQ       n+0(FP), BX
+	JZ         done3
+	LEAQ       table5<>+256(SB), CX
+	VMOVUPS    (CX)(BX*4), Y3
+	VMASKMOVPS (R8)(AX*4), Y3, Y3
+	VMOVUPS    (CX)(BX*4), Y4
+	VMASKMOVPS (R10)(AX*4), Y4, Y4
+	VADDPS     Y4, Y3, Y3
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y3, Y0, (SI)(AX*4)
+	VMOVUPS    (CX)(BX*4), Y3
+	VMASKMOVPS (R9)(AX*4), Y3, Y3
+	VMOVUPS    (CX)(BX*4), Y4
+	VMASKMOVPS (R11)(AX*4), Y4, Y4
+	VADDPS     Y4, Y3, Y3
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y3, Y0, (DI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func displaceAVX512Float32(n int, toXArg *byte, toYArg *byte, xsArg *byte, ysArg *byte, usArg *byte, vsArg *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·displaceAVX512Float32(SB), $0-56
+	MOVQ toXArg+8(FP), SI
+	MOVQ toYArg+16(FP), DI
+	MOVQ xsArg+24(FP), R8
+	MOVQ ysArg+32(FP), R9
+	MOVQ usArg+40(FP), R10
+	MOVQ vsArg+48(FP), R11
+	XORL AX, AX
+	MOVQ n+0(FP), BX
+	SUBQ $0x00000010, BX
+	CMPQ AX, BX
+	JG   swept1
+
+sweep2:
+	VMOVUPS (R8)(AX*4), Z3
+	VMOVUPS (R10)(AX*4), Z4
+	VADDPS  Z4, Z3, Z3
+	VMOVUPS Z3, (SI)(AX*4)
+	VMOVUPS (R9)(AX*4), Z3
+	VMOVUPS (R11)(AX*4), Z4
+	VADDPS  Z4, Z3, Z3
+	VMOVUPS Z3, (DI)(AX*4)
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, BX
+	JLE     sweep2
+
+swept1:
+	MOVQ      AX, BX
+	SUBQ      n+0(FP), BX
+	JZ        done3
+	LEAQ      table5<>+256(SB), CX
+	VMOVUPS   (CX)(BX*4), Z3
+	VPMOVD2M  Z3, K1
+	VMOVUPS.Z (R8)(AX*4), K1, Z3
+	VMOVUPS   (CX)(BX*4), Z4
+	VPMOVD2M  Z4, K1
+	VMOVUPS.Z (R10)(AX*4), K1, Z4
+	VADDPS    Z4, Z3, Z3
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z3, K1, (SI)(AX*4)
+	VMOVUPS   (CX)(BX*4), Z3
+	VPMOVD2M  Z3, K1
+	VMOVUPS.Z (R9)(AX*4), K1, Z3
+	VMOVUPS   (CX)(BX*4), Z4
+	VPMOVD2M  Z4, K1
+	VMOVUPS.Z (R11)(AX*4), K1, Z4
+	VADDPS    Z4, Z3, Z3
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z3, K1, (DI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func mismatchAVX2Float32(n int, costsArg *byte, earlierArg *byte, lumaArg *byte, outsideArg *byte)
+// Requires: AVX
+TEXT ·mismatchAVX2Float32(SB), $0-40
+	MOVQ         costsArg+8(FP), SI
+	MOVQ         earlierArg+16(FP), DI
+	MOVQ         lumaArg+24(FP), R8
+	MOVQ         outsideArg+32(FP), R9
+	VBROADCASTSS table12<>+0(SB), Y3
+	VBROADCASTSS table13<>+0(SB), Y4
+	VBROADCASTSS table0<>+0(SB), Y5
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000008, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS (DI)(AX*4), Y6
+	VMOVUPS (R8)(AX*4), Y7
+	VSUBPS  Y7, Y6, Y6
+	VANDNPS Y6, Y3, Y6
+	VMINPS  Y6, Y4, Y6
+	VMOVUPS (R9)(AX*4), Y7
+	VSUBPS  Y7, Y5, Y7
+	VMULPS  Y7, Y6, Y6
+	VMOVUPS Y6, (SI)(AX*4)
+	ADDQ    $0x00000008, AX
+	CMPQ    AX, BX
+	JLE     sweep2
+
+swept1:
+	MOVQ       AX, BX
+	SUBQ       n+0(FP), BX
+	JZ         done3
+	LEAQ       table5<>+256(SB), CX
+	VMOVUPS    (CX)(BX*4), Y6
+	VMASKMOVPS (DI)(AX*4), Y6, Y6
+	VMOVUPS    (CX)(BX*4), Y7
+	VMASKMOVPS (R8)(AX*4), Y7, Y7
+	VSUBPS     Y7, Y6, Y6
+	VANDNPS    Y6, Y3, Y6
+	VMINPS     Y6, Y4, Y6
+	VMOVUPS    (CX)(BX*4), Y7
+	VMASKMOVPS (R9)(AX*4), Y7, Y7
+	VSUBPS     Y7, Y5, Y7
+	VMULPS     Y7, Y6, Y6
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y6, Y0, (SI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+DATA table12<>+0(SB)/4, $0x80000000
+GLOBL table12<>(SB), RODATA|NOPTR, $4
+
+DATA table13<>+0(SB)/4, $0x41c80000
+GLOBL table13<>(SB), RODATA|NOPTR, $4
+
+// func mismatchAVX512Float32(n int, costsArg *byte, earlierArg *byte, lumaArg *byte, outsideArg *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·mismatchAVX512Float32(SB), $0-40
+	MOVQ         costsArg+8(FP), SI
+	MOVQ         earlierArg+16(FP), DI
+	MOVQ         lumaArg+24(FP), R8
+	MOVQ         outsideArg+32(FP), R9
+	VBROADCASTSS table12<>+0(SB), Z3
+	VBROADCASTSS table13<>+0(SB), Z4
+	VBROADCASTSS table0<>+0(SB), Z5
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000010, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS (DI)(AX*4), Z6
+	VMOVUPS (R8)(AX*4), Z7
+	VSUBPS  Z7, Z6, Z6
+	VANDNPS Z6, Z3, Z6
+	VMINPS  Z6, Z4, Z6
+	VMOVUPS (R9)(AX*4), Z7
+	VSUBPS  Z7, Z5, Z7
+	VMULPS  Z7, Z6, Z6
+	VMOVUPS Z6, (SI)(AX*4)
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, BX
+	JLE     sweep2
+
+swept1:
+	MOVQ      AX, BX
+	SUBQ      n+0(FP), BX
+	JZ        done3
+	LEAQ      table5<>+256(SB), CX
+	VMOVUPS   (CX)(BX*4), Z6
+	VPMOVD2M  Z6, K1
+	VMOVUPS.Z (DI)(AX*4), K1, Z6
+	VMOVUPS   (CX)(BX*4), Z7
+	VPMOVD2M  Z7, K1
+	VMOVUPS.Z (R8)(AX*4), K1, Z7
+	VSUBPS    Z7, Z6, Z6
+	VANDNPS   Z6, Z3, Z6
+	VMINPS    Z6, Z4, Z6
+	VMOVUPS   (CX)(BX*4), Z7
+	VPMOVD2M  Z7, K1
+	VMOVUPS.Z (R9)(AX*4), K1, Z7
+	VSUBPS    Z7, Z5, Z7
+	VMULPS    Z7, Z6, Z6
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z6, K1, (SI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func preferAVX2Float32(n int, usArg *byte, vsArg *byte, costsArg *byte, otherUsArg *byte, otherVsArg *byte, otherCostsArg *byte, handicapArg float32)
+// Requires: AVX
+TEXT ·preferAVX2Float32(SB), $0-60
+	MOVQ         usArg+8(FP), SI
+	MOVQ         vsArg+16(FP), DI
+	MOVQ         costsArg+24(FP), R8
+	MOVQ         otherUsArg+32(FP), R9
+	MOVQ         otherVsArg+40(FP), R10
+	MOVQ         otherCostsArg+48(FP), R11
+	VBROADCASTSS handicapArg+56(FP), Y3
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000008, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS   (R11)(AX*4), Y4
+	VADDPS    Y3, Y4, Y4
+	VMOVUPS   (R8)(AX*4), Y5
+	VMOVUPS   (R9)(AX*4), Y6
+	VMOVUPS   (SI)(AX*4), Y7
+	VCMPPS    $0x11, Y5, Y4, Y0
+	VBLENDVPS Y0, Y6, Y7, Y5
+	VMOVUPS   Y5, (SI)(AX*4)
+	VMOVUPS   (R8)(AX*4), Y5
+	VMOVUPS   (R10)(AX*4), Y6
+	VMOVUPS   (DI)(AX*4), Y7
+	VCMPPS    $0x11, Y5, Y4, Y0
+	VBLENDVPS Y0, Y6, Y7, Y5
+	VMOVUPS   Y5, (DI)(AX*4)
+	VMOVUPS   (R8)(AX*4), Y5
+	VMINPS    Y5, Y4, Y4
+	VMOVUPS   Y4, (R8)(AX*4)
+	ADDQ      $0x00000008, AX
+	CMPQ      AX, BX
+	JLE       sweep2
+
+swept1:
+	MOVQ       AX, BX
+	SUBQ       n+0(FP), BX
+	JZ         done3
+	LEAQ       table5<>+256(SB), CX
+	VMOVUPS    (CX)(BX*4), Y4
+	VMASKMOVPS (R11)(AX*4), Y4, Y4
+	VADDPS     Y3, Y4, Y4
+	VMOVUPS    (CX)(BX*4), Y5
+	VMASKMOVPS (R8)(AX*4), Y5, Y5
+	VMOVUPS    (CX)(BX*4), Y6
+	VMASKMOVPS (R9)(AX*4), Y6, Y6
+	VMOVUPS    (CX)(BX*4), Y7
+	VMASKMOVPS (SI)(AX*4), Y7, Y7
+	VCMPPS     $0x11, Y5, Y4, Y0
+	VBLENDVPS  Y0, Y6, Y7, Y5
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y5, Y0, (SI)(AX*4)
+	VMOVUPS    (CX)(BX*4), Y5
+	VMASKMOVPS (R8)(AX*4), Y5, Y5
+	VMOVUPS    (CX)(BX*4), Y6
+	VMASKMOVPS (R10)(AX*4), Y6, Y6
+	VMOVUPS    (CX)(BX*4), Y7
+	VMASKMOVPS (DI)(AX*4), Y7, Y7
+	VCMPPS     $0x11, Y5, Y4, Y0
+	VBLENDVPS  Y0, Y6, Y7, Y5
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y5, Y0, (DI)(AX*4)
+	VMOVUPS    (CX)(BX*4), Y5
+	VMASKMOVPS (R8)(AX*4), Y5, Y5
+	VMINPS     Y5, Y4, Y4
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y4, Y0, (R8)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func preferAVX512Float32(n int, usArg *byte, vsArg *byte, costsArg *byte, otherUsArg *byte, otherVsArg *byte, otherCostsArg *byte, handicapArg float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·preferAVX512Float32(SB), $0-60
+	MOVQ         usArg+8(FP), SI
+	MOVQ         vsArg+16(FP), DI
+	MOVQ         costsArg+24(FP), R8
+	MOVQ         otherUsArg+32(FP), R9
+	MOVQ         otherVsArg+40(FP), R10
+	MOVQ         otherCostsArg+48(FP), R11
+	VBROADCASTSS handicapArg+56(FP), Z3
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000010, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS   (R11)(AX*4), Z4
+	VADDPS    Z3, Z4, Z4
+	VMOVUPS   (R8)(AX*4), Z5
+	VMOVUPS   (R9)(AX*4), Z6
+	VMOVUPS   (SI)(AX*4), Z7
+	VCMPPS    $0x11, Z5, Z4, K1
+	VBLENDMPS Z6, Z7, K1, Z5
+	VMOVUPS   Z5, (SI)(AX*4)
+	VMOVUPS   (R8)(AX*4), Z5
+	VMOVUPS   (R10)(AX*4), Z6
+	VMOVUPS   (DI)(AX*4), Z7
+	VCMPPS    $0x11, Z5, Z4, K1
+	VBLENDMPS Z6, Z7, K1, Z5
+	VMOVUPS   Z5, (DI)(AX*4)
+	VMOVUPS   (R8)(AX*4), Z5
+	VMINPS    Z5, Z4, Z4
+	VMOVUPS   Z4, (R8)(AX*4)
+	ADDQ      $0x00000010, AX
+	CMPQ      AX, BX
+	JLE       sweep2
+
+swept1:
+	MOVQ      AX, BX
+	SUBQ      n+0(FP), BX
+	JZ        done3
+	LEAQ      table5<>+256(SB), CX
+	VMOVUPS   (CX)(BX*4), Z4
+	VPMOVD2M  Z4, K1
+	VMOVUPS.Z (R11)(AX*4), K1, Z4
+	VADDPS    Z3, Z4, Z4
+	VMOVUPS   (CX)(BX*4), Z5
+	VPMOVD2M  Z5, K1
+	VMOVUPS.Z (R8)(AX*4), K1, Z5
+	VMOVUPS   (CX)(BX*4), Z6
+	VPMOVD2M  Z6, K1
+	VMOVUPS.Z (R9)(AX*4), K1, Z6
+	VMOVUPS   (CX)(BX*4), Z7
+	VPMOVD2M  Z7, K1
+	VMOVUPS.Z (SI)(AX*4), K1, Z7
+	VCMPPS    $0x11, Z5, Z4, K1
+	VBLENDMPS Z6, Z7, K1, Z5
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z5, K1, (SI)(AX*4)
+	VMOVUPS   (CX)(BX*4), Z5
+	VPMOVD2M  Z5, K1
+	VMOVUPS.Z (R8)(AX*4), K1, Z5
+	VMOVUPS   (CX)(BX*4), Z6
+	VPMOVD2M  Z6, K1
+	VMOVUPS.Z (R10)(AX*4), K1, Z6
+	VMOVUPS   (CX)(BX*4), Z7
+	VPMOVD2M  Z7, K1
+	VMOVUPS.Z (DI)(AX*4), K1, Z7
+	VCMPPS    $0x11, Z5, Z4, K1
+	VBLENDMPS Z6, Z7, K1, Z5
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z5, K1, (DI)(AX*4)
+	VMOVUPS   (CX)(BX*4), Z5
+	VPMOVD2M  Z5, K1
+	VMOVUPS.Z (R8)(AX*4), K1, Z5
+	VMINPS    Z5, Z4, Z4
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z4, K1, (R8)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func slopeProductsAVX2Float32(n int, xxArg *byte, xyArg *byte, yyArg *byte, slopeXArg *byte, slopeYArg *byte, aboveArg *byte, rowArg *byte, belowArg *byte)
+// Requires: AVX
+TEXT ·slopeProductsAVX2Float32(SB), $0-72
+	MOVQ         xxArg+8(FP), SI
+	MOVQ         xyArg+16(FP), DI
+	MOVQ         yyArg+24(FP), R8
+	MOVQ         slopeXArg+32(FP), R9
+	MOVQ         slopeYArg+40(FP), R10
+	MOVQ         aboveArg+48(FP), R11
+	MOVQ         rowArg+56(FP), R12
+	MOVQ         belowArg+64(FP), R13
+	VBROADCASTSS table14<>+0(SB), Y3
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000008, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS 8(R12)(AX*4), Y4
+	VMOVUPS (R12)(AX*4), Y5
+	VSUBPS  Y5, Y4, Y4
+	VDIVPS  Y3, Y4, Y4
+	VMOVUPS 4(R13)(AX*4), Y5
+	VMOVUPS 4(R11)(AX*4), Y6
+	VSUBPS  Y6, Y5, Y5
+	VDIVPS  Y3, Y5, Y5
+	VMOVUPS Y4, (R9)(AX*4)
+	VMOVUPS Y5, (R10)(AX*4)
+	VMULPS  Y4, Y4, Y6
+	VMOVUPS Y6, (SI)(AX*4)
+	VMULPS  Y5, Y4, Y4
+	VMOVUPS Y4, (DI)(AX*4)
+	VMULPS  Y5, Y5, Y4
+	VMOVUPS Y4, (R8)(AX*4)
+	ADDQ    $0x00000008, AX
+	CMPQ    AX, BX
+	JLE     sweep2
+
+swept1:
+	MOVQ       AX, BX
+	SUBQ       n+0(FP), BX
+	JZ         done3
+	LEAQ       table5<>+256(SB), CX
+	VMOVUPS    (CX)(BX*4), Y4
+	VMASKMOVPS 8(R12)(AX*4), Y4, Y4
+	VMOVUPS    (CX)(BX*4), Y5
+	VMASKMOVPS (R12)(AX*4), Y5, Y5
+	VSUBPS     Y5, Y4, Y4
+	VDIVPS     Y3, Y4, Y4
+	VMOVUPS    (CX)(BX*4), Y5
+	VMASKMOVPS 4(R13)(AX*4), Y5, Y5
+	VMOVUPS    (CX)(BX*4), Y6
+	VMASKMOVPS 4(R11)(AX*4), Y6, Y6
+	VSUBPS     Y6, Y5, Y5
+	VDIVPS     Y3, Y5, Y5
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y4, Y0, (R9)(AX*4)
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y5, Y0, (R10)(AX*4)
+	VMULPS     Y4, Y4, Y6
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y6, Y0, (SI)(AX*4)
+	VMULPS     Y5, Y4, Y4
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y4, Y0, (DI)(AX*4)
+	VMULPS     Y5, Y5, Y4
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y4, Y0, (R8)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+DATA table14<>+0(SB)/4, $0x40000000
+GLOBL table14<>(SB), RODATA|NOPTR, $4
+
+// func slopeProductsAVX512Float32(n int, xxArg *byte, xyArg *byte, yyArg *byte, slopeXArg *byte, slopeYArg *byte, aboveArg *byte, rowArg *byte, belowArg *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·slopeProductsAVX512Float32(SB), $0-72
+	MOVQ         xxArg+8(FP), SI
+	MOVQ         xyArg+16(FP), DI
+	MOVQ         yyArg+24(FP), R8
+	MOVQ         slopeXArg+32(FP), R9
+	MOVQ         slopeYArg+40(FP), R10
+	MOVQ         aboveArg+48(FP), R11
+	MOVQ         rowArg+56(FP), R12
+	MOVQ         belowArg+64(FP), R13
+	VBROADCASTSS table14<>+0(SB), Z3
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000010, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS 8(R12)(AX*4), Z4
+	VMOVUPS (R12)(AX*4), Z5
+	VSUBPS  Z5, Z4, Z4
+	VDIVPS  Z3, Z4, Z4
+	VMOVUPS 4(R13)(AX*4), Z5
+	VMOVUPS 4(R11)(AX*4), Z6
+	VSUBPS  Z6, Z5, Z5
+	VDIVPS  Z3, Z5, Z5
+	VMOVUPS Z4, (R9)(AX*4)
+	VMOVUPS Z5, (R10)(AX*4)
+	VMULPS  Z4, Z4, Z6
+	VMOVUPS Z6, (SI)(AX*4)
+	VMULPS  Z5, Z4, Z4
+	VMOVUPS Z4, (DI)(AX*4)
+	VMULPS  Z5, Z5, Z4
+	VMOVUPS Z4, (R8)(AX*4)
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, BX
+	JLE     sweep2
+
+swept1:
+	MOVQ      AX, BX
+	SUBQ      n+0(FP), BX
+	JZ        done3
+	LEAQ      table5<>+256(SB), CX
+	VMOVUPS   (CX)(BX*4), Z4
+	VPMOVD2M  Z4, K1
+	VMOVUPS.Z 8(R12)(AX*4), K1, Z4
+	VMOVUPS   (CX)(BX*4), Z5
+	VPMOVD2M  Z5, K1
+	VMOVUPS.Z (R12)(AX*4), K1, Z5
+	VSUBPS    Z5, Z4, Z4
+	VDIVPS    Z3, Z4, Z4
+	VMOVUPS   (CX)(BX*4), Z5
+	VPMOVD2M  Z5, K1
+	VMOVUPS.Z 4(R13)(AX*4), K1, Z5
+	VMOVUPS   (CX)(BX*4), Z6
+	VPMOVD2M  Z6, K1
+	VMOVUPS.Z 4(R11)(AX*4), K1, Z6
+	VSUBPS    Z6, Z5, Z5
+	VDIVPS    Z3, Z5, Z5
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z4, K1, (R9)(AX*4)
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z5, K1, (R10)(AX*4)
+	VMULPS    Z4, Z4, Z6
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z6, K1, (SI)(AX*4)
+	VMULPS    Z5, Z4, Z4
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z4, K1, (DI)(AX*4)
+	VMULPS    Z5, Z5, Z4
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z4, K1, (R8)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func flowDemandsAVX2Float32(n int, byXArg *byte, byYArg *byte, usArg *byte, vsArg *byte, slopeXArg *byte, slopeYArg *byte, earlierArg *byte, lumaArg *byte, outsideArg *byte)
+// Requires: AVX
+TEXT ·flowDemandsAVX2Float32(SB), $0-80
+	MOVQ         byXArg+8(FP), SI
+	MOVQ         byYArg+16(FP), DI
+	MOVQ         usArg+24(FP), R8
+	MOVQ         vsArg+32(FP), R9
+	MOVQ         slopeXArg+40(FP), R10
+	MOVQ         slopeYArg+48(FP), R11
+	MOVQ         earlierArg+56(FP), R12
+	MOVQ         lumaArg+64(FP), R13
+	VBROADCASTSS table0<>+0(SB), Y3
+	VBROADCASTSS table14<>+0(SB), Y4
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000008, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS (R10)(AX*4), Y5
+	VMOVUPS (R8)(AX*4), Y6
+	VMULPS  Y6, Y5, Y7
+	VMOVUPS (R11)(AX*4), Y8
+	VMOVUPS (R9)(AX*4), Y9
+	VMULPS  Y9, Y8, Y8
+	VADDPS  Y8, Y7, Y7
+	VMOVUPS (R12)(AX*4), Y8
+	VMOVUPS (R13)(AX*4), Y9
+	VSUBPS  Y9, Y8, Y8
+	MOVQ    outsideArg+72(FP), DX
+	VMOVUPS (DX)(AX*4), Y9
+	VSUBPS  Y9, Y3, Y9
+	VMULPS  Y9, Y8, Y8
+	VSUBPS  Y8, Y7, Y7
+	VMULPS  Y7, Y5, Y5
+	VMULPS  Y6, Y4, Y6
+	VADDPS  Y6, Y5, Y5
+	VMOVUPS Y5, (SI)(AX*4)
+	VMOVUPS (R11)(AX*4), Y5
+	VMULPS  Y7, Y5, Y5
+	VMOVUPS (R9)(AX*4), Y6
+	VMULPS  Y6, Y4, Y6
+	VADDPS  Y6, Y5, Y5
+	VMOVUPS Y5, (DI)(AX*4)
+	ADDQ    $0x00000008, AX
+	CMPQ    AX, BX
+	JLE     sweep2
+
+swept1:
+	MOVQ       AX, BX
+	SUBQ       n+0(FP), BX
+	JZ         done3
+	LEAQ       table5<>+256(SB), CX
+	VMOVUPS    (CX)(BX*4), Y5
+	VMASKMOVPS (R10)(AX*4), Y5, Y5
+	VMOVUPS    (CX)(BX*4), Y6
+	VMASKMOVPS (R8)(AX*4), Y6, Y6
+	VMULPS     Y6, Y5, Y7
+	VMOVUPS    (CX)(BX*4), Y8
+	VMASKMOVPS (R11)(AX*4), Y8, Y8
+	VMOVUPS    (CX)(BX*4), Y9
+	VMASKMOVPS (R9)(AX*4), Y9, Y9
+	VMULPS     Y9, Y8, Y8
+	VADDPS     Y8, Y7, Y7
+	VMOVUPS    (CX)(BX*4), Y8
+	VMASKMOVPS (R12)(AX*4), Y8, Y8
+	VMOVUPS    (CX)(BX*4), Y9
+	VMASKMOVPS (R13)(AX*4), Y9, Y9
+	VSUBPS     Y9, Y8, Y8
+	MOVQ       outsideArg+72(FP), DX
+	VMOVUPS    (CX)(BX*4), Y9
+	VMASKMOVPS (DX)(AX*4), Y9, Y9
+	VSUBPS     Y9, Y3, Y9
+	VMULPS     Y9, Y8, Y8
+	VSUBPS     Y8, Y7, Y7
+	VMULPS     Y7, Y5, Y5
+	VMULPS     Y6, Y4, Y6
+	VADDPS     Y6, Y5, Y5
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y5, Y0, (SI)(AX*4)
+	VMOVUPS    (CX)(BX*4), Y5
+	VMASKMOVPS (R11)(AX*4), Y5, Y5
+	VMULPS     Y7, Y5, Y5
+	VMOVUPS    (CX)(BX*4), Y6
+	VMASKMOVPS (R9)(AX*4), Y6, Y6
+	VMULPS     Y6, Y4, Y6
+	VADDPS     Y6, Y5, Y5
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y5, Y0, (DI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func flowDemandsAVX512Float32(n int, byXArg *byte, byYArg *byte, usArg *byte, vsArg *byte, slopeXArg *byte, slopeYArg *byte, earlierArg *byte, lumaArg *byte, outsideArg *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·flowDemandsAVX512Float32(SB), $0-80
+	MOVQ         byXArg+8(FP), SI
+	MOVQ         byYArg+16(FP), DI
+	MOVQ         usArg+24(FP), R8
+	MOVQ         vsArg+32(FP), R9
+	MOVQ         slopeXArg+40(FP), R10
+	MOVQ         slopeYArg+48(FP), R11
+	MOVQ         earlierArg+56(FP), R12
+	MOVQ         lumaArg+64(FP), R13
+	VBROADCASTSS table0<>+0(SB), Z3
+	VBROADCASTSS table14<>+0(SB), Z4
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000010, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS (R10)(AX*4), Z5
+	VMOVUPS (R8)(AX*4), Z6
+	VMULPS  Z6, Z5, Z7
+	VMOVUPS (R11)(AX*4), Z8
+	VMOVUPS (R9)(AX*4), Z9
+	VMULPS  Z9, Z8, Z8
+	VADDPS  Z8, Z7, Z7
+	VMOVUPS (R12)(AX*4), Z8
+	VMOVUPS (R13)(AX*4), Z9
+	VSUBPS  Z9, Z8, Z8
+	MOVQ    outsideArg+72(FP), DX
+	VMOVUPS (DX)(AX*4), Z9
+	VSUBPS  Z9, Z3, Z9
+	VMULPS  Z9, Z8, Z8
+	VSUBPS  Z8, Z7, Z7
+	VMULPS  Z7, Z5, Z5
+	VMULPS  Z6, Z4, Z6
+	VADDPS  Z6, Z5, Z5
+	VMOVUPS Z5, (SI)(AX*4)
+	VMOVUPS (R11)(AX*4), Z5
+	VMULPS  Z7, Z5, Z5
+	VMOVUPS (R9)(AX*4), Z6
+	VMULPS  Z6, Z4, Z6
+	VADDPS  Z6, Z5, Z5
+	VMOVUPS Z5, (DI)(AX*4)
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, BX
+	JLE     sweep2
+
+swept1:
+	MOVQ      AX, BX
+	SUBQ      n+0(FP), BX
+	JZ        done3
+	LEAQ      table5<>+256(SB), CX
+	VMOVUPS   (CX)(BX*4), Z5
+	VPMOVD2M  Z5, K1
+	VMOVUPS.Z (R10)(AX*4), K1, Z5
+	VMOVUPS   (CX)(BX*4), Z6
+	VPMOVD2M  Z6, K1
+	VMOVUPS.Z (R8)(AX*4), K1, Z6
+	VMULPS    Z6, Z5, Z7
+	VMOVUPS   (CX)(BX*4), Z8
+	VPMOVD2M  Z8, K1
+	VMOVUPS.Z (R11)(AX*4), K1, Z8
+	VMOVUPS   (CX)(BX*4), Z9
+	VPMOVD2M  Z9, K1
+	VMOVUPS.Z (R9)(AX*4), K1, Z9
+	VMULPS    Z9, Z8, Z8
+	VADDPS    Z8, Z7, Z7
+	VMOVUPS   (CX)(BX*4), Z8
+	VPMOVD2M  Z8, K1
+	VMOVUPS.Z (R12)(AX*4), K1, Z8
+	VMOVUPS   (CX)(BX*4), Z9
+	VPMOVD2M  Z9, K1
+	VMOVUPS.Z (R13)(AX*4), K1, Z9
+	VSUBPS    Z9, Z8, Z8
+	MOVQ      outsideArg+72(FP), DX
+	VMOVUPS   (CX)(BX*4), Z9
+	VPMOVD2M  Z9, K1
+	VMOVUPS.Z (DX)(AX*4), K1, Z9
+	VSUBPS    Z9, Z3, Z9
+	VMULPS    Z9, Z8, Z8
+	VSUBPS    Z8, Z7, Z7
+	VMULPS    Z7, Z5, Z5
+	VMULPS    Z6, Z4, Z6
+	VADDPS    Z6, Z5, Z5
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z5, K1, (SI)(AX*4)
+	VMOVUPS   (CX)(BX*4), Z5
+	VPMOVD2M  Z5, K1
+	VMOVUPS.Z (R11)(AX*4), K1, Z5
+	VMULPS    Z7, Z5, Z5
+	VMOVUPS   (CX)(BX*4), Z6
+	VPMOVD2M  Z6, K1
+	VMOVUPS.Z (R9)(AX*4), K1, Z6
+	VMULPS    Z6, Z4, Z6
+	VADDPS    Z6, Z5, Z5
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z5, K1, (DI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func solveFlowAVX2Float32(n int, usArg *byte, vsArg *byte, byXArg *byte, byYArg *byte, xxArg *byte, xyArg *byte, yyArg *byte)
+// Requires: AVX
+TEXT ·solveFlowAVX2Float32(SB), $0-64
+	MOVQ         usArg+8(FP), SI
+	MOVQ         vsArg+16(FP), DI
+	MOVQ         byXArg+24(FP), R8
+	MOVQ         byYArg+32(FP), R9
+	MOVQ         xxArg+40(FP), R10
+	MOVQ         xyArg+48(FP), R11
+	MOVQ         yyArg+56(FP), R12
+	VBROADCASTSS table14<>+0(SB), Y3
+	VBROADCASTSS table0<>+0(SB), Y4
+	VBROADCASTSS table15<>+0(SB), Y5
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000008, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS (R10)(AX*4), Y6
+	VADDPS  Y3, Y6, Y6
+	VMOVUPS (R12)(AX*4), Y7
+	VADDPS  Y3, Y7, Y7
+	VMULPS  Y7, Y6, Y8
+	VMOVUPS (R11)(AX*4), Y9
+	VMULPS  Y9, Y9, Y10
+	VSUBPS  Y10, Y8, Y8
+	VMAXPS  Y8, Y4, Y8
+	VDIVPS  Y8, Y4, Y8
+	VMOVUPS (SI)(AX*4), Y10
+	VMOVUPS (R8)(AX*4), Y11
+	VMULPS  Y11, Y7, Y7
+	VMOVUPS (R9)(AX*4), Y11
+	VMULPS  Y11, Y9, Y9
+	VSUBPS  Y9, Y7, Y7
+	VMULPS  Y8, Y7, Y7
+	VSUBPS  Y10, Y7, Y7
+	VMAXPS  Y7, Y5, Y7
+	VMINPS  Y7, Y4, Y7
+	VADDPS  Y7, Y10, Y7
+	VMOVUPS Y7, (SI)(AX*4)
+	VMOVUPS (DI)(AX*4), Y7
+	VMOVUPS (R9)(AX*4), Y9
+	VMULPS  Y9, Y6, Y6
+	VMOVUPS (R11)(AX*4), Y9
+	VMOVUPS (R8)(AX*4), Y10
+	VMULPS  Y10, Y9, Y9
+	VSUBPS  Y9, Y6, Y6
+	VMULPS  Y8, Y6, Y6
+	VSUBPS  Y7, Y6, Y6
+	VMAXPS  Y6, Y5, Y6
+	VMINPS  Y6, Y4, Y6
+	VADDPS  Y6, Y7, Y6
+	VMOVUPS Y6, (DI)(AX*4)
+	ADDQ    $0x00000008, AX
+	CMPQ    AX, BX
+	JLE     sweep2
+
+swept1:
+	MOVQ       AX, BX
+	SUBQ       n+0(FP), BX
+	JZ         done3
+	LEAQ       table5<>+256(SB), CX
+	VMOVUPS    (CX)(BX*4), Y6
+	VMASKMOVPS (R10)(AX*4), Y6, Y6
+	VADDPS     Y3, Y6, Y6
+	VMOVUPS    (CX)(BX*4), Y7
+	VMASKMOVPS (R12)(AX*4), Y7, Y7
+	VADDPS     Y3, Y7, Y7
+	VMULPS     Y7, Y6, Y8
+	VMOVUPS    (CX)(BX*4), Y9
+	VMASKMOVPS (R11)(AX*4), Y9, Y9
+	VMULPS     Y9, Y9, Y10
+	VSUBPS     Y10, Y8, Y8
+	VMAXPS     Y8, Y4, Y8
+	VDIVPS     Y8, Y4, Y8
+	VMOVUPS    (CX)(BX*4), Y10
+	VMASKMOVPS (SI)(AX*4), Y10, Y10
+	VMOVUPS    (CX)(BX*4), Y11
+	VMASKMOVPS (R8)(AX*4), Y11, Y11
+	VMULPS     Y11, Y7, Y7
+	VMOVUPS    (CX)(BX*4), Y11
+	VMASKMOVPS (R9)(AX*4), Y11, Y11
+	VMULPS     Y11, Y9, Y9
+	VSUBPS     Y9, Y7, Y7
+	VMULPS     Y8, Y7, Y7
+	VSUBPS     Y10, Y7, Y7
+	VMAXPS     Y7, Y5, Y7
+	VMINPS     Y7, Y4, Y7
+	VADDPS     Y7, Y10, Y7
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y7, Y0, (SI)(AX*4)
+	VMOVUPS    (CX)(BX*4), Y7
+	VMASKMOVPS (DI)(AX*4), Y7, Y7
+	VMOVUPS    (CX)(BX*4), Y9
+	VMASKMOVPS (R9)(AX*4), Y9, Y9
+	VMULPS     Y9, Y6, Y6
+	VMOVUPS    (CX)(BX*4), Y9
+	VMASKMOVPS (R11)(AX*4), Y9, Y9
+	VMOVUPS    (CX)(BX*4), Y10
+	VMASKMOVPS (R8)(AX*4), Y10, Y10
+	VMULPS     Y10, Y9, Y9
+	VSUBPS     Y9, Y6, Y6
+	VMULPS     Y8, Y6, Y6
+	VSUBPS     Y7, Y6, Y6
+	VMAXPS     Y6, Y5, Y6
+	VMINPS     Y6, Y4, Y6
+	VADDPS     Y6, Y7, Y6
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y6, Y0, (DI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+DATA table15<>+0(SB)/4, $0xbf800000
+GLOBL table15<>(SB), RODATA|NOPTR, $4
+
+// func solveFlowAVX512Float32(n int, usArg *byte, vsArg *byte, byXArg *byte, byYArg *byte, xxArg *byte, xyArg *byte, yyArg *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·solveFlowAVX512Float32(SB), $0-64
+	MOVQ         usArg+8(FP), SI
+	MOVQ         vsArg+16(FP), DI
+	MOVQ         byXArg+24(FP), R8
+	MOVQ         byYArg+32(FP), R9
+	MOVQ         xxArg+40(FP), R10
+	MOVQ         xyArg+48(FP), R11
+	MOVQ         yyArg+56(FP), R12
+	VBROADCASTSS table14<>+0(SB), Z3
+	VBROADCASTSS table0<>+0(SB), Z4
+	VBROADCASTSS table15<>+0(SB), Z5
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000010, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS (R10)(AX*4), Z6
+	VADDPS  Z3, Z6, Z6
+	VMOVUPS (R12)(AX*4), Z7
+	VADDPS  Z3, Z7, Z7
+	VMULPS  Z7, Z6, Z8
+	VMOVUPS (R11)(AX*4), Z9
+	VMULPS  Z9, Z9, Z10
+	VSUBPS  Z10, Z8, Z8
+	VMAXPS  Z8, Z4, Z8
+	VDIVPS  Z8, Z4, Z8
+	VMOVUPS (SI)(AX*4), Z10
+	VMOVUPS (R8)(AX*4), Z11
+	VMULPS  Z11, Z7, Z7
+	VMOVUPS (R9)(AX*4), Z11
+	VMULPS  Z11, Z9, Z9
+	VSUBPS  Z9, Z7, Z7
+	VMULPS  Z8, Z7, Z7
+	VSUBPS  Z10, Z7, Z7
+	VMAXPS  Z7, Z5, Z7
+	VMINPS  Z7, Z4, Z7
+	VADDPS  Z7, Z10, Z7
+	VMOVUPS Z7, (SI)(AX*4)
+	VMOVUPS (DI)(AX*4), Z7
+	VMOVUPS (R9)(AX*4), Z9
+	VMULPS  Z9, Z6, Z6
+	VMOVUPS (R11)(AX*4), Z9
+	VMOVUPS (R8)(AX*4), Z10
+	VMULPS  Z10, Z9, Z9
+	VSUBPS  Z9, Z6, Z6
+	VMULPS  Z8, Z6, Z6
+	VSUBPS  Z7, Z6, Z6
+	VMAXPS  Z6, Z5, Z6
+	VMINPS  Z6, Z4, Z6
+	VADDPS  Z6, Z7, Z6
+	VMOVUPS Z6, (DI)(AX*4)
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, BX
+	JLE     sweep2
+
+swept1:
+	MOVQ      AX, BX
+	SUBQ      n+0(FP), BX
+	JZ        done3
+	LEAQ      table5<>+256(SB), CX
+	VMOVUPS   (CX)(BX*4), Z6
+	VPMOVD2M  Z6, K1
+	VMOVUPS.Z (R10)(AX*4), K1, Z6
+	VADDPS    Z3, Z6, Z6
+	VMOVUPS   (CX)(BX*4), Z7
+	VPMOVD2M  Z7, K1
+	VMOVUPS.Z (R12)(AX*4), K1, Z7
+	VADDPS    Z3, Z7, Z7
+	VMULPS    Z7, Z6, Z8
+	VMOVUPS   (CX)(BX*4), Z9
+	VPMOVD2M  Z9, K1
+	VMOVUPS.Z (R11)(AX*4), K1, Z9
+	VMULPS    Z9, Z9, Z10
+	VSUBPS    Z10, Z8, Z8
+	VMAXPS    Z8, Z4, Z8
+	VDIVPS    Z8, Z4, Z8
+	VMOVUPS   (CX)(BX*4), Z10
+	VPMOVD2M  Z10, K1
+	VMOVUPS.Z (SI)(AX*4), K1, Z10
+	VMOVUPS   (CX)(BX*4), Z11
+	VPMOVD2M  Z11, K1
+	VMOVUPS.Z (R8)(AX*4), K1, Z11
+	VMULPS    Z11, Z7, Z7
+	VMOVUPS   (CX)(BX*4), Z11
+	VPMOVD2M  Z11, K1
+	VMOVUPS.Z (R9)(AX*4), K1, Z11
+	VMULPS    Z11, Z9, Z9
+	VSUBPS    Z9, Z7, Z7
+	VMULPS    Z8, Z7, Z7
+	VSUBPS    Z10, Z7, Z7
+	VMAXPS    Z7, Z5, Z7
+	VMINPS    Z7, Z4, Z7
+	VADDPS    Z7, Z10, Z7
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z7, K1, (SI)(AX*4)
+	VMOVUPS   (CX)(BX*4), Z7
+	VPMOVD2M  Z7, K1
+	VMOVUPS.Z (DI)(AX*4), K1, Z7
+	VMOVUPS   (CX)(BX*4), Z9
+	VPMOVD2M  Z9, K1
+	VMOVUPS.Z (R9)(AX*4), K1, Z9
+	VMULPS    Z9, Z6, Z6
+	VMOVUPS   (CX)(BX*4), Z9
+	VPMOVD2M  Z9, K1
+	VMOVUPS.Z (R11)(AX*4), K1, Z9
+	VMOVUPS   (CX)(BX*4), Z10
+	VPMOVD2M  Z10, K1
+	VMOVUPS.Z (R8)(AX*4), K1, Z10
+	VMULPS    Z10, Z9, Z9
+	VSUBPS    Z9, Z6, Z6
+	VMULPS    Z8, Z6, Z6
+	VSUBPS    Z7, Z6, Z6
+	VMAXPS    Z6, Z5, Z6
+	VMINPS    Z6, Z4, Z6
+	VADDPS    Z6, Z7, Z6
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z6, K1, (DI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func describeFlowAVX2Float32(n int, speedArg *byte, alongArg *byte, gainArg *byte, usArg *byte, vsArg *byte, groundUsArg *byte, groundVsArg *byte, costsArg *byte, groundCostsArg *byte)
+// Requires: AVX
+TEXT ·describeFlowAVX2Float32(SB), $0-80
+	MOVQ         speedArg+8(FP), SI
+	MOVQ         alongArg+16(FP), DI
+	MOVQ         gainArg+24(FP), R8
+	MOVQ         usArg+32(FP), R9
+	MOVQ         vsArg+40(FP), R10
+	MOVQ         groundUsArg+48(FP), R11
+	MOVQ         groundVsArg+56(FP), R12
+	MOVQ         costsArg+64(FP), R13
+	VBROADCASTSS table14<>+0(SB), Y3
+	VBROADCASTSS table16<>+0(SB), Y4
+	VBROADCASTSS table17<>+0(SB), Y5
+	VBROADCASTSS table0<>+0(SB), Y6
+	VBROADCASTSS table18<>+0(SB), Y7
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000008, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS (R9)(AX*4), Y8
+	VMOVUPS (R11)(AX*4), Y9
+	VSUBPS  Y9, Y8, Y8
+	VMOVUPS (R10)(AX*4), Y10
+	VMOVUPS (R12)(AX*4), Y11
+	VSUBPS  Y11, Y10, Y10
+	VMULPS  Y8, Y8, Y12
+	VMULPS  Y10, Y10, Y13
+	VADDPS  Y13, Y12, Y12
+	VSQRTPS Y12, Y12
+	VMULPS  Y9, Y9, Y9
+	VMULPS  Y11, Y11, Y11
+	VADDPS  Y11, Y9, Y9
+	VSQRTPS Y9, Y9
+	VMULPS  Y12, Y3, Y11
+	VADDPS  Y4, Y12, Y13
+	VMULPS  Y9, Y5, Y14
+	VADDPS  Y14, Y13, Y13
+	VDIVPS  Y13, Y11, Y11
+	VSUBPS  Y6, Y11, Y11
+	VMOVUPS Y11, (SI)(AX*4)
+	VMOVUPS (R11)(AX*4), Y11
+	VMULPS  Y11, Y8, Y8
+	VMOVUPS (R12)(AX*4), Y11
+	VMULPS  Y11, Y10, Y10
+	VADDPS  Y10, Y8, Y8
+	VADDPS  Y7, Y12, Y10
+	VDIVPS  Y3, Y9, Y11
+	VADDPS  Y11, Y10, Y10
+	VADDPS  Y7, Y9, Y9
+	VMULPS  Y9, Y10, Y9
+	VDIVPS  Y9, Y8, Y8
+	VMOVUPS Y8, (DI)(AX*4)
+	MOVQ    groundCostsArg+72(FP), DX
+	VMOVUPS (DX)(AX*4), Y8
+	VMOVUPS (R13)(AX*4), Y9
+	VSUBPS  Y9, Y8, Y10
+	VADDPS  Y9, Y8, Y8
+	VADDPS  Y3, Y8, Y8
+	VDIVPS  Y8, Y10, Y8
+	VMOVUPS Y8, (R8)(AX*4)
+	ADDQ    $0x00000008, AX
+	CMPQ    AX, BX
+	JLE     sweep2
+
+swept1:
+	MOVQ       AX, BX
+	SUBQ       n+0(FP), BX
+	JZ         done3
+	LEAQ       table5<>+256(SB), CX
+	VMOVUPS    (CX)(BX*4), Y8
+	VMASKMOVPS (R9)(AX*4), Y8, Y8
+	VMOVUPS    (CX)(BX*4), Y9
+	VMASKMOVPS (R11)(AX*4), Y9, Y9
+	VSUBPS     Y9, Y8, Y8
+	VMOVUPS    (CX)(BX*4), Y10
+	VMASKMOVPS (R10)(AX*4), Y10, Y10
+	VMOVUPS    (CX)(BX*4), Y11
+	VMASKMOVPS (R12)(AX*4), Y11, Y11
+	VSUBPS     Y11, Y10, Y10
+	VMULPS     Y8, Y8, Y12
+	VMULPS     Y10, Y10, Y13
+	VADDPS     Y13, Y12, Y12
+	VSQRTPS    Y12, Y12
+	VMULPS     Y9, Y9, Y9
+	VMULPS     Y11, Y11, Y11
+	VADDPS     Y11, Y9, Y9
+	VSQRTPS    Y9, Y9
+	VMULPS     Y12, Y3, Y11
+	VADDPS     Y4, Y12, Y13
+	VMULPS     Y9, Y5, Y14
+	VADDPS     Y14, Y13, Y13
+	VDIVPS     Y13, Y11, Y11
+	VSUBPS     Y6, Y11, Y11
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y11, Y0, (SI)(AX*4)
+	VMOVUPS    (CX)(BX*4), Y11
+	VMASKMOVPS (R11)(AX*4), Y11, Y11
+	VMULPS     Y11, Y8, Y8
+	VMOVUPS    (CX)(BX*4), Y11
+	VMASKMOVPS (R12)(AX*4), Y11, Y11
+	VMULPS     Y11, Y10, Y10
+	VADDPS     Y10, Y8, Y8
+	VADDPS     Y7, Y12, Y10
+	VDIVPS     Y3, Y9, Y11
+	VADDPS     Y11, Y10, Y10
+	VADDPS     Y7, Y9, Y9
+	VMULPS     Y9, Y10, Y9
+	VDIVPS     Y9, Y8, Y8
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y8, Y0, (DI)(AX*4)
+	MOVQ       groundCostsArg+72(FP), DX
+	VMOVUPS    (CX)(BX*4), Y8
+	VMASKMOVPS (DX)(AX*4), Y8, Y8
+	VMOVUPS    (CX)(BX*4), Y9
+	VMASKMOVPS (R13)(AX*4), Y9, Y9
+	VSUBPS     Y9, Y8, Y10
+	VADDPS     Y9, Y8, Y8
+	VADDPS     Y3, Y8, Y8
+	VDIVPS     Y8, Y10, Y8
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y8, Y0, (R8)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+DATA table16<>+0(SB)/4, $0x3f19999a
+GLOBL table16<>(SB), RODATA|NOPTR, $4
+
+DATA table17<>+0(SB)/4, $0x3dcccccd
+GLOBL table17<>(SB), RODATA|NOPTR, $4
+
+DATA table18<>+0(SB)/4, $0x3e4ccccd
+GLOBL table18<>(SB), RODATA|NOPTR, $4
+
+// func describeFlowAVX512Float32(n int, speedArg *byte, alongArg *byte, gainArg *byte, usArg *byte, vsArg *byte, groundUsArg *byte, groundVsArg *byte, costsArg *byte, groundCostsArg *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·describeFlowAVX512Float32(SB), $0-80
+	MOVQ         speedArg+8(FP), SI
+	MOVQ         alongArg+16(FP), DI
+	MOVQ         gainArg+24(FP), R8
+	MOVQ         usArg+32(FP), R9
+	MOVQ         vsArg+40(FP), R10
+	MOVQ         groundUsArg+48(FP), R11
+	MOVQ         groundVsArg+56(FP), R12
+	MOVQ         costsArg+64(FP), R13
+	VBROADCASTSS table14<>+0(SB), Z3
+	VBROADCASTSS table16<>+0(SB), Z4
+	VBROADCASTSS table17<>+0(SB), Z5
+	VBROADCASTSS table0<>+0(SB), Z6
+	VBROADCASTSS table18<>+0(SB), Z7
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000010, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS (R9)(AX*4), Z8
+	VMOVUPS (R11)(AX*4), Z9
+	VSUBPS  Z9, Z8, Z8
+	VMOVUPS (R10)(AX*4), Z10
+	VMOVUPS (R12)(AX*4), Z11
+	VSUBPS  Z11, Z10, Z10
+	VMULPS  Z8, Z8, Z12
+	VMULPS  Z10, Z10, Z13
+	VADDPS  Z13, Z12, Z12
+	VSQRTPS Z12, Z12
+	VMULPS  Z9, Z9, Z9
+	VMULPS  Z11, Z11, Z11
+	VADDPS  Z11, Z9, Z9
+	VSQRTPS Z9, Z9
+	VMULPS  Z12, Z3, Z11
+	VADDPS  Z4, Z12, Z13
+	VMULPS  Z9, Z5, Z14
+	VADDPS  Z14, Z13, Z13
+	VDIVPS  Z13, Z11, Z11
+	VSUBPS  Z6, Z11, Z11
+	VMOVUPS Z11, (SI)(AX*4)
+	VMOVUPS (R11)(AX*4), Z11
+	VMULPS  Z11, Z8, Z8
+	VMOVUPS (R12)(AX*4), Z11
+	VMULPS  Z11, Z10, Z10
+	VADDPS  Z10, Z8, Z8
+	VADDPS  Z7, Z12, Z10
+	VDIVPS  Z3, Z9, Z11
+	VADDPS  Z11, Z10, Z10
+	VADDPS  Z7, Z9, Z9
+	VMULPS  Z9, Z10, Z9
+	VDIVPS  Z9, Z8, Z8
+	VMOVUPS Z8, (DI)(AX*4)
+	MOVQ    groundCostsArg+72(FP), DX
+	VMOVUPS (DX)(AX*4), Z8
+	VMOVUPS (R13)(AX*4), Z9
+	VSUBPS  Z9, Z8, Z10
+	VADDPS  Z9, Z8, Z8
+	VADDPS  Z3, Z8, Z8
+	VDIVPS  Z8, Z10, Z8
+	VMOVUPS Z8, (R8)(AX*4)
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, BX
+	JLE     sweep2
+
+swept1:
+	MOVQ      AX, BX
+	SUBQ      n+0(FP), BX
+	JZ        done3
+	LEAQ      table5<>+256(SB), CX
+	VMOVUPS   (CX)(BX*4), Z8
+	VPMOVD2M  Z8, K1
+	VMOVUPS.Z (R9)(AX*4), K1, Z8
+	VMOVUPS   (CX)(BX*4), Z9
+	VPMOVD2M  Z9, K1
+	VMOVUPS.Z (R11)(AX*4), K1, Z9
+	VSUBPS    Z9, Z8, Z8
+	VMOVUPS   (CX)(BX*4), Z10
+	VPMOVD2M  Z10, K1
+	VMOVUPS.Z (R10)(AX*4), K1, Z10
+	VMOVUPS   (CX)(BX*4), Z11
+	VPMOVD2M  Z11, K1
+	VMOVUPS.Z (R12)(AX*4), K1, Z11
+	VSUBPS    Z11, Z10, Z10
+	VMULPS    Z8, Z8, Z12
+	VMULPS    Z10, Z10, Z13
+	VADDPS    Z13, Z12, Z12
+	VSQRTPS   Z12, Z12
+	VMULPS    Z9, Z9, Z9
+	VMULPS    Z11, Z11, Z11
+	VADDPS    Z11, Z9, Z9
+	VSQRTPS   Z9, Z9
+	VMULPS    Z12, Z3, Z11
+	VADDPS    Z4, Z12, Z13
+	VMULPS    Z9, Z5, Z14
+	VADDPS    Z14, Z13, Z13
+	VDIVPS    Z13, Z11, Z11
+	VSUBPS    Z6, Z11, Z11
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z11, K1, (SI)(AX*4)
+	VMOVUPS   (CX)(BX*4), Z11
+	VPMOVD2M  Z11, K1
+	VMOVUPS.Z (R11)(AX*4), K1, Z11
+	VMULPS    Z11, Z8, Z8
+	VMOVUPS   (CX)(BX*4), Z11
+	VPMOVD2M  Z11, K1
+	VMOVUPS.Z (R12)(AX*4), K1, Z11
+	VMULPS    Z11, Z10, Z10
+	VADDPS    Z10, Z8, Z8
+	VADDPS    Z7, Z12, Z10
+	VDIVPS    Z3, Z9, Z11
+	VADDPS    Z11, Z10, Z10
+	VADDPS    Z7, Z9, Z9
+	VMULPS    Z9, Z10, Z9
+	VDIVPS    Z9, Z8, Z8
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z8, K1, (DI)(AX*4)
+	MOVQ      groundCostsArg+72(FP), DX
+	VMOVUPS   (CX)(BX*4), Z8
+	VPMOVD2M  Z8, K1
+	VMOVUPS.Z (DX)(AX*4), K1, Z8
+	VMOVUPS   (CX)(BX*4), Z9
+	VPMOVD2M  Z9, K1
+	VMOVUPS.Z (R13)(AX*4), K1, Z9
+	VSUBPS    Z9, Z8, Z10
+	VADDPS    Z9, Z8, Z8
+	VADDPS    Z3, Z8, Z8
+	VDIVPS    Z8, Z10, Z8
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z8, K1, (R8)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET

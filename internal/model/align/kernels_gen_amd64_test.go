@@ -40,6 +40,96 @@ func TestKernelWeigh(t *testing.T) {
 	})
 }
 
+func TestKernelCompareEdges(t *testing.T) {
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    compareEdges,
+		Twin:    compareEdgesGo,
+		NaN:     true,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{n, n, n, n, n, n, n, n, n} },
+	})
+}
+
+func TestKernelMapPoints(t *testing.T) {
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    mapPoints,
+		Twin:    mapPointsGo,
+		NaN:     true,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{n, n, n, n, n, n, n, n, n, n, n, n, n} },
+	})
+}
+
+func TestKernelDisplace(t *testing.T) {
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    displace,
+		Twin:    displaceGo,
+		NaN:     true,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{n, n, n, n, n, n} },
+	})
+}
+
+func TestKernelMismatch(t *testing.T) {
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    mismatch,
+		Twin:    mismatchGo,
+		NaN:     true,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{n, n, n, n} },
+	})
+}
+
+func TestKernelPrefer(t *testing.T) {
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    prefer,
+		Twin:    preferGo,
+		NaN:     false,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{n, n, n, n, n, n, n} },
+	})
+}
+
+func TestKernelSlopeProducts(t *testing.T) {
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    slopeProducts,
+		Twin:    slopeProductsGo,
+		NaN:     true,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{n, n, n, n, n, n + 1, n + 2, n + 1} },
+	})
+}
+
+func TestKernelFlowDemands(t *testing.T) {
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    flowDemands,
+		Twin:    flowDemandsGo,
+		NaN:     true,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{n, n, n, n, n, n, n, n, n} },
+	})
+}
+
+func TestKernelSolveFlow(t *testing.T) {
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    solveFlow,
+		Twin:    solveFlowGo,
+		NaN:     true,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{n, n, n, n, n, n, n} },
+	})
+}
+
+func TestKernelDescribeFlow(t *testing.T) {
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    describeFlow,
+		Twin:    describeFlowGo,
+		NaN:     true,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{n, n, n, n, n, n, n, n, n} },
+	})
+}
+
 func interpolateGoClamped(dst, upper, lower, places, across, down []float32) {
 	for i := range dst {
 		at, share := places[i], across[i]

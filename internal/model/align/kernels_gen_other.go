@@ -18,3 +18,48 @@ func interpolate(dst, upper, lower, places, across, down []float32) {
 func weigh(residuals, weights, outside, luma, edge []float32, contrast, offset float32) (found, seen float64) {
 	return weighGo(residuals, weights, outside, luma, edge, contrast, offset)
 }
+
+// compareEdges is compareEdgesGo on the chosen path.
+func compareEdges(outside, right, left, below, above, slopeX, slopeY, edge, scenic []float32) (alike, seen float64) {
+	return compareEdgesGo(outside, right, left, below, above, slopeX, slopeY, edge, scenic)
+}
+
+// mapPoints is mapPointsGo on the chosen path.
+func mapPoints(us, vs, xs, ys []float32, ux, uy, u0, vx, vy, v0, wx, wy, w0 float32) {
+	mapPointsGo(us, vs, xs, ys, ux, uy, u0, vx, vy, v0, wx, wy, w0)
+}
+
+// displace is displaceGo on the chosen path.
+func displace(toX, toY, xs, ys, us, vs []float32) {
+	displaceGo(toX, toY, xs, ys, us, vs)
+}
+
+// mismatch is mismatchGo on the chosen path.
+func mismatch(costs, earlier, luma, outside []float32) {
+	mismatchGo(costs, earlier, luma, outside)
+}
+
+// prefer is preferGo on the chosen path.
+func prefer(us, vs, costs, otherUs, otherVs, otherCosts []float32, handicap float32) {
+	preferGo(us, vs, costs, otherUs, otherVs, otherCosts, handicap)
+}
+
+// slopeProducts is slopeProductsGo on the chosen path.
+func slopeProducts(xx, xy, yy, slopeX, slopeY, above, row, below []float32) {
+	slopeProductsGo(xx, xy, yy, slopeX, slopeY, above, row, below)
+}
+
+// flowDemands is flowDemandsGo on the chosen path.
+func flowDemands(byX, byY, us, vs, slopeX, slopeY, earlier, luma, outside []float32) {
+	flowDemandsGo(byX, byY, us, vs, slopeX, slopeY, earlier, luma, outside)
+}
+
+// solveFlow is solveFlowGo on the chosen path.
+func solveFlow(us, vs, byX, byY, xx, xy, yy []float32) {
+	solveFlowGo(us, vs, byX, byY, xx, xy, yy)
+}
+
+// describeFlow is describeFlowGo on the chosen path.
+func describeFlow(speed, along, gain, us, vs, groundUs, groundVs, costs, groundCosts []float32) {
+	describeFlowGo(speed, along, gain, us, vs, groundUs, groundVs, costs, groundCosts)
+}

@@ -19,42 +19,97 @@ type Search struct {
 	contrast, offset   float32
 	sampling           sampling
 	residuals, weights []float32
+	beside             [4][]float32
 	solver             regress.Solver
+}
+
+// A Match is how a frame lies on a template.
+type Match struct {
+	Pose Pose
+	// The frame's luma is the template's times Contrast, plus Offset.
+	Contrast, Offset float32
+	// Likeness is about the share of the template's edges that the frame has too,
+	// in any light. It is near 0 for another view.
+	Likeness float64
 }
 
 // Locate finds the pose of a frame, from a nearby one. Unless eager, it gives
 // Rest for any frame that another pose does not explain clearly better, so that
 // passing objects never move a fixed camera.
-func (s *Search) Locate(t *Template, frame *picture.Picture, near Pose, eager bool) Pose {
+func (s *Search) Locate(t *Template, frame *picture.Picture, near Pose, eager bool) Match {
 	finest, luma := &t.levels[0], lumaOf(frame)
 	if len(finest.x) < fewestLandmarks {
-		return near
+		return Match{Pose: near, Contrast: 1}
 	}
 	s.pose, s.contrast, s.offset = Rest, 1, 0
 	atRest := s.measure(finest, luma)
 	if !eager && near == Rest && atRest > 0.5 && s.step(finest, luma) < 0.3 {
-		return Rest
+		return Match{Pose: Rest, Contrast: 1, Likeness: atRest}
 	}
 
-	const convincing = 0.4
-	s.frame.build(luma)
-	found := s.refine(t, near)
-	pose, top := s.pose, len(t.levels)-1
-	if found < 0.7 && atRest < convincing {
-		if second := s.refine(t, s.scan(&t.levels[top], s.frame[top], near)); second > found {
-			found, pose = second, s.pose
-		}
-	}
+	const convincing, clearlyMoreAlike = 0.4, 0.25
+	unmoved := s.Compare(t, frame, Rest)
+	moved, found := s.search(t, near, atRest < convincing || unmoved.Likeness < clearlyMoreAlike)
 	s.pose = Rest
 	atRest = max(atRest, s.measure(finest, luma))
-	plausible := pose.After(near.Inverse()).Reach(t.width, t.height) < float64(t.width)/3
+	plausible := moved.Pose.After(near.Inverse()).Reach(t.width, t.height) < float64(t.width)/3
 	switch {
-	case plausible && found > convincing && found > atRest+vec.If(eager, 0, 0.06):
-		return pose
+	// Blur and parallax leave few landmarks where they were, to half a pixel.
+	case plausible && (found > convincing && found > atRest+vec.If(eager, 0, 0.06) || moved.Likeness > unmoved.Likeness+clearlyMoreAlike):
+		return moved
 	case atRest > convincing:
-		return Rest
+		return unmoved
 	}
-	return near
+	return s.Compare(t, frame, near)
+}
+
+// Track finds the pose of a frame from a camera that is known to move.
+func (s *Search) Track(t *Template, frame *picture.Picture, expected Pose) Match {
+	unsure := s.Compare(t, frame, expected)
+	if len(t.levels[0].x) < fewestLandmarks {
+		return unsure
+	}
+	match, _ := s.search(t, expected, true)
+	if !(match.Likeness > unsure.Likeness-0.1 && match.Pose.After(expected.Inverse()).Reach(t.width, t.height) < float64(t.width)/2) {
+		return unsure
+	}
+	return match
+}
+
+// Compare takes a pose as it is.
+func (s *Search) Compare(t *Template, frame *picture.Picture, pose Pose) Match {
+	s.frame.build(lumaOf(frame))
+	return Match{Pose: pose, Contrast: 1, Likeness: s.likeness(t, pose)}
+}
+
+// search gives the best match near a pose or, if widely, also further off, and
+// the share of landmarks found.
+func (s *Search) search(t *Template, near Pose, widely bool) (Match, float64) {
+	found := s.refine(t, near)
+	best, top := Match{s.pose, s.contrast, s.offset, s.likeness(t, s.pose)}, len(t.levels)-1
+	if widely && found < 0.7 && best.Likeness < 0.7 {
+		second := s.refine(t, s.scan(&t.levels[top], s.frame[top], near))
+		if likeness := s.likeness(t, s.pose); second+likeness > found+best.Likeness {
+			best, found = Match{s.pose, s.contrast, s.offset, likeness}, second
+		}
+	}
+	return best, found
+}
+
+// likeness compares the directions of edges, at half size so that noise and a pixel's shift matter little.
+func (s *Search) likeness(t *Template, pose Pose) float64 {
+	at := min(1, len(t.levels)-1)
+	marks, l, count := &t.levels[at], s.frame[at], len(t.levels[at].x)
+	if count == 0 {
+		return 0
+	}
+	for i, step := range [4][2]float64{{1, 0}, {-1, 0}, {0, 1}, {0, -1}} {
+		s.beside[i] = slices.Grow(s.beside[i][:0], count)[:count]
+		s.sampling.set(marks.onLevel(pose).After(zoom(1, step[0], step[1])), marks.x, marks.y, l.width, l.height)
+		s.sampling.read(s.beside[i], l.luma)
+	}
+	alike, seen := compareEdges(s.sampling.outside, s.beside[0], s.beside[1], s.beside[2], s.beside[3], marks.slopes[2], marks.slopes[5], marks.edge, marks.scenic)
+	return alike / max(seen, fewestLandmarks)
 }
 
 // refine works from coarse to fine, and gives the share of landmarks found.
@@ -98,7 +153,7 @@ func (s *Search) descend(marks *landmarks, l level) {
 func (s *Search) measure(marks *landmarks, l level) float64 {
 	count := len(marks.x)
 	s.residuals, s.weights = slices.Grow(s.residuals[:0], count)[:count], slices.Grow(s.weights[:0], count)[:count]
-	s.sampling.set(marks.toLevel.After(s.pose).After(marks.toLevel.Inverse()), marks.x, marks.y, l.width, l.height)
+	s.sampling.set(marks.onLevel(s.pose), marks.x, marks.y, l.width, l.height)
 	s.sampling.read(s.residuals, l.luma)
 	found, seen := weigh(s.residuals, s.weights, s.sampling.outside, marks.luma, marks.edge, s.contrast, s.offset)
 	return found / max(seen, float64(count)/2)

@@ -14,6 +14,9 @@ var Rest = Pose{1, 0, 0, 0, 1, 0, 0, 0, 1}
 // zoom multiplies coordinates by a scale, and then shifts them.
 func zoom(scale, x, y float64) Pose { return Pose{scale, 0, x, 0, scale, y, 0, 0, 1} }
 
+// Shift moves every point alike.
+func Shift(x, y float64) Pose { return zoom(1, x, y) }
+
 // Apply maps a point.
 func (p *Pose) Apply(x, y float64) (u, v float64) {
 	scale := 1 / (p[6]*x + p[7]*y + p[8])
@@ -38,6 +41,15 @@ func (p Pose) Inverse() (inverse Pose) {
 		inverse[i] = cofactor(i%3, i/3) / cofactor(2, 2)
 	}
 	return inverse
+}
+
+// Times is about the pose that a small movement leads to if it goes on for so many times as long.
+func (p Pose) Times(factor float64) Pose {
+	scale := p[8]
+	for i := range p {
+		p[i] = Rest[i] + factor*(p[i]/scale-Rest[i])
+	}
+	return p
 }
 
 // Reach is the furthest that the pose moves a corner of a picture.

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/bgsplit/bgsplit/internal/model/picture"
+	"github.com/bgsplit/bgsplit/internal/vec"
 )
 
 // A pyramid is a plane of luma at ever smaller sizes.
@@ -32,6 +33,12 @@ func (p *pyramid) build(finest level) {
 	}
 }
 
+// toLevel maps a picture's coordinates to those of a level of its pyramid.
+func toLevel(i int) Pose {
+	scale := 1 / float64(int(1)<<i)
+	return zoom(scale, (scale-1)/2, (scale-1)/2)
+}
+
 func lumaOf(p *picture.Picture) level { return level{p.Width, p.Height, p.Planes[0]} }
 
 // A step changes a homography's eight terms, the contrast and the brightness.
@@ -40,12 +47,16 @@ const unknowns = 10
 // landmarks are the strongest edges of one level of the background.
 type landmarks struct {
 	x, y, luma, edge []float32 // edge is the squared gradient
+	// scenic is 0 on the rim of a black border, which any view shares, and otherwise 1.
+	scenic []float32
 	// slopes say how each unknown changes the luma at each landmark.
 	slopes [][]float32
 	// toLevel maps the picture's coordinates to this level's, and toUnit maps
 	// those to ones of about ±1, in which steps are taken.
 	toLevel, toUnit Pose
 }
+
+func (m *landmarks) onLevel(pose Pose) Pose { return m.toLevel.After(pose).After(m.toLevel.Inverse()) }
 
 // A Template is a background, prepared for finding in frames.
 type Template struct {
@@ -59,10 +70,10 @@ func NewTemplate(background *picture.Picture) *Template {
 	levels.build(lumaOf(background))
 	t := &Template{width: background.Width, height: background.Height}
 	for i, l := range levels {
-		scale, unit := 1/float64(int(1)<<i), 2/float64(max(l.width, l.height))
+		unit := 2 / float64(max(l.width, l.height))
 		marks := landmarks{
 			slopes:  make([][]float32, unknowns),
-			toLevel: zoom(scale, (scale-1)/2, (scale-1)/2),
+			toLevel: toLevel(i),
 			toUnit:  zoom(unit, -unit*float64(l.width)/2, -unit*float64(l.height)/2),
 		}
 		marks.pick(l)
@@ -71,10 +82,15 @@ func NewTemplate(background *picture.Picture) *Template {
 	return t
 }
 
+// Featureless tells whether the picture has hardly any edges that noise could not make.
+func (t *Template) Featureless() bool {
+	return len(t.levels[min(2, len(t.levels)-1)].x) < fewestLandmarks
+}
+
 // pick takes the strongest edge in each cell of a grid, so that no one object
 // holds many of the landmarks.
 func (m *landmarks) pick(l level) {
-	const cells, faintest = 600, 3 * 3
+	const cells, faintest, black = 600, 3 * 3, 3
 	side := max(int(math.Sqrt(float64(l.width*l.height)/cells)), 2)
 	gradient := func(at int) (x, y float32) {
 		return (l.luma[at+1] - l.luma[at-1]) / 2, (l.luma[at+l.width] - l.luma[at-l.width]) / 2
@@ -93,6 +109,8 @@ func (m *landmarks) pick(l level) {
 			if best > 0 {
 				gx, gy := gradient(best)
 				m.add(best%l.width, best/l.width, l.luma[best], gx, gy)
+				darkest := min(l.luma[best-1], l.luma[best+1], l.luma[best-l.width], l.luma[best+l.width])
+				m.scenic = append(m.scenic, vec.If[float32](darkest > black, 1, 0))
 			}
 		}
 	}

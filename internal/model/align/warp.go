@@ -31,13 +31,18 @@ func (s *sampling) read(dst, plane []float32) {
 // at the point to which the pose maps it. Where that is outside, it takes the
 // nearest value, and marks the pixel in outside, which may be nil.
 func (p Pose) Warp(dst, src [][]float32, outside []uint8, width int) {
+	p.Resample(dst, width, src, width, outside)
+}
+
+// Resample is Warp between planes of two sizes.
+func (p Pose) Resample(dst [][]float32, width int, src [][]float32, srcWidth int, outside []uint8) {
 	var s sampling
-	height, columns, zeros := len(src[0])/width, make([]float32, width), make([]float32, width)
+	columns, zeros := make([]float32, width), make([]float32, width)
 	for x := range columns {
 		columns[x] = float32(x)
 	}
-	for y := range height {
-		s.set(p.After(zoom(1, 0, float64(y))), columns, zeros, width, height)
+	for y := range len(dst[0]) / width {
+		s.set(p.After(Shift(0, float64(y))), columns, zeros, srcWidth, len(src[0])/srcWidth)
 		if outside != nil {
 			picture.MarkPositive(outside[y*width:][:width], s.outside)
 		}

@@ -27,6 +27,12 @@ func (m *Model) Archive(a *state.Archive) {
 	a.Floats(m.probes.lumaPrecision, m.probes.chromaPrecision)
 }
 
+// ArchiveStirring lists the part of the state that the first version lacked.
+func (m *Model) ArchiveStirring(a *state.Archive) {
+	m.stirred = a.Int("count of columns", m.stirred, 0, noiseMemory)
+	a.Floats(m.Brighter, m.Darker)
+}
+
 // ArchiveWindow lists a window that has from fewest to most columns.
 func ArchiveWindow(a *state.Archive, w *window.Window, fewest, most int) {
 	for j := range a.Int("number of columns", len(w.Columns), fewest, most) {

@@ -43,6 +43,18 @@ func learnNoiseGo(weights, hidden []uint8, usual, wide, colour, evidence, luma, 
 	}
 }
 
+// learnStirringGo counts a residual only as far as the pixel has changed, so that what stands still adds nothing.
+//
+//vec:kernel
+func learnStirringGo(brighter, darker, y, backY, earlierY []float32, rate float32) {
+	for i := range brighter {
+		residual, change := y[i]-backY[i], y[i]-earlierY[i]
+		square := min(residual*residual, 2*change*change)
+		brighter[i] += rate * (vec.If(residual > 0, square, 0) - brighter[i])
+		darker[i] += rate * (vec.If(residual > 0, 0, square) - darker[i])
+	}
+}
+
 //vec:kernel
 func weighColumnGo(w, y, cb, cr []float32, weights, rawY, rawCb, rawCr []uint8) {
 	for i := range w {

@@ -42,6 +42,18 @@ func learnNoise(weights, hidden []uint8, usual, wide, colour, evidence, luma, ch
 	}
 }
 
+// learnStirring is learnStirringGo on the chosen path.
+func learnStirring(brighter, darker, y, backY, earlierY []float32, rate float32) {
+	switch {
+	case len(brighter) <= 0 || vec.Path() == vec.Go:
+		learnStirringGo(brighter, darker, y, backY, earlierY, rate)
+	case vec.Path() == vec.AVX2:
+		learnStirringAVX2Float32(len(brighter), vec.Address(brighter, len(brighter)), vec.Address(darker, len(brighter)), vec.Address(y, len(brighter)), vec.Address(backY, len(brighter)), vec.Address(earlierY, len(brighter)), float32(rate))
+	default:
+		learnStirringAVX512Float32(len(brighter), vec.Address(brighter, len(brighter)), vec.Address(darker, len(brighter)), vec.Address(y, len(brighter)), vec.Address(backY, len(brighter)), vec.Address(earlierY, len(brighter)), float32(rate))
+	}
+}
+
 // weighColumn is weighColumnGo on the chosen path.
 func weighColumn(w, y, cb, cr []float32, weights, rawY, rawCb, rawCr []uint8) {
 	switch {
@@ -119,6 +131,12 @@ func learnNoiseAVX2Float32(n int, weightsArg *byte, hiddenArg *byte, usualArg *b
 
 //go:noescape
 func learnNoiseAVX512Float32(n int, weightsArg *byte, hiddenArg *byte, usualArg *byte, wideArg *byte, colourArg *byte, evidenceArg *byte, lumaArg *byte, chromaArg *byte)
+
+//go:noescape
+func learnStirringAVX2Float32(n int, brighterArg *byte, darkerArg *byte, yArg *byte, backYArg *byte, earlierYArg *byte, rateArg float32)
+
+//go:noescape
+func learnStirringAVX512Float32(n int, brighterArg *byte, darkerArg *byte, yArg *byte, backYArg *byte, earlierYArg *byte, rateArg float32)
 
 //go:noescape
 func weighColumnAVX2Float32(n int, wArg *byte, yArg *byte, cbArg *byte, crArg *byte, weightsArg *byte, rawYArg *byte, rawCbArg *byte, rawCrArg *byte)

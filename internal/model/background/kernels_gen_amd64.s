@@ -856,6 +856,183 @@ done3:
 	VZEROUPPER
 	RET
 
+// func learnStirringAVX2Float32(n int, brighterArg *byte, darkerArg *byte, yArg *byte, backYArg *byte, earlierYArg *byte, rateArg float32)
+// Requires: AVX
+TEXT ·learnStirringAVX2Float32(SB), $0-52
+	MOVQ         brighterArg+8(FP), SI
+	MOVQ         darkerArg+16(FP), DI
+	MOVQ         yArg+24(FP), R8
+	MOVQ         backYArg+32(FP), R9
+	MOVQ         earlierYArg+40(FP), R10
+	VBROADCASTSS table5<>+0(SB), Y3
+	VBROADCASTSS table0<>+0(SB), Y4
+	VBROADCASTSS rateArg+48(FP), Y5
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000008, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS   (R8)(AX*4), Y6
+	VMOVUPS   (R9)(AX*4), Y7
+	VSUBPS    Y7, Y6, Y7
+	VMOVUPS   (R10)(AX*4), Y8
+	VSUBPS    Y8, Y6, Y6
+	VMULPS    Y7, Y7, Y8
+	VMULPS    Y6, Y3, Y9
+	VMULPS    Y6, Y9, Y6
+	VMINPS    Y6, Y8, Y6
+	VMOVUPS   (SI)(AX*4), Y8
+	VCMPPS    $0x1e, Y4, Y7, Y0
+	VBLENDVPS Y0, Y6, Y4, Y9
+	VSUBPS    Y8, Y9, Y9
+	VMULPS    Y9, Y5, Y9
+	VADDPS    Y9, Y8, Y8
+	VMOVUPS   Y8, (SI)(AX*4)
+	VMOVUPS   (DI)(AX*4), Y8
+	VCMPPS    $0x1e, Y4, Y7, Y0
+	VBLENDVPS Y0, Y4, Y6, Y6
+	VSUBPS    Y8, Y6, Y6
+	VMULPS    Y6, Y5, Y6
+	VADDPS    Y6, Y8, Y6
+	VMOVUPS   Y6, (DI)(AX*4)
+	ADDQ      $0x00000008, AX
+	CMPQ      AX, BX
+	JLE       sweep2
+
+swept1:
+	MOVQ       AX, BX
+	SUBQ       n+0(FP), BX
+	JZ         done3
+	LEAQ       table3<>+256(SB), CX
+	VMOVUPS    (CX)(BX*4), Y6
+	VMASKMOVPS (R8)(AX*4), Y6, Y6
+	VMOVUPS    (CX)(BX*4), Y7
+	VMASKMOVPS (R9)(AX*4), Y7, Y7
+	VSUBPS     Y7, Y6, Y7
+	VMOVUPS    (CX)(BX*4), Y8
+	VMASKMOVPS (R10)(AX*4), Y8, Y8
+	VSUBPS     Y8, Y6, Y6
+	VMULPS     Y7, Y7, Y8
+	VMULPS     Y6, Y3, Y9
+	VMULPS     Y6, Y9, Y6
+	VMINPS     Y6, Y8, Y6
+	VMOVUPS    (CX)(BX*4), Y8
+	VMASKMOVPS (SI)(AX*4), Y8, Y8
+	VCMPPS     $0x1e, Y4, Y7, Y0
+	VBLENDVPS  Y0, Y6, Y4, Y9
+	VSUBPS     Y8, Y9, Y9
+	VMULPS     Y9, Y5, Y9
+	VADDPS     Y9, Y8, Y8
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y8, Y0, (SI)(AX*4)
+	VMOVUPS    (CX)(BX*4), Y8
+	VMASKMOVPS (DI)(AX*4), Y8, Y8
+	VCMPPS     $0x1e, Y4, Y7, Y0
+	VBLENDVPS  Y0, Y4, Y6, Y6
+	VSUBPS     Y8, Y6, Y6
+	VMULPS     Y6, Y5, Y6
+	VADDPS     Y6, Y8, Y6
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y6, Y0, (DI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func learnStirringAVX512Float32(n int, brighterArg *byte, darkerArg *byte, yArg *byte, backYArg *byte, earlierYArg *byte, rateArg float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·learnStirringAVX512Float32(SB), $0-52
+	MOVQ         brighterArg+8(FP), SI
+	MOVQ         darkerArg+16(FP), DI
+	MOVQ         yArg+24(FP), R8
+	MOVQ         backYArg+32(FP), R9
+	MOVQ         earlierYArg+40(FP), R10
+	VBROADCASTSS table5<>+0(SB), Z3
+	VBROADCASTSS table0<>+0(SB), Z4
+	VBROADCASTSS rateArg+48(FP), Z5
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000010, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS   (R8)(AX*4), Z6
+	VMOVUPS   (R9)(AX*4), Z7
+	VSUBPS    Z7, Z6, Z7
+	VMOVUPS   (R10)(AX*4), Z8
+	VSUBPS    Z8, Z6, Z6
+	VMULPS    Z7, Z7, Z8
+	VMULPS    Z6, Z3, Z9
+	VMULPS    Z6, Z9, Z6
+	VMINPS    Z6, Z8, Z6
+	VMOVUPS   (SI)(AX*4), Z8
+	VCMPPS    $0x1e, Z4, Z7, K1
+	VBLENDMPS Z6, Z4, K1, Z9
+	VSUBPS    Z8, Z9, Z9
+	VMULPS    Z9, Z5, Z9
+	VADDPS    Z9, Z8, Z8
+	VMOVUPS   Z8, (SI)(AX*4)
+	VMOVUPS   (DI)(AX*4), Z8
+	VCMPPS    $0x1e, Z4, Z7, K1
+	VBLENDMPS Z4, Z6, K1, Z6
+	VSUBPS    Z8, Z6, Z6
+	VMULPS    Z6, Z5, Z6
+	VADDPS    Z6, Z8, Z6
+	VMOVUPS   Z6, (DI)(AX*4)
+	ADDQ      $0x00000010, AX
+	CMPQ      AX, BX
+	JLE       sweep2
+
+swept1:
+	MOVQ      AX, BX
+	SUBQ      n+0(FP), BX
+	JZ        done3
+	LEAQ      table3<>+256(SB), CX
+	VMOVUPS   (CX)(BX*4), Z6
+	VPMOVD2M  Z6, K1
+	VMOVUPS.Z (R8)(AX*4), K1, Z6
+	VMOVUPS   (CX)(BX*4), Z7
+	VPMOVD2M  Z7, K1
+	VMOVUPS.Z (R9)(AX*4), K1, Z7
+	VSUBPS    Z7, Z6, Z7
+	VMOVUPS   (CX)(BX*4), Z8
+	VPMOVD2M  Z8, K1
+	VMOVUPS.Z (R10)(AX*4), K1, Z8
+	VSUBPS    Z8, Z6, Z6
+	VMULPS    Z7, Z7, Z8
+	VMULPS    Z6, Z3, Z9
+	VMULPS    Z6, Z9, Z6
+	VMINPS    Z6, Z8, Z6
+	VMOVUPS   (CX)(BX*4), Z8
+	VPMOVD2M  Z8, K1
+	VMOVUPS.Z (SI)(AX*4), K1, Z8
+	VCMPPS    $0x1e, Z4, Z7, K1
+	VBLENDMPS Z6, Z4, K1, Z9
+	VSUBPS    Z8, Z9, Z9
+	VMULPS    Z9, Z5, Z9
+	VADDPS    Z9, Z8, Z8
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z8, K1, (SI)(AX*4)
+	VMOVUPS   (CX)(BX*4), Z8
+	VPMOVD2M  Z8, K1
+	VMOVUPS.Z (DI)(AX*4), K1, Z8
+	VCMPPS    $0x1e, Z4, Z7, K1
+	VBLENDMPS Z4, Z6, K1, Z6
+	VSUBPS    Z8, Z6, Z6
+	VMULPS    Z6, Z5, Z6
+	VADDPS    Z6, Z8, Z6
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z6, K1, (DI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
 // func weighColumnAVX2Float32(n int, wArg *byte, yArg *byte, cbArg *byte, crArg *byte, weightsArg *byte, rawYArg *byte, rawCbArg *byte, rawCrArg *byte)
 // Requires: AVX, AVX2
 TEXT ·weighColumnAVX2Float32(SB), $96-72

@@ -39,6 +39,16 @@ func TestKernelLearnNoise(t *testing.T) {
 	})
 }
 
+func TestKernelLearnStirring(t *testing.T) {
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    learnStirring,
+		Twin:    learnStirringGo,
+		NaN:     false,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{n, n, n, n, n, n} },
+	})
+}
+
 func TestKernelWeighColumn(t *testing.T) {
 	vectest.Compare(t, vectest.Kernel{
 		Fast:    weighColumn,

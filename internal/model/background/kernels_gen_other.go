@@ -19,6 +19,11 @@ func learnNoise(weights, hidden []uint8, usual, wide, colour, evidence, luma, ch
 	learnNoiseGo(weights, hidden, usual, wide, colour, evidence, luma, chroma)
 }
 
+// learnStirring is learnStirringGo on the chosen path.
+func learnStirring(brighter, darker, y, backY, earlierY []float32, rate float32) {
+	learnStirringGo(brighter, darker, y, backY, earlierY, rate)
+}
+
 // weighColumn is weighColumnGo on the chosen path.
 func weighColumn(w, y, cb, cr []float32, weights, rawY, rawCb, rawCr []uint8) {
 	weighColumnGo(w, y, cb, cr, weights, rawY, rawCb, rawCr)

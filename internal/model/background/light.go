@@ -18,6 +18,8 @@ type Light struct {
 	mix [3][]float32
 	// Fitting is the share of the frame that this light explains.
 	Fitting float64
+	// Flattened says that it does so by leaving the background hardly any contrast.
+	Flattened bool
 }
 
 // NewLight mixes planes that were found elsewhere, by a strength for each.
@@ -27,6 +29,11 @@ func NewLight(factors [3][][]float32, strengths [3][]float32) (l Light) {
 		l.mix[c] = append(slices.Clip(strengths[c]), 0)
 	}
 	return l
+}
+
+// Plain is the light that renders a picture as it is.
+func Plain(p *picture.Picture) Light {
+	return NewLight([3][][]float32{p.Planes[:1], p.Planes[1:2], p.Planes[2:]}, [3][]float32{{1}, {1}, {1}})
 }
 
 // Render sets dst to the background.

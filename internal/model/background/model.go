@@ -7,13 +7,10 @@
 package background
 
 import (
-	"slices"
-
 	"github.com/bgsplit/bgsplit/decompose"
 	"github.com/bgsplit/bgsplit/frames/window"
 	"github.com/bgsplit/bgsplit/internal/model/picture"
 	"github.com/bgsplit/bgsplit/internal/parallel"
-	"github.com/bgsplit/bgsplit/internal/vec"
 )
 
 // Columns is the most frames that the window holds.
@@ -47,15 +44,6 @@ type Options struct {
 	DenseFrames int
 }
 
-// Noise holds each pixel's variance about the background.
-type Noise struct {
-	// Usual is luma's, leaving out rare large residuals; Wide counts them too.
-	Usual, Wide []float32
-	Chroma      []float32
-	// Evidence counts the sightings behind them.
-	Evidence []float32
-}
-
 // A Model is the background of one scene. Explain may run on many
 // goroutines at once, while nothing else does.
 type Model struct {
@@ -70,15 +58,16 @@ type Model struct {
 	// fitted is the mix of components at the time of the last fit.
 	fitted []float32
 	// light is where the search for a frame's light starts.
-	light   Light
+	light Light
+	// stirred counts the frames behind Brighter and Darker.
+	stirred int
 	scratch [][][]float32
 }
 
 // New returns a model that has learned nothing, for Archive to fill.
 func New(width, height int, options Options) *Model {
-	plane := func() []float32 { return make([]float32, width*height) }
 	return &Model{
-		Noise:   Noise{plane(), plane(), plane(), plane()},
+		Noise:   NewNoise(width * height),
 		options: options, width: width, height: height,
 		window:  window.New(width*height, options.DenseFrames, Columns),
 		scratch: make([][][]float32, parallel.Workers(options.Solver.Threads)),
@@ -157,28 +146,4 @@ func (m *Model) DiscountEvidence() {
 	for i := range m.Evidence {
 		m.Evidence[i] = 2
 	}
-}
-
-// Move carries the window over to another view of the scene; warp resamples
-// planes. Resampling blurs, so what was moved counts for less afterwards.
-func (m *Model) Move(warp func(dst, src [][]float32)) {
-	const fade = 0.6
-	pixels := m.width * m.height
-	buffers := make([][][]float32, len(m.scratch))
-	parallel.For(m.threads(), len(m.window.Columns), func(worker, j int) {
-		planes := append(m.window.Columns[j].Values[:], m.window.Columns[j].Weights)
-		if buffers[worker] == nil {
-			buffers[worker] = slices.Collect(slices.Chunk(make([]float32, 2*len(planes)*pixels), pixels))
-		}
-		before, after := buffers[worker][:len(planes)], buffers[worker][len(planes):]
-		for c, plane := range planes {
-			picture.FromBytes(before[c], plane, 0)
-		}
-		warp(after, before)
-		for c, plane := range planes {
-			picture.ToBytes(plane, after[c], vec.If[float32](c == len(planes)-1, fade, 1), 0)
-		}
-	})
-	noise := [][]float32{m.Usual, m.Wide, m.Chroma, m.Evidence}
-	warp(noise, slices.Collect(slices.Chunk(slices.Concat(noise...), pixels)))
 }

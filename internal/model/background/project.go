@@ -1,7 +1,6 @@
 package background
 
 import (
-	"math"
 	"slices"
 	"sync"
 
@@ -65,8 +64,7 @@ func (m *Model) Project(frame *picture.Picture) Light {
 	}
 	far := r.search(m.light, 64, 32, 16, 8, 5, 4, 3, 3)
 	// One plain object that fills the view is explained by having no contrast.
-	flattened := math.Abs(float64(far.mix[0][0])) < 0.2*math.Abs(float64(m.light.mix[0][0]))
-	if far.Fitting > max(near.Fitting+0.05, vec.If(flattened, 0.9, 0.4)) {
+	if far.Fitting > max(near.Fitting+0.05, vec.If(far.Flattened, 0.9, 0.4)) {
 		return far
 	}
 	if near.Fitting < 0.15 {
@@ -101,7 +99,7 @@ func (r *regression) search(start Light, tolerances ...float32) Light {
 		}
 	}
 	fitting, _ := r.weigh(light, 1)
-	light.Fitting = fitting / float64(len(r.pixels))
+	light.Fitting, light.Flattened = fitting/float64(len(r.pixels)), vec.Abs(light.mix[0][0]) < 0.2*vec.Abs(start.mix[0][0])
 	return light
 }
 

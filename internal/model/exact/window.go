@@ -107,7 +107,7 @@ func (s *Split) follow(template *align.Template) {
 		frame, near := picture.New(w.width, w.height), align.Rest
 		for j := middle - 1 + later; j >= 0 && j < len(s.poses); j += 2*later - 1 {
 			w.load(frame, j)
-			near = search.Locate(template, frame, near, w.options.Align == "on")
+			near = search.Locate(template, frame, near, w.options.Align == "on").Pose
 			s.poses[j] = near
 		}
 	})

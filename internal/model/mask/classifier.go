@@ -1,90 +1,86 @@
 package mask
 
 import (
-	_ "embed"
-	"encoding/binary"
 	"image"
 	"math"
-	"slices"
-	"sync"
 
+	"github.com/bgsplit/bgsplit/internal/model/align"
 	"github.com/bgsplit/bgsplit/internal/model/background"
 	"github.com/bgsplit/bgsplit/internal/model/network"
 	"github.com/bgsplit/bgsplit/internal/model/picture"
 	"github.com/bgsplit/bgsplit/internal/parallel"
 )
 
-// weights is written by internal/tools/fit.
-//
-//go:embed weights.bin
-var weights []byte
-
-var fitted = sync.OnceValue(func() *network.Network {
-	net := network.New(FeatureCount)
-	if read, err := binary.Decode(weights, binary.LittleEndian, net.Weights); err != nil || read != len(weights) {
-		panic("mask: weights.bin was fitted for other layers or features")
-	}
-	return net
-})
-
-// A View is a frame beside its background, and what was made of the two.
+// A View is a frame beside its background and its past, and what was made of them.
 type View struct {
 	Frame, Background *picture.Picture
+	Noise             background.Noise
+	// Previous is the frame before, and Earlier one from a moment before. Both are aligned to Frame.
+	Previous, Earlier *picture.Picture
+	// If the camera is moving, Motion is set, and Unaligned is the frame before as it came.
+	Motion    *align.Motion
+	Unaligned *picture.Picture
 	// Paint, if set, draws the Background's pixels between two places. It is called once for each.
 	Paint func(from, to int)
 	// Scores are positive on objects, and Marks marks the same pixels.
 	Scores []float32
 	Marks  []uint8
-	// Changed bounds the pixels that were scored at all.
-	Changed image.Rectangle
-	// Cover is the share of the picture that objects take, and Stationary the
-	// share that those take which have not moved.
-	Cover, Stationary float64
+	// Boxes cover the pixels that were scored at all.
+	Boxes []image.Rectangle
+	// Cover is the share of the picture that objects take.
+	Cover float64
 	// objects and ghosts are the blobs that were kept, and that were not.
 	objects, ghosts []blob
 }
 
+// Camera is the kind that the view comes from.
+func (v *View) Camera() Camera {
+	if v.Motion != nil {
+		return Moving
+	}
+	return Fixed
+}
+
 // A Classifier finds the objects in views. It serves one goroutine.
 type Classifier struct {
-	passes     []*network.Pass // for each worker of a team
+	passes     [cameras][]*network.Pass // for each worker of a team
 	bias       float32
-	gate       Gate
+	gate       gate
 	stationary []uint8 // scratch space, a byte a pixel
 }
 
 // NewClassifier takes a sensitivity between 0 and 1; 0.5 marks what is more likely
 // an object than not.
 func NewClassifier(sensitivity float64) *Classifier {
-	return &Classifier{bias: float32(2 * math.Log(sensitivity/(1-sensitivity)))}
+	odds := sensitivity / (1 - sensitivity)
+	return &Classifier{bias: float32(2 * math.Log(odds)), gate: newGate(odds)}
 }
 
-// Classify fills in a view from its frame and background. The earlier frame,
-// from a moment before, shows what is standing still. The team may be nil.
-func (c *Classifier) Classify(v *View, noise background.Noise, earlier *picture.Picture, team *parallel.Team) {
-	boxes, width := c.gate.Boxes(v, noise, team), v.Frame.Width
+// Classify fills in a view from its pictures. The team may be nil.
+func (c *Classifier) Classify(v *View, team *parallel.Team) {
+	camera, width := v.Camera(), v.Frame.Width
+	// A moving camera's background may hold the very thing that moves, so nothing is ruled out by it.
+	if v.Boxes = []image.Rectangle{image.Rect(0, 0, width, v.Frame.Height)}; camera == Fixed {
+		v.Boxes = c.gate.boxes(v, team)
+	}
 	picture.Fill(v.Scores, quiet)
 	clear(v.Marks)
-	c.stationary = slices.Grow(c.stationary[:0], len(v.Marks))[:len(v.Marks)]
-	for len(c.passes) < team.Size() {
-		c.passes = append(c.passes, fitted().NewPass())
+	for len(c.passes[camera]) < team.Size() {
+		c.passes[camera] = append(c.passes[camera], stored()[camera].NewPass())
 	}
 	score := func(worker int, boxes []image.Rectangle, team *parallel.Team) {
 		for _, box := range boxes {
 			corner := box.Min.Y*width + box.Min.X
-			c.passes[worker].Score(v.Scores[corner:], width, box.Dx(), box.Dy(), Features(v.Frame, v.Background, noise, box), c.bias, team)
+			c.passes[camera][worker].Score(v.Scores[corner:], width, box.Dx(), box.Dy(), v.Features(box), c.bias, team)
 			for at := corner; at < box.Max.Y*width; at += width {
 				picture.MarkPositive(v.Marks[at:][:box.Dx()], v.Scores[at:])
 			}
 		}
 	}
-	together, apart := shareOut(boxes, team.Size())
+	together, apart := shareOut(v.Boxes, team.Size())
 	score(0, together, team)
 	team.For(len(apart), func(worker, i int) { score(worker, apart[i], nil) })
-	v.Changed = image.Rectangle{}
-	for _, box := range boxes {
-		v.Changed = v.Changed.Union(box)
-	}
-	c.sort(v, noise, earlier)
+	c.sort(v)
 }
 
 // Scores are log-odds.
@@ -98,21 +94,19 @@ const (
 )
 
 // sort divides the marked blobs into objects, ghosts and specks.
-func (c *Classifier) sort(v *View, noise background.Noise, earlier *picture.Picture) {
-	v.objects, v.ghosts, v.Cover, v.Stationary = nil, nil, 0, 0
+func (c *Classifier) sort(v *View) {
+	v.objects, v.ghosts, v.Cover = nil, nil, 0
 	var dropped []blob
 	for _, b := range blobsOf(v.Marks, v.Frame.Width) {
 		if _, peak := v.sureness(b); peak < sureObject {
 			dropped = append(dropped, b)
 			continue
 		}
-		still := c.stationaryShare(v, b, earlier, noise)
-		if still > mostlyStationary && v.isGhost(b, noise) {
+		if c.stationaryShare(v, b) > mostlyStationary && v.isGhost(b) {
 			dropped, v.ghosts = append(dropped, b), append(v.ghosts, b)
 			continue
 		}
-		share := float64(b.area()) / float64(len(v.Marks))
-		v.objects, v.Cover, v.Stationary = append(v.objects, b), v.Cover+share, v.Stationary+still*share
+		v.objects, v.Cover = append(v.objects, b), v.Cover+float64(b.area())/float64(len(v.Marks))
 	}
 	for _, b := range dropped {
 		v.set(b, 0, -1)

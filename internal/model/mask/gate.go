@@ -2,36 +2,43 @@ package mask
 
 import (
 	"image"
+	"math"
 	"slices"
 
-	"github.com/bgsplit/bgsplit/internal/model/background"
 	"github.com/bgsplit/bgsplit/internal/model/picture"
 	"github.com/bgsplit/bgsplit/internal/parallel"
 )
 
-// A Gate finds the parts of a frame that differ from the background at all,
+// A gate finds the parts of a frame that differ from the background at all,
 // so that the network need not look at the rest. It serves one goroutine.
-type Gate struct {
-	sums   [][]float32 // for each worker
-	excess []float32
-	marks  []uint8
+type gate struct {
+	// strictness scales its limits; it is 1 by default.
+	strictness float32
+	sums       [][]float32 // for each worker
+	excess     []float32
+	marks      []uint8
 }
 
 const (
 	cellSide = 4
-	// context is how far round a change the network looks.
-	context = 8
+	// surround is how far round a change the network looks.
+	surround = 8
 	// boxCost is what a box costs beyond its pixels, in pixels.
 	boxCost = 1000
 	// A cell has changed if its mean squared residual, in noise levels, is over
 	// cellLimit. Cells that touch are worth a look if their excess is over groupLimit.
 	cellLimit, groupLimit = 4, 10
+	// No video counts as cleaner than these variances. Luma's lets a change of 5 levels through.
+	leastLuma, leastChroma = 4, 8
 )
 
-// Boxes gives rectangles that cover the changes, and may overlap. It calls the
+// newGate takes the odds that a sensitivity stands for.
+func newGate(odds float64) gate { return gate{strictness: float32(math.Pow(odds, -0.15))} }
+
+// boxes gives rectangles that cover the changes, and may overlap. It calls the
 // view's Paint for each strip just before it reads it, while that is in cache.
-func (g *Gate) Boxes(v *View, noise background.Noise, team *parallel.Team) (boxes []image.Rectangle) {
-	frame, across := v.Frame, g.measure(v, noise, team)
+func (g *gate) boxes(v *View, team *parallel.Team) (boxes []image.Rectangle) {
+	frame, across := v.Frame, g.measure(v, team)
 	bounds := image.Rect(0, 0, frame.Width, frame.Height)
 	for _, group := range blobsOf(g.marks, across) {
 		var excess float32
@@ -40,17 +47,17 @@ func (g *Gate) Boxes(v *View, noise background.Noise, team *parallel.Team) (boxe
 				excess += value
 			}
 		}
-		if excess > groupLimit {
+		if excess > g.strictness*groupLimit {
 			cells := group.box()
 			box := image.Rectangle{Min: cells.Min.Mul(cellSide), Max: cells.Max.Mul(cellSide)}
-			boxes = include(boxes, box.Inset(-context).Intersect(bounds))
+			boxes = include(boxes, box.Inset(-surround).Intersect(bounds))
 		}
 	}
 	return boxes
 }
 
 // measure marks the cells that have changed, and gives the number in a row.
-func (g *Gate) measure(v *View, noise background.Noise, team *parallel.Team) (across int) {
+func (g *gate) measure(v *View, team *parallel.Team) (across int) {
 	width, height, f, b := v.Frame.Width, v.Frame.Height, v.Frame.Planes, v.Background.Planes
 	across, down := (width+cellSide-1)/cellSide, (height+cellSide-1)/cellSide
 	if len(g.marks) != across*down {
@@ -68,13 +75,13 @@ func (g *Gate) measure(v *View, noise background.Noise, team *parallel.Team) (ac
 			}
 			for at := first; at < end; at += width {
 				addSurprise(sums[:width], f[0][at:], f[1][at:], f[2][at:], b[0][at:], b[1][at:], b[2][at:],
-					noise.Usual[at:], noise.Wide[at:], noise.Chroma[at:])
+					v.Noise.Usual[at:], v.Noise.Wide[at:], v.Noise.Chroma[at:], g.strictness*leastLuma, g.strictness*leastChroma)
 			}
 			picture.HalveRow(pairs, sums, sums)
 			picture.HalveRow(g.excess[row*across:][:across], pairs, pairs)
 		}
 	})
-	excessOver(g.excess, 1.0/cellSide, cellLimit)
+	excessOver(g.excess, 1.0/cellSide, g.strictness*cellLimit)
 	picture.MarkPositive(g.marks, g.excess)
 	return across
 }

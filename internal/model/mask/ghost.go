@@ -1,10 +1,6 @@
 package mask
 
 import (
-	"slices"
-
-	"github.com/bgsplit/bgsplit/internal/model/background"
-	"github.com/bgsplit/bgsplit/internal/model/picture"
 	"github.com/bgsplit/bgsplit/internal/vec"
 )
 
@@ -15,17 +11,20 @@ const mostlyStationary = 0.75
 const plainOutline = 0.34
 
 // markStationary marks the pixels of a run that have not moved, and counts them.
-func (c *Classifier) markStationary(v *View, r run, earlier *picture.Picture, noise background.Noise) float64 {
-	at, f, e, b := r.y*earlier.Width+r.from, v.Frame.Planes, earlier.Planes, v.Background.Planes
+func (c *Classifier) markStationary(v *View, r run) float64 {
+	at, f, e, b := r.y*v.Frame.Width+r.from, v.Frame.Planes, v.Earlier.Planes, v.Background.Planes
+	if c.stationary == nil {
+		c.stationary = make([]uint8, len(v.Marks))
+	}
 	return markStationary(c.stationary[at:][:r.to-r.from], f[0][at:], f[1][at:], f[2][at:], e[0][at:], e[1][at:], e[2][at:],
-		b[0][at:], noise.Usual[at:], noise.Chroma[at:])
+		b[0][at:], v.Noise.Usual[at:], v.Noise.Chroma[at:])
 }
 
 // stationaryShare estimates the share of a blob that has not moved.
-func (c *Classifier) stationaryShare(v *View, b blob, earlier *picture.Picture, noise background.Noise) float64 {
+func (c *Classifier) stationaryShare(v *View, b blob) float64 {
 	var still, count float64
 	for i := 0; i < len(b); i += 1 + len(b)/12 {
-		still, count = still+c.markStationary(v, b[i], earlier, noise), count+float64(b[i].to-b[i].from)
+		still, count = still+c.markStationary(v, b[i]), count+float64(b[i].to-b[i].from)
 	}
 	return still / count
 }
@@ -74,23 +73,23 @@ func beyondChance(score float32, places int) bool { return score > 0.02+0.3/vec.
 
 // isGhost tells whether a still blob is scenery that something used to hide.
 // A background that rests on few frames gets no benefit of the doubt.
-func (v *View) isGhost(b blob, noise background.Noise) bool {
+func (v *View) isGhost(b blob) bool {
 	score, places := v.ghostScore(b)
 	middle := b[len(b)/2]
-	unproven := noise.Evidence[middle.y*v.Frame.Width+(middle.from+middle.to)/2] < 5
+	unproven := v.Noise.Evidence[middle.y*v.Frame.Width+(middle.from+middle.to)/2] < 5
 	return beyondChance(score, places) || unproven && places > 0 && score > -0.04
 }
 
 // FindJoinedGhosts looks for ghosts that touch moving objects, as the still
 // parts of blobs. Part of an outline proves less than the whole, so they need
 // a clearer one, and stay in the mask until the model has replaced them.
-func (c *Classifier) FindJoinedGhosts(v *View, noise background.Noise, earlier *picture.Picture) {
+func (c *Classifier) FindJoinedGhosts(v *View) {
 	const smallest, fewestPlaces = 100, 50
 	width := v.Frame.Width
 	clear(c.stationary)
 	for _, b := range v.objects {
 		for _, r := range b {
-			c.markStationary(v, r, earlier, noise)
+			c.markStationary(v, r)
 		}
 	}
 	for _, part := range blobsOf(c.stationary, width) {
@@ -103,12 +102,11 @@ func (c *Classifier) FindJoinedGhosts(v *View, noise background.Noise, earlier *
 	}
 }
 
-// MarkStanding marks the objects that have not moved since an earlier frame and
+// MarkStanding marks the objects that have not moved since the earlier frame and
 // are plainly no ghosts, and their surroundings.
-func (c *Classifier) MarkStanding(marks []uint8, v *View, noise background.Noise, earlier *picture.Picture) {
-	c.stationary = slices.Grow(c.stationary[:0], len(marks))[:len(marks)]
+func (c *Classifier) MarkStanding(marks []uint8, v *View) {
 	for _, b := range v.objects {
-		if score, _ := v.ghostScore(b); score < -plainOutline && c.stationaryShare(v, b, earlier, noise) > mostlyStationary {
+		if score, _ := v.ghostScore(b); score < -plainOutline && c.stationaryShare(v, b) > mostlyStationary {
 			b.mark(marks, v.Frame.Width, margin)
 		}
 	}

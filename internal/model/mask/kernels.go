@@ -57,14 +57,38 @@ func edgeFeaturesGo(edge, backEdge, changed, agreement, above, row, below, backA
 	}
 }
 
+// timeFeaturesGo shows what moves, where it came from, and how the residual
+// compares with all that has stirred at the pixel.
+//
+//vec:kernel
+func timeFeaturesGo(moved, earlier, byStirring, stirring, y, backY, previousY, earlierY, usual, brighter, darker []float32, lumaFloor float32) {
+	for i := range moved {
+		d, knee := y[i]-backY[i], 4*vec.Sqrt(usual[i]+lumaFloor)
+		moved[i] = squash(y[i]-previousY[i], knee)
+		earlier[i] = squash(earlierY[i]-backY[i], 2*knee)
+		byStirring[i] = squash(vec.Abs(d), 3*vec.Sqrt(vec.If(d > 0, brighter[i], darker[i])+lumaFloor))
+		stirring[i] = 2*squash(vec.Sqrt(brighter[i]+darker[i]), 8) - 1
+	}
+}
+
+// travelFeaturesGo shows how well the ground is known, and what keeps its place in the frame.
+//
+//vec:kernel
+func travelFeaturesGo(known, movedInFrame, y, unalignedY, evidence []float32) {
+	for i := range known {
+		known[i] = 2*squash(evidence[i], 2) - 1
+		movedInFrame[i] = 2*squash(vec.Abs(y[i]-unalignedY[i]), 8) - 1
+	}
+}
+
 // addSurpriseGo adds up squared residuals, measured in noise levels. The
 // floors are the least change that is worth a look, however clean the video.
 //
 //vec:kernel
-func addSurpriseGo(sums, y, cb, cr, backY, backCb, backCr, usual, wide, chroma []float32) {
+func addSurpriseGo(sums, y, cb, cr, backY, backCb, backCr, usual, wide, chroma []float32, lumaFloor, chromaFloor float32) {
 	for i := range sums {
 		dy, db, dr := y[i]-backY[i], cb[i]-backCb[i], cr[i]-backCr[i]
-		sums[i] += dy*dy/(min(wide[i], 4*usual[i])+12) + (db*db+dr*dr)/(chroma[i]+8)
+		sums[i] += dy*dy/(min(wide[i], 4*usual[i])+lumaFloor) + (db*db+dr*dr)/(chroma[i]+chromaFloor)
 	}
 }
 

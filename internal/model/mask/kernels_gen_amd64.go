@@ -42,15 +42,39 @@ func edgeFeatures(edge, backEdge, changed, agreement, above, row, below, backAbo
 	}
 }
 
+// timeFeatures is timeFeaturesGo on the chosen path.
+func timeFeatures(moved, earlier, byStirring, stirring, y, backY, previousY, earlierY, usual, brighter, darker []float32, lumaFloor float32) {
+	switch {
+	case len(moved) <= 0 || vec.Path() == vec.Go:
+		timeFeaturesGo(moved, earlier, byStirring, stirring, y, backY, previousY, earlierY, usual, brighter, darker, lumaFloor)
+	case vec.Path() == vec.AVX2:
+		timeFeaturesAVX2Float32(len(moved), vec.Address(moved, len(moved)), vec.Address(earlier, len(moved)), vec.Address(byStirring, len(moved)), vec.Address(stirring, len(moved)), vec.Address(y, len(moved)), vec.Address(backY, len(moved)), vec.Address(previousY, len(moved)), vec.Address(earlierY, len(moved)), vec.Address(usual, len(moved)), vec.Address(brighter, len(moved)), vec.Address(darker, len(moved)), float32(lumaFloor))
+	default:
+		timeFeaturesAVX512Float32(len(moved), vec.Address(moved, len(moved)), vec.Address(earlier, len(moved)), vec.Address(byStirring, len(moved)), vec.Address(stirring, len(moved)), vec.Address(y, len(moved)), vec.Address(backY, len(moved)), vec.Address(previousY, len(moved)), vec.Address(earlierY, len(moved)), vec.Address(usual, len(moved)), vec.Address(brighter, len(moved)), vec.Address(darker, len(moved)), float32(lumaFloor))
+	}
+}
+
+// travelFeatures is travelFeaturesGo on the chosen path.
+func travelFeatures(known, movedInFrame, y, unalignedY, evidence []float32) {
+	switch {
+	case len(known) <= 0 || vec.Path() == vec.Go:
+		travelFeaturesGo(known, movedInFrame, y, unalignedY, evidence)
+	case vec.Path() == vec.AVX2:
+		travelFeaturesAVX2Float32(len(known), vec.Address(known, len(known)), vec.Address(movedInFrame, len(known)), vec.Address(y, len(known)), vec.Address(unalignedY, len(known)), vec.Address(evidence, len(known)))
+	default:
+		travelFeaturesAVX512Float32(len(known), vec.Address(known, len(known)), vec.Address(movedInFrame, len(known)), vec.Address(y, len(known)), vec.Address(unalignedY, len(known)), vec.Address(evidence, len(known)))
+	}
+}
+
 // addSurprise is addSurpriseGo on the chosen path.
-func addSurprise(sums, y, cb, cr, backY, backCb, backCr, usual, wide, chroma []float32) {
+func addSurprise(sums, y, cb, cr, backY, backCb, backCr, usual, wide, chroma []float32, lumaFloor, chromaFloor float32) {
 	switch {
 	case len(sums) <= 0 || vec.Path() == vec.Go:
-		addSurpriseGo(sums, y, cb, cr, backY, backCb, backCr, usual, wide, chroma)
+		addSurpriseGo(sums, y, cb, cr, backY, backCb, backCr, usual, wide, chroma, lumaFloor, chromaFloor)
 	case vec.Path() == vec.AVX2:
-		addSurpriseAVX2Float32(len(sums), vec.Address(sums, len(sums)), vec.Address(y, len(sums)), vec.Address(cb, len(sums)), vec.Address(cr, len(sums)), vec.Address(backY, len(sums)), vec.Address(backCb, len(sums)), vec.Address(backCr, len(sums)), vec.Address(usual, len(sums)), vec.Address(wide, len(sums)), vec.Address(chroma, len(sums)))
+		addSurpriseAVX2Float32(len(sums), vec.Address(sums, len(sums)), vec.Address(y, len(sums)), vec.Address(cb, len(sums)), vec.Address(cr, len(sums)), vec.Address(backY, len(sums)), vec.Address(backCb, len(sums)), vec.Address(backCr, len(sums)), vec.Address(usual, len(sums)), vec.Address(wide, len(sums)), vec.Address(chroma, len(sums)), float32(lumaFloor), float32(chromaFloor))
 	default:
-		addSurpriseAVX512Float32(len(sums), vec.Address(sums, len(sums)), vec.Address(y, len(sums)), vec.Address(cb, len(sums)), vec.Address(cr, len(sums)), vec.Address(backY, len(sums)), vec.Address(backCb, len(sums)), vec.Address(backCr, len(sums)), vec.Address(usual, len(sums)), vec.Address(wide, len(sums)), vec.Address(chroma, len(sums)))
+		addSurpriseAVX512Float32(len(sums), vec.Address(sums, len(sums)), vec.Address(y, len(sums)), vec.Address(cb, len(sums)), vec.Address(cr, len(sums)), vec.Address(backY, len(sums)), vec.Address(backCb, len(sums)), vec.Address(backCr, len(sums)), vec.Address(usual, len(sums)), vec.Address(wide, len(sums)), vec.Address(chroma, len(sums)), float32(lumaFloor), float32(chromaFloor))
 	}
 }
 
@@ -121,10 +145,22 @@ func edgeFeaturesAVX2Float32(n int, edgeArg *byte, backEdgeArg *byte, changedArg
 func edgeFeaturesAVX512Float32(n int, edgeArg *byte, backEdgeArg *byte, changedArg *byte, agreementArg *byte, aboveArg *byte, rowArg *byte, belowArg *byte, backAboveArg *byte, backRowArg *byte, backBelowArg *byte, usualArg *byte)
 
 //go:noescape
-func addSurpriseAVX2Float32(n int, sumsArg *byte, yArg *byte, cbArg *byte, crArg *byte, backYArg *byte, backCbArg *byte, backCrArg *byte, usualArg *byte, wideArg *byte, chromaArg *byte)
+func timeFeaturesAVX2Float32(n int, movedArg *byte, earlierArg *byte, byStirringArg *byte, stirringArg *byte, yArg *byte, backYArg *byte, previousYArg *byte, earlierYArg *byte, usualArg *byte, brighterArg *byte, darkerArg *byte, lumaFloorArg float32)
 
 //go:noescape
-func addSurpriseAVX512Float32(n int, sumsArg *byte, yArg *byte, cbArg *byte, crArg *byte, backYArg *byte, backCbArg *byte, backCrArg *byte, usualArg *byte, wideArg *byte, chromaArg *byte)
+func timeFeaturesAVX512Float32(n int, movedArg *byte, earlierArg *byte, byStirringArg *byte, stirringArg *byte, yArg *byte, backYArg *byte, previousYArg *byte, earlierYArg *byte, usualArg *byte, brighterArg *byte, darkerArg *byte, lumaFloorArg float32)
+
+//go:noescape
+func travelFeaturesAVX2Float32(n int, knownArg *byte, movedInFrameArg *byte, yArg *byte, unalignedYArg *byte, evidenceArg *byte)
+
+//go:noescape
+func travelFeaturesAVX512Float32(n int, knownArg *byte, movedInFrameArg *byte, yArg *byte, unalignedYArg *byte, evidenceArg *byte)
+
+//go:noescape
+func addSurpriseAVX2Float32(n int, sumsArg *byte, yArg *byte, cbArg *byte, crArg *byte, backYArg *byte, backCbArg *byte, backCrArg *byte, usualArg *byte, wideArg *byte, chromaArg *byte, lumaFloorArg float32, chromaFloorArg float32)
+
+//go:noescape
+func addSurpriseAVX512Float32(n int, sumsArg *byte, yArg *byte, cbArg *byte, crArg *byte, backYArg *byte, backCbArg *byte, backCrArg *byte, usualArg *byte, wideArg *byte, chromaArg *byte, lumaFloorArg float32, chromaFloorArg float32)
 
 //go:noescape
 func excessOverAVX2Float32(n int, valuesArg *byte, scaleArg float32, limitArg float32)

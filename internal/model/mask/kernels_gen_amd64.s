@@ -1142,9 +1142,476 @@ done3:
 	VZEROUPPER
 	RET
 
-// func addSurpriseAVX2Float32(n int, sumsArg *byte, yArg *byte, cbArg *byte, crArg *byte, backYArg *byte, backCbArg *byte, backCrArg *byte, usualArg *byte, wideArg *byte, chromaArg *byte)
+// func timeFeaturesAVX2Float32(n int, movedArg *byte, earlierArg *byte, byStirringArg *byte, stirringArg *byte, yArg *byte, backYArg *byte, previousYArg *byte, earlierYArg *byte, usualArg *byte, brighterArg *byte, darkerArg *byte, lumaFloorArg float32)
 // Requires: AVX
-TEXT ·addSurpriseAVX2Float32(SB), $0-88
+TEXT ·timeFeaturesAVX2Float32(SB), $0-100
+	MOVQ         movedArg+8(FP), SI
+	MOVQ         earlierArg+16(FP), DI
+	MOVQ         byStirringArg+24(FP), R8
+	MOVQ         stirringArg+32(FP), R9
+	MOVQ         yArg+40(FP), R10
+	MOVQ         backYArg+48(FP), R11
+	MOVQ         previousYArg+56(FP), R12
+	MOVQ         earlierYArg+64(FP), R13
+	VBROADCASTSS lumaFloorArg+96(FP), Y3
+	VBROADCASTSS table9<>+0(SB), Y4
+	VBROADCASTSS table1<>+0(SB), Y5
+	VBROADCASTSS table7<>+0(SB), Y6
+	VBROADCASTSS table12<>+0(SB), Y7
+	VBROADCASTSS table2<>+0(SB), Y8
+	VBROADCASTSS table0<>+0(SB), Y9
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000008, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS      (R10)(AX*4), Y10
+	VMOVUPS      (R11)(AX*4), Y11
+	VSUBPS       Y11, Y10, Y11
+	MOVQ         usualArg+72(FP), DX
+	VMOVUPS      (DX)(AX*4), Y12
+	VADDPS       Y3, Y12, Y12
+	VSQRTPS      Y12, Y12
+	VMULPS       Y12, Y4, Y12
+	VMOVUPS      (R12)(AX*4), Y13
+	VSUBPS       Y13, Y10, Y10
+	VANDNPS      Y10, Y5, Y13
+	VADDPS       Y12, Y13, Y13
+	VDIVPS       Y13, Y10, Y10
+	VMOVUPS      Y10, (SI)(AX*4)
+	VMOVUPS      (R13)(AX*4), Y10
+	VMOVUPS      (R11)(AX*4), Y13
+	VSUBPS       Y13, Y10, Y10
+	VMULPS       Y12, Y6, Y12
+	VANDNPS      Y10, Y5, Y13
+	VADDPS       Y12, Y13, Y12
+	VDIVPS       Y12, Y10, Y10
+	VMOVUPS      Y10, (DI)(AX*4)
+	VANDNPS      Y11, Y5, Y10
+	MOVQ         brighterArg+80(FP), DX
+	VMOVUPS      (DX)(AX*4), Y12
+	MOVQ         darkerArg+88(FP), DX
+	VMOVUPS      (DX)(AX*4), Y13
+	VCMPPS       $0x1e, Y7, Y11, Y0
+	VBLENDVPS    Y0, Y12, Y13, Y11
+	VADDPS       Y3, Y11, Y11
+	VSQRTPS      Y11, Y11
+	VMULPS       Y11, Y8, Y11
+	VANDNPS      Y10, Y5, Y12
+	VADDPS       Y11, Y12, Y11
+	VDIVPS       Y11, Y10, Y10
+	VMOVUPS      Y10, (R8)(AX*4)
+	MOVQ         brighterArg+80(FP), DX
+	VMOVUPS      (DX)(AX*4), Y10
+	MOVQ         darkerArg+88(FP), DX
+	VMOVUPS      (DX)(AX*4), Y11
+	VADDPS       Y11, Y10, Y10
+	VSQRTPS      Y10, Y10
+	VANDNPS      Y10, Y5, Y11
+	VADDPS       Y9, Y11, Y11
+	VDIVPS       Y11, Y10, Y10
+	VMULPS       Y10, Y6, Y10
+	VBROADCASTSS table5<>+0(SB), Y11
+	VSUBPS       Y11, Y10, Y10
+	VMOVUPS      Y10, (R9)(AX*4)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, BX
+	JLE          sweep2
+
+swept1:
+	MOVQ         AX, BX
+	SUBQ         n+0(FP), BX
+	JZ           done3
+	LEAQ         table8<>+256(SB), CX
+	VMOVUPS      (CX)(BX*4), Y10
+	VMASKMOVPS   (R10)(AX*4), Y10, Y10
+	VMOVUPS      (CX)(BX*4), Y11
+	VMASKMOVPS   (R11)(AX*4), Y11, Y11
+	VSUBPS       Y11, Y10, Y11
+	MOVQ         usualArg+72(FP), DX
+	VMOVUPS      (CX)(BX*4), Y12
+	VMASKMOVPS   (DX)(AX*4), Y12, Y12
+	VADDPS       Y3, Y12, Y12
+	VSQRTPS      Y12, Y12
+	VMULPS       Y12, Y4, Y12
+	VMOVUPS      (CX)(BX*4), Y13
+	VMASKMOVPS   (R12)(AX*4), Y13, Y13
+	VSUBPS       Y13, Y10, Y10
+	VANDNPS      Y10, Y5, Y13
+	VADDPS       Y12, Y13, Y13
+	VDIVPS       Y13, Y10, Y10
+	VMOVUPS      (CX)(BX*4), Y0
+	VMASKMOVPS   Y10, Y0, (SI)(AX*4)
+	VMOVUPS      (CX)(BX*4), Y10
+	VMASKMOVPS   (R13)(AX*4), Y10, Y10
+	VMOVUPS      (CX)(BX*4), Y13
+	VMASKMOVPS   (R11)(AX*4), Y13, Y13
+	VSUBPS       Y13, Y10, Y10
+	VMULPS       Y12, Y6, Y12
+	VANDNPS      Y10, Y5, Y13
+	VADDPS       Y12, Y13, Y12
+	VDIVPS       Y12, Y10, Y10
+	VMOVUPS      (CX)(BX*4), Y0
+	VMASKMOVPS   Y10, Y0, (DI)(AX*4)
+	VANDNPS      Y11, Y5, Y10
+	MOVQ         brighterArg+80(FP), DX
+	VMOVUPS      (CX)(BX*4), Y12
+	VMASKMOVPS   (DX)(AX*4), Y12, Y12
+	MOVQ         darkerArg+88(FP), DX
+	VMOVUPS      (CX)(BX*4), Y13
+	VMASKMOVPS   (DX)(AX*4), Y13, Y13
+	VCMPPS       $0x1e, Y7, Y11, Y0
+	VBLENDVPS    Y0, Y12, Y13, Y11
+	VADDPS       Y3, Y11, Y11
+	VSQRTPS      Y11, Y11
+	VMULPS       Y11, Y8, Y11
+	VANDNPS      Y10, Y5, Y12
+	VADDPS       Y11, Y12, Y11
+	VDIVPS       Y11, Y10, Y10
+	VMOVUPS      (CX)(BX*4), Y0
+	VMASKMOVPS   Y10, Y0, (R8)(AX*4)
+	MOVQ         brighterArg+80(FP), DX
+	VMOVUPS      (CX)(BX*4), Y10
+	VMASKMOVPS   (DX)(AX*4), Y10, Y10
+	MOVQ         darkerArg+88(FP), DX
+	VMOVUPS      (CX)(BX*4), Y11
+	VMASKMOVPS   (DX)(AX*4), Y11, Y11
+	VADDPS       Y11, Y10, Y10
+	VSQRTPS      Y10, Y10
+	VANDNPS      Y10, Y5, Y11
+	VADDPS       Y9, Y11, Y11
+	VDIVPS       Y11, Y10, Y10
+	VMULPS       Y10, Y6, Y10
+	VBROADCASTSS table5<>+0(SB), Y11
+	VSUBPS       Y11, Y10, Y10
+	VMOVUPS      (CX)(BX*4), Y0
+	VMASKMOVPS   Y10, Y0, (R9)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+DATA table12<>+0(SB)/4, $0x00000000
+GLOBL table12<>(SB), RODATA|NOPTR, $4
+
+// func timeFeaturesAVX512Float32(n int, movedArg *byte, earlierArg *byte, byStirringArg *byte, stirringArg *byte, yArg *byte, backYArg *byte, previousYArg *byte, earlierYArg *byte, usualArg *byte, brighterArg *byte, darkerArg *byte, lumaFloorArg float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·timeFeaturesAVX512Float32(SB), $0-100
+	MOVQ         movedArg+8(FP), SI
+	MOVQ         earlierArg+16(FP), DI
+	MOVQ         byStirringArg+24(FP), R8
+	MOVQ         stirringArg+32(FP), R9
+	MOVQ         yArg+40(FP), R10
+	MOVQ         backYArg+48(FP), R11
+	MOVQ         previousYArg+56(FP), R12
+	MOVQ         earlierYArg+64(FP), R13
+	VBROADCASTSS lumaFloorArg+96(FP), Z3
+	VBROADCASTSS table9<>+0(SB), Z4
+	VBROADCASTSS table1<>+0(SB), Z5
+	VBROADCASTSS table7<>+0(SB), Z6
+	VBROADCASTSS table12<>+0(SB), Z7
+	VBROADCASTSS table2<>+0(SB), Z8
+	VBROADCASTSS table0<>+0(SB), Z9
+	VBROADCASTSS table5<>+0(SB), Z10
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000010, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS   (R10)(AX*4), Z11
+	VMOVUPS   (R11)(AX*4), Z12
+	VSUBPS    Z12, Z11, Z12
+	MOVQ      usualArg+72(FP), DX
+	VMOVUPS   (DX)(AX*4), Z13
+	VADDPS    Z3, Z13, Z13
+	VSQRTPS   Z13, Z13
+	VMULPS    Z13, Z4, Z13
+	VMOVUPS   (R12)(AX*4), Z14
+	VSUBPS    Z14, Z11, Z11
+	VANDNPS   Z11, Z5, Z14
+	VADDPS    Z13, Z14, Z14
+	VDIVPS    Z14, Z11, Z11
+	VMOVUPS   Z11, (SI)(AX*4)
+	VMOVUPS   (R13)(AX*4), Z11
+	VMOVUPS   (R11)(AX*4), Z14
+	VSUBPS    Z14, Z11, Z11
+	VMULPS    Z13, Z6, Z13
+	VANDNPS   Z11, Z5, Z14
+	VADDPS    Z13, Z14, Z13
+	VDIVPS    Z13, Z11, Z11
+	VMOVUPS   Z11, (DI)(AX*4)
+	VANDNPS   Z12, Z5, Z11
+	MOVQ      brighterArg+80(FP), DX
+	VMOVUPS   (DX)(AX*4), Z13
+	MOVQ      darkerArg+88(FP), DX
+	VMOVUPS   (DX)(AX*4), Z14
+	VCMPPS    $0x1e, Z7, Z12, K1
+	VBLENDMPS Z13, Z14, K1, Z12
+	VADDPS    Z3, Z12, Z12
+	VSQRTPS   Z12, Z12
+	VMULPS    Z12, Z8, Z12
+	VANDNPS   Z11, Z5, Z13
+	VADDPS    Z12, Z13, Z12
+	VDIVPS    Z12, Z11, Z11
+	VMOVUPS   Z11, (R8)(AX*4)
+	MOVQ      brighterArg+80(FP), DX
+	VMOVUPS   (DX)(AX*4), Z11
+	MOVQ      darkerArg+88(FP), DX
+	VMOVUPS   (DX)(AX*4), Z12
+	VADDPS    Z12, Z11, Z11
+	VSQRTPS   Z11, Z11
+	VANDNPS   Z11, Z5, Z12
+	VADDPS    Z9, Z12, Z12
+	VDIVPS    Z12, Z11, Z11
+	VMULPS    Z11, Z6, Z11
+	VSUBPS    Z10, Z11, Z11
+	VMOVUPS   Z11, (R9)(AX*4)
+	ADDQ      $0x00000010, AX
+	CMPQ      AX, BX
+	JLE       sweep2
+
+swept1:
+	MOVQ      AX, BX
+	SUBQ      n+0(FP), BX
+	JZ        done3
+	LEAQ      table8<>+256(SB), CX
+	VMOVUPS   (CX)(BX*4), Z11
+	VPMOVD2M  Z11, K1
+	VMOVUPS.Z (R10)(AX*4), K1, Z11
+	VMOVUPS   (CX)(BX*4), Z12
+	VPMOVD2M  Z12, K1
+	VMOVUPS.Z (R11)(AX*4), K1, Z12
+	VSUBPS    Z12, Z11, Z12
+	MOVQ      usualArg+72(FP), DX
+	VMOVUPS   (CX)(BX*4), Z13
+	VPMOVD2M  Z13, K1
+	VMOVUPS.Z (DX)(AX*4), K1, Z13
+	VADDPS    Z3, Z13, Z13
+	VSQRTPS   Z13, Z13
+	VMULPS    Z13, Z4, Z13
+	VMOVUPS   (CX)(BX*4), Z14
+	VPMOVD2M  Z14, K1
+	VMOVUPS.Z (R12)(AX*4), K1, Z14
+	VSUBPS    Z14, Z11, Z11
+	VANDNPS   Z11, Z5, Z14
+	VADDPS    Z13, Z14, Z14
+	VDIVPS    Z14, Z11, Z11
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z11, K1, (SI)(AX*4)
+	VMOVUPS   (CX)(BX*4), Z11
+	VPMOVD2M  Z11, K1
+	VMOVUPS.Z (R13)(AX*4), K1, Z11
+	VMOVUPS   (CX)(BX*4), Z14
+	VPMOVD2M  Z14, K1
+	VMOVUPS.Z (R11)(AX*4), K1, Z14
+	VSUBPS    Z14, Z11, Z11
+	VMULPS    Z13, Z6, Z13
+	VANDNPS   Z11, Z5, Z14
+	VADDPS    Z13, Z14, Z13
+	VDIVPS    Z13, Z11, Z11
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z11, K1, (DI)(AX*4)
+	VANDNPS   Z12, Z5, Z11
+	MOVQ      brighterArg+80(FP), DX
+	VMOVUPS   (CX)(BX*4), Z13
+	VPMOVD2M  Z13, K1
+	VMOVUPS.Z (DX)(AX*4), K1, Z13
+	MOVQ      darkerArg+88(FP), DX
+	VMOVUPS   (CX)(BX*4), Z14
+	VPMOVD2M  Z14, K1
+	VMOVUPS.Z (DX)(AX*4), K1, Z14
+	VCMPPS    $0x1e, Z7, Z12, K1
+	VBLENDMPS Z13, Z14, K1, Z12
+	VADDPS    Z3, Z12, Z12
+	VSQRTPS   Z12, Z12
+	VMULPS    Z12, Z8, Z12
+	VANDNPS   Z11, Z5, Z13
+	VADDPS    Z12, Z13, Z12
+	VDIVPS    Z12, Z11, Z11
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z11, K1, (R8)(AX*4)
+	MOVQ      brighterArg+80(FP), DX
+	VMOVUPS   (CX)(BX*4), Z11
+	VPMOVD2M  Z11, K1
+	VMOVUPS.Z (DX)(AX*4), K1, Z11
+	MOVQ      darkerArg+88(FP), DX
+	VMOVUPS   (CX)(BX*4), Z12
+	VPMOVD2M  Z12, K1
+	VMOVUPS.Z (DX)(AX*4), K1, Z12
+	VADDPS    Z12, Z11, Z11
+	VSQRTPS   Z11, Z11
+	VANDNPS   Z11, Z5, Z12
+	VADDPS    Z9, Z12, Z12
+	VDIVPS    Z12, Z11, Z11
+	VMULPS    Z11, Z6, Z11
+	VSUBPS    Z10, Z11, Z11
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z11, K1, (R9)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func travelFeaturesAVX2Float32(n int, knownArg *byte, movedInFrameArg *byte, yArg *byte, unalignedYArg *byte, evidenceArg *byte)
+// Requires: AVX
+TEXT ·travelFeaturesAVX2Float32(SB), $0-48
+	MOVQ         knownArg+8(FP), SI
+	MOVQ         movedInFrameArg+16(FP), DI
+	MOVQ         yArg+24(FP), R8
+	MOVQ         unalignedYArg+32(FP), R9
+	MOVQ         evidenceArg+40(FP), R10
+	VBROADCASTSS table1<>+0(SB), Y3
+	VBROADCASTSS table7<>+0(SB), Y4
+	VBROADCASTSS table5<>+0(SB), Y5
+	VBROADCASTSS table0<>+0(SB), Y6
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000008, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS (R10)(AX*4), Y7
+	VANDNPS Y7, Y3, Y8
+	VADDPS  Y4, Y8, Y8
+	VDIVPS  Y8, Y7, Y7
+	VMULPS  Y7, Y4, Y7
+	VSUBPS  Y5, Y7, Y7
+	VMOVUPS Y7, (SI)(AX*4)
+	VMOVUPS (R8)(AX*4), Y7
+	VMOVUPS (R9)(AX*4), Y8
+	VSUBPS  Y8, Y7, Y7
+	VANDNPS Y7, Y3, Y7
+	VANDNPS Y7, Y3, Y8
+	VADDPS  Y6, Y8, Y8
+	VDIVPS  Y8, Y7, Y7
+	VMULPS  Y7, Y4, Y7
+	VSUBPS  Y5, Y7, Y7
+	VMOVUPS Y7, (DI)(AX*4)
+	ADDQ    $0x00000008, AX
+	CMPQ    AX, BX
+	JLE     sweep2
+
+swept1:
+	MOVQ       AX, BX
+	SUBQ       n+0(FP), BX
+	JZ         done3
+	LEAQ       table8<>+256(SB), CX
+	VMOVUPS    (CX)(BX*4), Y7
+	VMASKMOVPS (R10)(AX*4), Y7, Y7
+	VANDNPS    Y7, Y3, Y8
+	VADDPS     Y4, Y8, Y8
+	VDIVPS     Y8, Y7, Y7
+	VMULPS     Y7, Y4, Y7
+	VSUBPS     Y5, Y7, Y7
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y7, Y0, (SI)(AX*4)
+	VMOVUPS    (CX)(BX*4), Y7
+	VMASKMOVPS (R8)(AX*4), Y7, Y7
+	VMOVUPS    (CX)(BX*4), Y8
+	VMASKMOVPS (R9)(AX*4), Y8, Y8
+	VSUBPS     Y8, Y7, Y7
+	VANDNPS    Y7, Y3, Y7
+	VANDNPS    Y7, Y3, Y8
+	VADDPS     Y6, Y8, Y8
+	VDIVPS     Y8, Y7, Y7
+	VMULPS     Y7, Y4, Y7
+	VSUBPS     Y5, Y7, Y7
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y7, Y0, (DI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func travelFeaturesAVX512Float32(n int, knownArg *byte, movedInFrameArg *byte, yArg *byte, unalignedYArg *byte, evidenceArg *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·travelFeaturesAVX512Float32(SB), $0-48
+	MOVQ         knownArg+8(FP), SI
+	MOVQ         movedInFrameArg+16(FP), DI
+	MOVQ         yArg+24(FP), R8
+	MOVQ         unalignedYArg+32(FP), R9
+	MOVQ         evidenceArg+40(FP), R10
+	VBROADCASTSS table1<>+0(SB), Z3
+	VBROADCASTSS table7<>+0(SB), Z4
+	VBROADCASTSS table5<>+0(SB), Z5
+	VBROADCASTSS table0<>+0(SB), Z6
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000010, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS (R10)(AX*4), Z7
+	VANDNPS Z7, Z3, Z8
+	VADDPS  Z4, Z8, Z8
+	VDIVPS  Z8, Z7, Z7
+	VMULPS  Z7, Z4, Z7
+	VSUBPS  Z5, Z7, Z7
+	VMOVUPS Z7, (SI)(AX*4)
+	VMOVUPS (R8)(AX*4), Z7
+	VMOVUPS (R9)(AX*4), Z8
+	VSUBPS  Z8, Z7, Z7
+	VANDNPS Z7, Z3, Z7
+	VANDNPS Z7, Z3, Z8
+	VADDPS  Z6, Z8, Z8
+	VDIVPS  Z8, Z7, Z7
+	VMULPS  Z7, Z4, Z7
+	VSUBPS  Z5, Z7, Z7
+	VMOVUPS Z7, (DI)(AX*4)
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, BX
+	JLE     sweep2
+
+swept1:
+	MOVQ      AX, BX
+	SUBQ      n+0(FP), BX
+	JZ        done3
+	LEAQ      table8<>+256(SB), CX
+	VMOVUPS   (CX)(BX*4), Z7
+	VPMOVD2M  Z7, K1
+	VMOVUPS.Z (R10)(AX*4), K1, Z7
+	VANDNPS   Z7, Z3, Z8
+	VADDPS    Z4, Z8, Z8
+	VDIVPS    Z8, Z7, Z7
+	VMULPS    Z7, Z4, Z7
+	VSUBPS    Z5, Z7, Z7
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z7, K1, (SI)(AX*4)
+	VMOVUPS   (CX)(BX*4), Z7
+	VPMOVD2M  Z7, K1
+	VMOVUPS.Z (R8)(AX*4), K1, Z7
+	VMOVUPS   (CX)(BX*4), Z8
+	VPMOVD2M  Z8, K1
+	VMOVUPS.Z (R9)(AX*4), K1, Z8
+	VSUBPS    Z8, Z7, Z7
+	VANDNPS   Z7, Z3, Z7
+	VANDNPS   Z7, Z3, Z8
+	VADDPS    Z6, Z8, Z8
+	VDIVPS    Z8, Z7, Z7
+	VMULPS    Z7, Z4, Z7
+	VSUBPS    Z5, Z7, Z7
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z7, K1, (DI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func addSurpriseAVX2Float32(n int, sumsArg *byte, yArg *byte, cbArg *byte, crArg *byte, backYArg *byte, backCbArg *byte, backCrArg *byte, usualArg *byte, wideArg *byte, chromaArg *byte, lumaFloorArg float32, chromaFloorArg float32)
+// Requires: AVX
+TEXT ·addSurpriseAVX2Float32(SB), $0-96
 	MOVQ         sumsArg+8(FP), SI
 	MOVQ         yArg+16(FP), DI
 	MOVQ         cbArg+24(FP), R8
@@ -1154,8 +1621,8 @@ TEXT ·addSurpriseAVX2Float32(SB), $0-88
 	MOVQ         backCrArg+56(FP), R12
 	MOVQ         usualArg+64(FP), R13
 	VBROADCASTSS table9<>+0(SB), Y3
-	VBROADCASTSS table12<>+0(SB), Y4
-	VBROADCASTSS table0<>+0(SB), Y5
+	VBROADCASTSS lumaFloorArg+88(FP), Y4
+	VBROADCASTSS chromaFloorArg+92(FP), Y5
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000008, BX
@@ -1244,12 +1711,9 @@ done3:
 	VZEROUPPER
 	RET
 
-DATA table12<>+0(SB)/4, $0x41400000
-GLOBL table12<>(SB), RODATA|NOPTR, $4
-
-// func addSurpriseAVX512Float32(n int, sumsArg *byte, yArg *byte, cbArg *byte, crArg *byte, backYArg *byte, backCbArg *byte, backCrArg *byte, usualArg *byte, wideArg *byte, chromaArg *byte)
+// func addSurpriseAVX512Float32(n int, sumsArg *byte, yArg *byte, cbArg *byte, crArg *byte, backYArg *byte, backCbArg *byte, backCrArg *byte, usualArg *byte, wideArg *byte, chromaArg *byte, lumaFloorArg float32, chromaFloorArg float32)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·addSurpriseAVX512Float32(SB), $0-88
+TEXT ·addSurpriseAVX512Float32(SB), $0-96
 	MOVQ         sumsArg+8(FP), SI
 	MOVQ         yArg+16(FP), DI
 	MOVQ         cbArg+24(FP), R8
@@ -1259,8 +1723,8 @@ TEXT ·addSurpriseAVX512Float32(SB), $0-88
 	MOVQ         backCrArg+56(FP), R12
 	MOVQ         usualArg+64(FP), R13
 	VBROADCASTSS table9<>+0(SB), Z3
-	VBROADCASTSS table12<>+0(SB), Z4
-	VBROADCASTSS table0<>+0(SB), Z5
+	VBROADCASTSS lumaFloorArg+88(FP), Z4
+	VBROADCASTSS chromaFloorArg+92(FP), Z5
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000010, BX
@@ -1453,8 +1917,8 @@ TEXT ·markStationaryAVX2Float32(SB), $24-96
 	VBROADCASTSS table6<>+0(SB), Y6
 	VBROADCASTSS table7<>+0(SB), Y7
 	VBROADCASTSS table5<>+0(SB), Y8
-	VBROADCASTSS table14<>+0(SB), Y9
-	VBROADCASTSS table15<>+0(SB), Y10
+	VBROADCASTSS table12<>+0(SB), Y9
+	VBROADCASTSS table14<>+0(SB), Y10
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000008, BX
@@ -1492,7 +1956,7 @@ sweep2:
 	VCMPPS       $0x11, Y11, Y12, Y0
 	VBLENDVPS    Y0, Y8, Y9, Y11
 	VMULPS       Y11, Y10, Y12
-	VBROADCASTSS table16<>+0(SB), Y13
+	VBROADCASTSS table15<>+0(SB), Y13
 	VADDPS       Y13, Y12, Y12
 	VMAXPS       Y9, Y12, Y12
 	VMINPS       Y10, Y12, Y12
@@ -1554,7 +2018,7 @@ swept1:
 	VCMPPS       $0x11, Y11, Y12, Y0
 	VBLENDVPS    Y0, Y8, Y9, Y11
 	VMULPS       Y11, Y10, Y12
-	VBROADCASTSS table16<>+0(SB), Y13
+	VBROADCASTSS table15<>+0(SB), Y13
 	VADDPS       Y13, Y12, Y12
 	VMAXPS       Y9, Y12, Y12
 	VMINPS       Y10, Y12, Y12
@@ -1590,14 +2054,11 @@ done3:
 DATA table13<>+0(SB)/4, $0x3df5c28f
 GLOBL table13<>(SB), RODATA|NOPTR, $4
 
-DATA table14<>+0(SB)/4, $0x00000000
+DATA table14<>+0(SB)/4, $0x437f0000
 GLOBL table14<>(SB), RODATA|NOPTR, $4
 
-DATA table15<>+0(SB)/4, $0x437f0000
+DATA table15<>+0(SB)/4, $0x3f000000
 GLOBL table15<>(SB), RODATA|NOPTR, $4
-
-DATA table16<>+0(SB)/4, $0x3f000000
-GLOBL table16<>(SB), RODATA|NOPTR, $4
 
 // func markStationaryAVX512Float32(n int, marksArg *byte, yArg *byte, cbArg *byte, crArg *byte, earlierYArg *byte, earlierCbArg *byte, earlierCrArg *byte, backYArg *byte, usualArg *byte, chromaArg *byte) (countArg float64)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL
@@ -1616,9 +2077,9 @@ TEXT ·markStationaryAVX512Float32(SB), $48-96
 	VBROADCASTSS table6<>+0(SB), Z6
 	VBROADCASTSS table7<>+0(SB), Z7
 	VBROADCASTSS table5<>+0(SB), Z8
-	VBROADCASTSS table14<>+0(SB), Z9
-	VBROADCASTSS table15<>+0(SB), Z10
-	VBROADCASTSS table16<>+0(SB), Z11
+	VBROADCASTSS table12<>+0(SB), Z9
+	VBROADCASTSS table14<>+0(SB), Z10
+	VBROADCASTSS table15<>+0(SB), Z11
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000010, BX
@@ -1888,7 +2349,7 @@ TEXT ·countStraysAVX2Float32(SB), $0-68
 	VBROADCASTSS table1<>+0(SB), Y3
 	VBROADCASTSS limitArg+64(FP), Y4
 	VBROADCASTSS table5<>+0(SB), Y5
-	VBROADCASTSS table14<>+0(SB), Y6
+	VBROADCASTSS table12<>+0(SB), Y6
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000008, BX
@@ -1969,7 +2430,7 @@ TEXT ·countStraysAVX512Float32(SB), $0-68
 	VBROADCASTSS table1<>+0(SB), Z3
 	VBROADCASTSS limitArg+64(FP), Z4
 	VBROADCASTSS table5<>+0(SB), Z5
-	VBROADCASTSS table14<>+0(SB), Z6
+	VBROADCASTSS table12<>+0(SB), Z6
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000010, BX

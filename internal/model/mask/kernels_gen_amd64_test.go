@@ -39,13 +39,33 @@ func TestKernelEdgeFeatures(t *testing.T) {
 	})
 }
 
+func TestKernelTimeFeatures(t *testing.T) {
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    timeFeatures,
+		Twin:    timeFeaturesGo,
+		NaN:     true,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{n, n, n, n, n, n, n, n, n, n, n, n} },
+	})
+}
+
+func TestKernelTravelFeatures(t *testing.T) {
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    travelFeatures,
+		Twin:    travelFeaturesGo,
+		NaN:     true,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{n, n, n, n, n} },
+	})
+}
+
 func TestKernelAddSurprise(t *testing.T) {
 	vectest.Compare(t, vectest.Kernel{
 		Fast:    addSurprise,
 		Twin:    addSurpriseGo,
 		NaN:     false,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n, n, n, n, n, n, n, n, n} },
+		Lengths: func(n int) []int { return []int{n, n, n, n, n, n, n, n, n, n, n, n} },
 	})
 }
 

@@ -19,9 +19,19 @@ func edgeFeatures(edge, backEdge, changed, agreement, above, row, below, backAbo
 	edgeFeaturesGo(edge, backEdge, changed, agreement, above, row, below, backAbove, backRow, backBelow, usual)
 }
 
+// timeFeatures is timeFeaturesGo on the chosen path.
+func timeFeatures(moved, earlier, byStirring, stirring, y, backY, previousY, earlierY, usual, brighter, darker []float32, lumaFloor float32) {
+	timeFeaturesGo(moved, earlier, byStirring, stirring, y, backY, previousY, earlierY, usual, brighter, darker, lumaFloor)
+}
+
+// travelFeatures is travelFeaturesGo on the chosen path.
+func travelFeatures(known, movedInFrame, y, unalignedY, evidence []float32) {
+	travelFeaturesGo(known, movedInFrame, y, unalignedY, evidence)
+}
+
 // addSurprise is addSurpriseGo on the chosen path.
-func addSurprise(sums, y, cb, cr, backY, backCb, backCr, usual, wide, chroma []float32) {
-	addSurpriseGo(sums, y, cb, cr, backY, backCb, backCr, usual, wide, chroma)
+func addSurprise(sums, y, cb, cr, backY, backCb, backCr, usual, wide, chroma []float32, lumaFloor, chromaFloor float32) {
+	addSurpriseGo(sums, y, cb, cr, backY, backCb, backCr, usual, wide, chroma, lumaFloor, chromaFloor)
 }
 
 // excessOver is excessOverGo on the chosen path.

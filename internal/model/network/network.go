@@ -2,6 +2,8 @@
 // of features into one score a pixel, and the means to fit its weights.
 package network
 
+import "fmt"
+
 // kind is what a layer does.
 type kind int
 
@@ -31,9 +33,9 @@ var layers = []layer{
 	4:  {kind: halve},
 	5:  {kind: convolve, side: 3, channels: 24},
 	6:  {kind: halve},
-	7:  {kind: convolve, side: 3, channels: 24},
+	7:  {kind: convolve, side: 3, channels: 32},
 	8:  {kind: halve},
-	9:  {kind: convolve, side: 3, channels: 24},
+	9:  {kind: convolve, side: 3, channels: 32},
 	10: {kind: merge, also: 7},
 	11: {kind: convolve, side: 3, channels: 24},
 	12: {kind: merge, also: 5},
@@ -44,6 +46,9 @@ var layers = []layer{
 	17: {kind: convolve, side: 3, channels: 8},
 	18: {kind: convolve, side: 1, channels: phases, also: 1},
 }
+
+// Layout describes the layers, as {kind side channels also}, for a file of weights to record.
+func Layout() string { return fmt.Sprint(layers[1:]) }
 
 // A Network is the layers, shaped for some number of features.
 type Network struct {

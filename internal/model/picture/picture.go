@@ -49,6 +49,13 @@ func (p *Picture) Copy(from *Picture) {
 	}
 }
 
+// Clone returns a copy.
+func (p *Picture) Clone() *Picture {
+	clone := New(p.Width, p.Height)
+	clone.Copy(p)
+	return clone
+}
+
 // CopyMarked copies only the marked pixels.
 func (p *Picture) CopyMarked(source *Picture, marks []uint8) {
 	for from, to := range Runs(marks) {

@@ -47,7 +47,7 @@ func Compose(samples []Sample, width, height, threads int) []byte {
 		if i == typical {
 			return
 		}
-		if pose := new(align.Search).Locate(template, coarse[i], align.Rest, false); pose != align.Rest {
+		if pose := new(align.Search).Locate(template, coarse[i], align.Rest, false).Pose; pose != align.Rest {
 			moved[i] = true
 			samples[i].warp(pose.Enlarged(grid.Factor), width)
 		}

@@ -3,120 +3,162 @@ package main
 import (
 	"bytes"
 	"context"
+	"errors"
+	"image"
 	"math"
+	"math/rand/v2"
+	"os"
 	"slices"
+	"sync/atomic"
 
 	"github.com/bgsplit/bgsplit/decompose"
-	"github.com/bgsplit/bgsplit/internal/model/background"
+	"github.com/bgsplit/bgsplit/internal/model/align"
 	"github.com/bgsplit/bgsplit/internal/model/mask"
 	"github.com/bgsplit/bgsplit/internal/model/picture"
-	"github.com/bgsplit/bgsplit/samples"
+	"github.com/bgsplit/bgsplit/internal/parallel"
+	"github.com/bgsplit/bgsplit/pipeline/subtract"
 )
 
 const (
+	// examplesPerClip are few, since a clip's frames are much alike.
+	examplesPerClip = 8
+	// One video in so many is held out for validation.
+	heldOut = 25
+	// Boxes are cropped to this size.
 	width, height = 192, 128
-	// Each scene's first frames teach a background model; the rest are examples.
-	learnedFrames, exampleFrames = 12, 6
 )
 
-// An example is the parts of a frame that the network would be shown.
+// An example is the parts of a frame that the network was shown. They lie in a file, one after another.
 type example struct {
-	parts []part
+	offset int64
+	sizes  []image.Point
 	// weight makes a frame of small objects count nearly as much as one of
 	// large objects, as it does in a mean of F-measures.
 	weight float32
 }
 
-// A part has the features of a box, row by row as bytes, and its truth.
-type part struct {
-	width, height   int
-	features, truth []uint8
+// An exampleSet keeps its examples on disk.
+type exampleSet struct {
+	file                 *os.File
+	size                 atomic.Int64
+	features             int
+	training, validation []example
 }
 
-// examplesOf runs the real background model on a random scene, with the truth
-// in place of the masks.
-func examplesOf(ctx context.Context, seed uint64) ([]example, error) {
-	renderer := samples.NewRenderer(samples.Random(seed, width, height, learnedFrames+exampleFrames))
-	grid := picture.NewGrid(width, height, 1)
-	pictures, truths := make([]*picture.Picture, renderer.Frames), make([][]uint8, renderer.Frames)
-	for i := range pictures {
-		var pix []uint8
-		pix, truths[i] = renderer.Frame(i)
-		for at, label := range truths[i] {
-			truths[i][at] = label / samples.Foreground * picture.Marked
+func (s *exampleSet) gather(ctx context.Context, c camera, cache string, videos, round int) error {
+	found, failures := make([][]example, videos), make([]error, videos)
+	parallel.For(0, videos, func(_, video int) {
+		clips, err := c.clips(ctx, cache, video)
+		for i, clip := range clips {
+			examples, failure := s.watch(ctx, c, clip, rand.New(rand.NewPCG(clip.Seed, uint64(round*clipsPerVideo+i))))
+			found[video], err = append(found[video], examples...), errors.Join(err, failure)
 		}
-		pictures[i] = picture.New(width, height)
-		grid.Reduce(pictures[i], grid.Packed(pix))
-	}
-	// The model starts from the bare scene: the network is to judge frames
-	// against a background that is right, not to second-guess it.
-	model := background.Initialise(bare(renderer, grid), background.Options{
-		Solver: background.VideoSolver(decompose.Options{Threads: 1}), DenseFrames: renderer.Frames,
+		failures[video] = err
 	})
-	back := picture.New(width, height)
-	var examples []example
-	for i, frame := range pictures {
-		if i == learnedFrames {
-			if err := model.Fit(ctx, i); err != nil {
-				return nil, err
-			}
-		}
-		model.Follow(model.Explain(back, frame))
-		if i < learnedFrames {
-			model.Observe(i, frame, back, truths[i])
+	for video, examples := range found {
+		if video%heldOut == 0 {
+			s.validation = append(s.validation, examples...)
 		} else {
-			examples = append(examples, newExample(frame, back, model.Noise, truths[i]))
+			s.training = append(s.training, examples...)
 		}
 	}
-	return examples, nil
+	return errors.Join(failures...)
 }
 
-func bare(renderer *samples.Renderer, grid *picture.Grid) (pictures []*picture.Picture) {
-	objects := renderer.Objects
-	renderer.Objects = nil
-	for i := range 3 {
-		pix, _ := renderer.Frame(-1 - 3*i)
-		pictures = append(pictures, picture.New(width, height))
-		grid.Reduce(pictures[i], grid.Packed(pix))
+// watch runs the engine on a clip in one of the ways that users do, and keeps some of what it sees.
+func (s *exampleSet) watch(ctx context.Context, c camera, clip clip, random *rand.Rand) (examples []example, err error) {
+	engine, err := subtract.New(subtract.Options{FPS: []float64{8, 15, 25, 25}[random.IntN(4)], Solver: decompose.Options{Threads: 1}})
+	if err != nil {
+		return nil, err
 	}
-	renderer.Objects = objects
-	return pictures
+	// An empty opening stands for a long video, whose background is well known.
+	empty := clip.Objects[0].From
+	primed := empty
+	if empty == 0 {
+		primed = []int{0, clip.Frames / 2, clip.Frames, clip.Frames, clip.Frames, clip.Frames}[random.IntN(6)]
+	}
+	if primed > 0 {
+		if err := engine.Prime(ctx, clip.frames[:primed]); err != nil {
+			return nil, err
+		}
+	}
+	first := 0
+	if empty > 0 || primed == 0 { // nothing could be right about the very first
+		first = empty + 1
+	}
+	wanted := random.Perm(clip.Frames - first)[:examplesPerClip]
+	var failure error
+	_, err = engine.ApplyAll(mask.WithWatcher(ctx, func(index int, v *mask.View, pose align.Pose) {
+		if v.Camera() == c.Camera && len(v.Boxes) > 0 && slices.Contains(wanted, index-first) {
+			e, err := s.add(v, alignedTruth(clip.truths[index], pose, clip.Width), random)
+			examples, failure = append(examples, e), errors.Join(failure, err)
+		}
+	}), clip.frames[:first+slices.Max(wanted)+1])
+	return examples, errors.Join(err, failure)
 }
 
-func newExample(frame, back *picture.Picture, noise background.Noise, truth []uint8) (e example) {
-	row := make([]float32, mask.FeatureCount*width)
-	for _, box := range new(mask.Gate).Boxes(&mask.View{Frame: frame, Background: back}, noise, nil) {
-		p, rows := part{width: box.Dx(), height: box.Dy()}, mask.Features(frame, back, noise, box)
-		p.features = make([]uint8, mask.FeatureCount*p.width*p.height)
-		for y := range p.height {
+// alignedTruth is the truth as a view that has been aligned shows it.
+func alignedTruth(truth []uint8, pose align.Pose, stride int) []uint8 {
+	if pose == align.Rest {
+		return truth
+	}
+	before, after, marks := make([]float32, len(truth)), make([]float32, len(truth)), make([]uint8, len(truth))
+	picture.FromBytes(before, truth, picture.Marked/2)
+	pose.Warp([][]float32{after}, [][]float32{before}, marks, stride)
+	for from, to := range picture.Runs(marks) {
+		clear(after[from:to])
+	}
+	picture.MarkPositive(marks, after)
+	return marks
+}
+
+func (s *exampleSet) add(v *mask.View, truth []uint8, random *rand.Rand) (e example, err error) {
+	var data []uint8
+	row, stride := make([]float32, s.features*width), v.Frame.Width
+	for _, box := range v.Boxes {
+		size := image.Pt(min(box.Dx(), width), min(box.Dy(), height))
+		corner := box.Min.Add(image.Pt(random.IntN(box.Dx()-size.X+1), random.IntN(box.Dy()-size.Y+1)))
+		p, rows := s.part(make([]uint8, s.partLength(size)), size), v.Features(image.Rectangle{Min: corner, Max: corner.Add(size)})
+		for y := range size.Y {
 			rows(row, width, y)
-			for f := range mask.FeatureCount {
+			for f := range s.features {
 				pack(p.feature(f, y), row[f*width:])
 			}
-			p.truth = append(p.truth, truth[(box.Min.Y+y)*width:][box.Min.X:box.Max.X]...)
+			copy(p.truth[y*size.X:][:size.X], truth[(corner.Y+y)*stride+corner.X:])
 		}
-		e.parts = append(e.parts, p)
+		data, e.sizes = append(data, p.data...), append(e.sizes, size)
 	}
-	e.weight = float32(math.Pow(1500/float64(bytes.Count(truth, []byte{picture.Marked})+500), 0.6))
-	return e
+	e.weight = float32(math.Pow(1500/float64(bytes.Count(truth, []byte{picture.Marked})+300), 0.6))
+	e.offset = s.size.Add(int64(len(data))) - int64(len(data))
+	_, err = s.file.WriteAt(data, e.offset)
+	return e, err
 }
 
-func (p part) feature(f, y int) []uint8 {
-	return p.features[(y*mask.FeatureCount+f)*p.width:][:p.width]
+// A part has the features of a box, row by row as bytes, and then its truth.
+type part struct {
+	image.Point
+	features    int
+	data, truth []uint8
 }
+
+func (s *exampleSet) partLength(size image.Point) int { return (s.features + 1) * size.X * size.Y }
+
+func (s *exampleSet) part(storage []uint8, size image.Point) part {
+	data := storage[:s.partLength(size)]
+	return part{size, s.features, data, data[s.features*size.X*size.Y:]}
+}
+
+func (p part) feature(f, y int) []uint8 { return p.data[(y*p.features+f)*p.X:][:p.X] }
 
 func (p part) rows(dst []float32, pitch, y int) {
-	for f := range mask.FeatureCount {
-		unpack(dst[f*pitch:][:p.width], p.feature(f, y))
+	for f := range p.features {
+		unpack(dst[f*pitch:][:p.X], p.feature(f, y))
 	}
 }
 
 // mirror turns the part round in place, which makes another example of it.
 func (p part) mirror() {
-	for row := range slices.Chunk(p.features, p.width) {
-		slices.Reverse(row)
-	}
-	for row := range slices.Chunk(p.truth, p.width) {
+	for row := range slices.Chunk(p.data, p.X) {
 		slices.Reverse(row)
 	}
 }
