@@ -13,8 +13,8 @@ import (
 type (
 	// An Event is a stretch of activity, as in events.json.
 	Event = events.Event
-	// An EventChange is an Event, and whether it has Ended or else just started.
-	EventChange = events.Change
+	// An EventNotice is an Event, and whether it has Ended or else just started.
+	EventNotice = events.EventNotice
 	// A Box is a rectangle in an Event.
 	Box = events.Box
 	// EventRules say what makes an event: MinSize ("0.1%" of the frame, or

@@ -38,12 +38,12 @@ type (
 	//	Time    time.Duration
 	//	Image   *subtract.BGR     the frame itself
 	//	Result  *subtract.Result  its mask, objects and background
-	//	Changes []EventChange     the events that it shows to have started or ended
+	//	Events  []EventNotice     the events that it shows to have started or ended
 	Frame = sink.Frame
 	// An End closes a video. Its fields are:
 	//
 	//	Stopped bool           the source had more frames
-	//	Changes []EventChange  ends the event that the last frame is in, if any
+	//	Events  []EventNotice  ends the event that the last frame is in, if any
 	End = sink.End
 )
 

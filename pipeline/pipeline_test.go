@@ -21,7 +21,7 @@ import (
 type recorder struct {
 	numbers []int
 	masks   [][]byte
-	changes []EventChange
+	notices []EventNotice
 	ends    []End
 	failAt  int
 }
@@ -35,12 +35,12 @@ func (r *recorder) Write(f *Frame) error {
 	if f.Image.Bounds().Size() != image.Pt(f.Info.Width, f.Info.Height) {
 		return errors.New("the image is not the source's size")
 	}
-	r.numbers, r.masks, r.changes = append(r.numbers, f.Number), append(r.masks, f.Result.Mask().Pix), append(r.changes, f.Changes...)
+	r.numbers, r.masks, r.notices = append(r.numbers, f.Number), append(r.masks, f.Result.Mask().Pix), append(r.notices, f.Events...)
 	return nil
 }
 
 func (r *recorder) Finish(end End) error {
-	r.ends, r.changes = append(r.ends, end), append(r.changes, end.Changes...)
+	r.ends, r.notices = append(r.ends, end), append(r.notices, end.Events...)
 	return nil
 }
 
@@ -79,8 +79,8 @@ func TestOwnPartsGiveWhatRunGives(t *testing.T) {
 	must(t, err)
 	must(t, Pipeline{Source: sourceOf(all), Subtractor: s, Sinks: append(files, own)}.Run(t.Context()))
 
-	if len(own.numbers) != 150 || !slices.IsSorted(own.numbers) || len(own.changes) != 8 || len(own.ends) != 1 || own.ends[0].Stopped {
-		t.Errorf("the sink got %d frames, %d changes and the ends %v", len(own.numbers), len(own.changes), own.ends)
+	if len(own.numbers) != 150 || !slices.IsSorted(own.numbers) || len(own.notices) != 8 || len(own.ends) != 1 || own.ends[0].Stopped {
+		t.Errorf("the sink got %d frames, %d notices and the ends %v", len(own.numbers), len(own.notices), own.ends)
 	}
 	if !reflect.DeepEqual(own, inRun) || !maps.EqualFunc(contents(t, dir), contents(t, options.Dir), bytes.Equal) {
 		t.Error("the results differ from Run's")

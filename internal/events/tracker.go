@@ -26,7 +26,7 @@ type Tracker struct {
 	rules   Rules
 	minArea int
 	period  time.Duration
-	changes []Change
+	pending Update // what has started or ended since the last one
 }
 
 // Activity is what a Tracker has seen so far.
@@ -55,23 +55,23 @@ type State struct {
 	Pause  time.Duration // since Open's last frame
 }
 
-// A Change is an event that is now known to have started, with its figures so far, or to have ended.
-type Change struct {
+// An EventNotice is an event that is now known to have started, with its figures so far, or to have ended.
+type EventNotice struct {
 	Event
 	Ended bool
 }
 
 // An Update is what a Tracker makes of one frame, or of the end.
 type Update struct {
-	Changes  []Change
+	Events   []EventNotice
 	Activity Activity
 }
 
 // Ended lists the events that have just ended.
 func (u Update) Ended() (ended []Event) {
-	for _, change := range u.Changes {
-		if change.Ended {
-			ended = append(ended, change.Event)
+	for _, notice := range u.Events {
+		if notice.Ended {
+			ended = append(ended, notice.Event)
 		}
 	}
 	return ended
@@ -194,12 +194,13 @@ func (t *Tracker) announce(ended bool, latest time.Duration) {
 	e := *t.Open
 	start, end := Duration(e.Start), Duration(e.End)
 	e.PaddedStart, e.PaddedEnd = Seconds(max(start-t.rules.Padding, t.First)), Seconds(min(end+t.rules.Padding, latest))
-	t.changes = append(t.changes, Change{e, ended})
+	t.pending.Events = append(t.pending.Events, EventNotice{e, ended})
 }
 
 func (t *Tracker) update() Update {
-	u := Update{t.changes, t.Activity}
-	t.changes, u.Activity.InEvent, u.Activity.Horizon = nil, t.Open != nil, t.Last-t.rules.Padding
+	u := t.pending
+	t.pending, u.Activity = Update{}, t.Activity
+	u.Activity.InEvent, u.Activity.Horizon = t.Open != nil, t.Last-t.rules.Padding
 	if e := cmp.Or(t.Open, t.Burst); e != nil {
 		u.Activity.Horizon = Duration(e.Start) - t.rules.Padding
 	}

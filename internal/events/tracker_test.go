@@ -16,7 +16,7 @@ import (
 
 var thing = []subtract.Object{{Box: image.Rect(10, 20, 40, 60), Area: 900}}
 
-// A notifier is a Tracker that tells a function of each change.
+// A notifier is a Tracker that tells a function of each start and end.
 type notifier struct {
 	*Tracker
 	notify  func(e Event, ended bool)
@@ -33,8 +33,8 @@ func (n *notifier) Add(frame int, at time.Duration, objects []subtract.Object) {
 func (n *notifier) Finish() { n.tell(n.Tracker.Finish()) }
 
 func (n *notifier) tell(u Update) {
-	for _, change := range u.Changes {
-		n.notify(change.Event, change.Ended)
+	for _, notice := range u.Events {
+		n.notify(notice.Event, notice.Ended)
 	}
 	n.horizon = u.Activity.Horizon
 }

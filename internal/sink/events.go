@@ -34,27 +34,27 @@ func (s Setup) withClip(e events.Event) events.Event {
 // OnEvent, which can then count on the snapshot being there.
 func Events(setup Setup, path string, saved json.RawMessage) (*Files, error) {
 	g := new(growing)
-	note := func(change events.Change) {
-		e := setup.withClip(change.Event)
-		if change.Ended {
+	note := func(notice events.EventNotice) {
+		e := setup.withClip(notice.Event)
+		if notice.Ended {
 			g.appendJSON(e)
 		}
 		if setup.OnEvent != nil {
-			setup.OnEvent(e, change.Ended)
+			setup.OnEvent(e, notice.Ended)
 		}
 	}
 	g.write = func(f *Frame) (err error) {
-		for _, change := range f.Changes {
-			if setup.Snapshots && !change.Ended {
-				err = saveSnapshot(filepath.Join(setup.Dir, NumberedPath(SnapshotNames, change.Number)), f.Image)
+		for _, notice := range f.Events {
+			if setup.Snapshots && !notice.Ended {
+				err = saveSnapshot(filepath.Join(setup.Dir, NumberedPath(SnapshotNames, notice.Number)), f.Image)
 			}
-			note(change)
+			note(notice)
 		}
 		return err
 	}
 	g.end = func(end End) {
-		for _, change := range end.Changes {
-			note(change)
+		for _, notice := range end.Events {
+			note(notice)
 		}
 	}
 	g.publish = func(end End) error {
