@@ -33,8 +33,13 @@ func (b *bookkeeper) read() func(*events.Tracker) {
 	}
 }
 
-func (b *bookkeeper) written() {
+func (b *bookkeeper) written(f *Frame) {
 	b.summary.Frames++
+	for _, notice := range f.Changes {
+		if !notice.Ended { // a stop ends a change too, and a resumed run would count it twice
+			b.summary.addChanges(notice.Kind, 1)
+		}
+	}
 	b.reportProgress()
 }
 

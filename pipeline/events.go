@@ -15,6 +15,13 @@ type (
 	Event = events.Event
 	// An EventNotice is an Event, and whether it has Ended or else just started.
 	EventNotice = events.EventNotice
+	// A Change is a stretch in which something has happened to the view, as in
+	// events.json. Its Kind is a subtract.Change.
+	Change = events.Change
+	// A ChangeNotice is a Change, and whether it has Ended or else just started.
+	ChangeNotice = events.ChangeNotice
+	// ChangeCounts maps each kind of change to how many there were. It prints in words.
+	ChangeCounts = events.ChangeCounts
 	// A Box is a rectangle in an Event.
 	Box = events.Box
 	// EventRules say what makes an event: MinSize ("0.1%" of the frame, or
@@ -38,9 +45,14 @@ type EventOptions struct {
 	// figures so far, and again when it has ended; one call at a time. A resumed
 	// run repeats the calls since its checkpoint.
 	OnEvent func(event Event, ended bool) `json:"-"`
+	// OnChange, if set, is called likewise at a change's first frame, and again
+	// when it has ended; never during a call of OnEvent.
+	OnChange func(change Change, ended bool) `json:"-"`
 
 	watched []byte // Regions and Ignore, drawn
 }
+
+func (o EventOptions) hasListener() bool { return o.OnEvent != nil || o.OnChange != nil }
 
 func (o EventOptions) validateEvents() error {
 	return cmp.Or(o.Rules.Validate(), region.Validate(o.Regions, o.Ignore))

@@ -38,14 +38,14 @@ type supervisor interface {
 	// stopped. It may drain the flow in order to save a checkpoint.
 	pause(f *flow, stopping bool) error
 	// written is called once a frame is in every sink, one call at a time.
-	written()
+	written(*Frame)
 }
 
 type unsupervised struct{}
 
 func (unsupervised) read() func(*events.Tracker) { return func(*events.Tracker) {} }
 func (unsupervised) pause(*flow, bool) error     { return nil }
-func (unsupervised) written()                    {}
+func (unsupervised) written(*Frame)              {}
 
 // A flow is a Pipeline at work: a goroutine for each stage, and the queues between them.
 type flow struct {
@@ -130,7 +130,7 @@ func (f *flow) run(ctx context.Context) (finished bool, err error) {
 	return f.finished && err == nil, err
 }
 
-// finish ends the open event, and finishes every sink.
+// finish ends the open event and changes, and finishes every sink.
 func (f *flow) finish(stopped bool) (err error) {
 	end := End{Stopped: stopped, Update: f.tracker.Finish()}
 	for _, s := range f.Sinks {
@@ -251,7 +251,7 @@ func (f *flow) newItem(next arrival, result *subtract.Result, keepImage bool) *i
 
 func (f *flow) send(from arrival, it *item) {
 	from.onSend(f.tracker)
-	it.Update = f.tracker.Add(it.Number, it.Time, it.Result.Objects())
+	it.Update = f.tracker.Add(it.Number, it.Time, it.Result.Objects(), it.Result.Change())
 	f.sent, f.seconds.Decode = f.sent+1, f.seconds.Decode+from.seconds
 	for _, queue := range f.queues {
 		queue <- it
@@ -290,7 +290,7 @@ func (f *flow) release(it *item, writing time.Duration) {
 		f.free <- it.storage
 	}
 	f.written++
-	f.supervisor.written()
+	f.supervisor.written(&it.Frame)
 	f.changed.Broadcast()
 }
 

@@ -7,6 +7,9 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/bgsplit/bgsplit/internal/events"
+	"github.com/bgsplit/bgsplit/pipeline/subtract"
 )
 
 // While frames are analysed, the date of Dir's run.json is renewed every
@@ -26,8 +29,22 @@ func (h *heartbeat) beat() {
 	}
 }
 
-// CheckHealth returns nil if a run is analysing a stream into dated folders in
-// dir, and else says why none is. It can be called from any process.
+// noteObscured tells CheckHealth of the start or the end of a change, if it hides the scene.
+func (r *run) noteObscured(kind subtract.Change, ended bool) error {
+	if kind != subtract.Covered && kind != subtract.Blinded && kind != subtract.SignalLost {
+		return nil
+	}
+	stream := r.summary.Stream
+	if ended {
+		stream.Obscured = slices.DeleteFunc(stream.Obscured, func(open subtract.Change) bool { return open == kind })
+	} else {
+		stream.Obscured = append(stream.Obscured, kind)
+	}
+	return r.saveSummary()
+}
+
+// CheckHealth returns nil if a run is analysing a stream into dated folders in dir
+// and can see the scene, and else says what is wrong. It can be called from any process.
 func CheckHealth(dir string) error {
 	s, err := ReadSummary(dir)
 	if err != nil {
@@ -47,6 +64,9 @@ func CheckHealth(dir string) error {
 	info, err := os.Stat(filepath.Join(dir, summaryName))
 	if err == nil && time.Since(info.ModTime()) > heartbeatLost {
 		return fmt.Errorf("%s is not being watched: no frame has been analysed since %s", name, info.ModTime().Format(time.DateTime))
+	}
+	if len(s.Stream.Obscured) > 0 {
+		return fmt.Errorf("%s does not show its scene: %s", name, events.InWords(s.Stream.Obscured[0]))
 	}
 	return err
 }

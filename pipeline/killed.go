@@ -40,7 +40,7 @@ func finishKilled(options Options) error {
 	r.summary = r.resumed.Summary
 	was := r.summary.Input
 	r.source = pastSource{info: cmp.Or(r.resumed.Info, frames.Info{Width: was.Width, Height: was.Height, FPS: was.FPS})}
-	r.options.Save, r.options.Sinks, r.options.OnEvent = r.summary.Settings.Save, nil, nil
+	r.options.Save, r.options.Sinks, r.options.OnEvent, r.options.OnChange = r.summary.Settings.Save, nil, nil, nil
 	f, err := r.newFlow()
 	if err = cmp.Or(err, f.finish(true), output.Flush(options.Dir)); err != nil {
 		return err

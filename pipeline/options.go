@@ -76,7 +76,7 @@ type Options struct {
 
 // Validate reports the first option that is wrong, whatever the input.
 func (o Options) Validate() error {
-	needsFolder := len(o.Sinks) == 0 || len(o.Save) > 0 || o.MasksOnly || o.Resume || o.OnEvent != nil || cmp.Or(o.RollEvery, o.Keep) != 0
+	needsFolder := len(o.Sinks) == 0 || len(o.Save) > 0 || o.MasksOnly || o.Resume || o.hasListener() || cmp.Or(o.RollEvery, o.Keep) != 0
 	if o.Dir == "" && needsFolder {
 		return errors.New("no output folder is given")
 	}

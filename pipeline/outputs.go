@@ -140,7 +140,7 @@ func (o Options) patterns() (patterns []string) {
 func (o Options) setup(info frames.Info) sink.Setup {
 	return sink.Setup{
 		Dir: o.Dir, Info: info, Writers: min(parallel.Workers(o.Solver.Threads), subtract.BatchSize), Watched: o.watched,
-		EventFiles: o.saves(Events), Snapshots: o.saves(Snapshots), Clips: o.saves(Clips), OnEvent: o.OnEvent,
+		EventFiles: o.saves(Events), Snapshots: o.saves(Snapshots), Clips: o.saves(Clips), OnEvent: o.OnEvent, OnChange: o.OnChange,
 	}
 }
 
@@ -155,7 +155,7 @@ type openOutput struct {
 // openOutputs returns, even with an error, those that must be finished.
 func (o Options) openOutputs(setup sink.Setup, saved map[string]json.RawMessage) (opened openOutputs, err error) {
 	for _, kind := range o.kinds() {
-		needed := o.saves(kind.name) || kind.name == Events && (o.OnEvent != nil || o.saves(Snapshots))
+		needed := o.saves(kind.name) || kind.name == Events && (o.hasListener() || o.saves(Snapshots))
 		if kind.open == nil || !needed {
 			continue
 		}

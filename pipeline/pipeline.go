@@ -39,11 +39,13 @@ type (
 	//	Image   *subtract.BGR     the frame itself
 	//	Result  *subtract.Result  its mask, objects and background
 	//	Events  []EventNotice     the events that it shows to have started or ended
+	//	Changes []ChangeNotice    the same for changes to the view
 	Frame = sink.Frame
 	// An End closes a video. Its fields are:
 	//
-	//	Stopped bool           the source had more frames
-	//	Events  []EventNotice  ends the event that the last frame is in, if any
+	//	Stopped bool            the source had more frames
+	//	Events  []EventNotice   ends the event that the last frame is in, if any
+	//	Changes []ChangeNotice  ends the changes that are still open
 	End = sink.End
 )
 

@@ -96,6 +96,14 @@ func (r *roller) fillFolder(ctx context.Context) error {
 			whole.options.Progress(whole.summary.Frames+done, total)
 		}
 	}
+	part.options.OnChange = func(change Change, ended bool) {
+		if err := whole.noteObscured(change.Kind, ended); err != nil {
+			whole.halt(err)
+		}
+		if whole.options.OnChange != nil {
+			whole.options.OnChange(change, ended)
+		}
+	}
 	if whole.options.OnFolder != nil {
 		whole.options.OnFolder(name)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/bgsplit/bgsplit/frames"
 	"github.com/bgsplit/bgsplit/internal/store/output"
+	"github.com/bgsplit/bgsplit/pipeline/subtract"
 )
 
 // DefaultRollEvery is how long a dated folder lasts, unless StreamOptions says otherwise.
@@ -28,7 +29,7 @@ type StreamOptions struct {
 	GiveUpAfter time.Duration
 	// TLSFingerprint is that of frames.LiveOptions.
 	TLSFingerprint string
-	// OnFolder, if set, is given each dated folder's name before any of its events.
+	// OnFolder, if set, is given each dated folder's name before any of its events and changes.
 	OnFolder func(name string)
 	// OnWarning, if set, is told of a stream's damage and losses as they happen,
 	// one call at a time.
@@ -43,6 +44,8 @@ type StreamSummary struct {
 	Reconnections int  `json:"reconnections"`
 	// Outages are the latest hundred.
 	Outages []frames.Outage `json:"outages,omitempty"`
+	// Obscured, in Dir's own summary, has the kinds of change that hide the scene now.
+	Obscured []subtract.Change `json:"obscured,omitempty"`
 	// Folder names the dated folder, or in Dir's own summary the newest one.
 	Folder string `json:"folder,omitempty"`
 	// Until is when that folder ends.

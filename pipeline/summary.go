@@ -39,6 +39,8 @@ type Summary struct {
 	Damaged  int        `json:"damaged"`
 	Warnings []string   `json:"warnings"`
 	Seconds  StageTimes `json:"seconds"`
+	// Changes counts the changes to the view, whichever outputs are saved.
+	Changes ChangeCounts `json:"changes,omitempty"`
 	// Stream is nil unless the input is one.
 	Stream *StreamSummary `json:"stream,omitempty"`
 	// Kept counts the frames that an earlier run had done, if this one resumed it.
@@ -154,6 +156,16 @@ func (s *Summary) add(part *Summary) {
 	s.Frames, s.Damaged = s.Frames+part.Frames, s.Damaged+part.Damaged
 	s.Warnings = append(s.Warnings, part.Warnings[:min(len(part.Warnings), maxWarnings-len(s.Warnings))]...)
 	s.Seconds.add(part.Seconds)
+	for kind, count := range part.Changes {
+		s.addChanges(kind, count)
+	}
+}
+
+func (s *Summary) addChanges(kind subtract.Change, count int) {
+	if s.Changes == nil {
+		s.Changes = ChangeCounts{}
+	}
+	s.Changes[kind] += count
 }
 
 func (s *Summary) addDamage(places []frames.Damage) {

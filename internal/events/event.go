@@ -1,5 +1,5 @@
 // Package events finds the stretches of a recording in which something moves,
-// from the objects in each frame's mask.
+// from the objects in each frame's mask, and those in which the view changes.
 package events
 
 import (

@@ -16,7 +16,7 @@ const mostBoxes = 16
 // apart, as a trail camera takes them, show separate visits.
 const longestFrame = 15 * time.Minute
 
-// A Tracker turns frames into events, in constant memory.
+// A Tracker turns frames into events and changes, in constant memory.
 //
 // Active frames earn credit by their duration and quiet ones spend it. A burst
 // of activity counts once its credit reaches MinLength, so a brief dropout does
@@ -53,6 +53,8 @@ type State struct {
 	Credit time.Duration
 	Quiet  time.Duration // since the last active frame
 	Pause  time.Duration // since Open's last frame
+	// OpenChanges has at most one of each kind, in the order of their last frames.
+	OpenChanges []Change
 }
 
 // An EventNotice is an event that is now known to have started, with its figures so far, or to have ended.
@@ -64,6 +66,7 @@ type EventNotice struct {
 // An Update is what a Tracker makes of one frame, or of the end.
 type Update struct {
 	Events   []EventNotice
+	Changes  []ChangeNotice
 	Activity Activity
 }
 
@@ -95,7 +98,7 @@ func (t *Tracker) SetClock(clock time.Time) {
 }
 
 // Add takes the next frame.
-func (t *Tracker) Add(frame int, at time.Duration, objects []subtract.Object) Update {
+func (t *Tracker) Add(frame int, at time.Duration, objects []subtract.Object, change subtract.Change) Update {
 	step := t.period
 	if t.Frames++; t.Frames == 1 {
 		t.First = at
@@ -105,6 +108,7 @@ func (t *Tracker) Add(frame int, at time.Duration, objects []subtract.Object) Up
 	// A frame does not stand for a hole in the recording before it.
 	shown := min(step, max(2*t.period, t.Step), max(longestFrame, t.rules.MinLength))
 	t.Last, t.Step = at, step
+	t.followChanges(frame, change)
 	moment := t.moment(frame, objects)
 	if moment == nil {
 		t.Area = 0
@@ -131,10 +135,7 @@ func (t *Tracker) moment(frame int, objects []subtract.Object) *Event {
 	slices.SortStableFunc(large, func(a, b subtract.Object) int { return cmp.Compare(b.Area, a.Area) })
 	at := Seconds(t.Last)
 	e := &Event{Start: at, End: at, PeakTime: at, FirstFrame: frame, LastFrame: frame, PeakFrame: frame}
-	if !t.Clock.IsZero() {
-		e.StartClock = t.Clock.Add(t.Last).Round(time.Millisecond)
-		e.EndClock = e.StartClock
-	}
+	e.StartClock, e.EndClock = t.timeOfDay(), t.timeOfDay()
 	for i, o := range large {
 		e.PeakArea, e.Box = e.PeakArea+o.Area, boxOf(e.Box.rectangle().Union(o.Box))
 		if i < mostBoxes {
@@ -142,6 +143,14 @@ func (t *Tracker) moment(frame int, objects []subtract.Object) *Event {
 		}
 	}
 	return e
+}
+
+// timeOfDay is the last frame's, or zero if that is unknown.
+func (t *Tracker) timeOfDay() time.Time {
+	if t.Clock.IsZero() {
+		return time.Time{}
+	}
+	return t.Clock.Add(t.Last).Round(time.Millisecond)
 }
 
 func (t *Tracker) rest(length time.Duration) {
@@ -177,9 +186,10 @@ func (t *Tracker) act(moment *Event, length time.Duration) {
 	t.Burst, t.Pause = nil, 0
 }
 
-// Finish ends the event that the last frame is in, if any.
+// Finish ends the event and the changes that are still open.
 func (t *Tracker) Finish() Update {
 	t.end(t.Last)
+	t.endChanges(func(Change) bool { return true })
 	return t.update()
 }
 

@@ -28,7 +28,7 @@ func newNotifier(rules Rules, pixels int, fps float64, notify func(e Event, ende
 }
 
 func (n *notifier) Add(frame int, at time.Duration, objects []subtract.Object) {
-	n.tell(n.Tracker.Add(frame, at, objects))
+	n.tell(n.Tracker.Add(frame, at, objects, ""))
 }
 func (n *notifier) Finish() { n.tell(n.Tracker.Finish()) }
 

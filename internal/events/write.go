@@ -11,18 +11,24 @@ import (
 // FormatVersion is the version of events.json and events.csv.
 const FormatVersion = 1
 
-// WriteJSON writes events.json, an event a line, without holding them all.
-func WriteJSON(w io.Writer, all iter.Seq2[Event, error]) error {
-	before := fmt.Sprintf(`{"format_version": %d, "events": [`, FormatVersion)
+// WriteJSON writes events.json, an event or a change a line, without holding them all.
+func WriteJSON(w io.Writer, all iter.Seq2[Event, error], changes iter.Seq2[Change, error]) error {
+	if err := writeList(w, fmt.Sprintf(`{"format_version": %d, "events": [`, FormatVersion), all, "], "); err != nil {
+		return err
+	}
+	return writeList(w, `"changes": [`, changes, "]}\n")
+}
+
+func writeList[T any](w io.Writer, before string, all iter.Seq2[T, error], after string) error {
 	if _, err := io.WriteString(w, before); err != nil {
 		return err
 	}
 	separator := "\n"
-	for e, err := range all {
+	for item, err := range all {
 		if err != nil {
 			return err
 		}
-		line, err := json.Marshal(e)
+		line, err := json.Marshal(item)
 		if err != nil {
 			return err
 		}
@@ -31,7 +37,7 @@ func WriteJSON(w io.Writer, all iter.Seq2[Event, error]) error {
 		}
 		separator = ",\n"
 	}
-	_, err := io.WriteString(w, "\n]}\n")
+	_, err := io.WriteString(w, "\n"+after)
 	return err
 }
 

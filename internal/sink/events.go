@@ -31,16 +31,24 @@ func (s Setup) withClip(e events.Event) events.Event {
 }
 
 // Events writes events.json and events.csv, and the snapshots. It also calls
-// OnEvent, which can then count on the snapshot being there.
+// OnChange, and OnEvent, which can then count on the snapshot being there.
 func Events(setup Setup, path string, saved json.RawMessage) (*Files, error) {
 	g := new(growing)
-	note := func(notice events.EventNotice) {
-		e := setup.withClip(notice.Event)
-		if notice.Ended {
-			g.appendJSON(e)
+	note := func(u events.Update) {
+		g.appendChanges(u)
+		for _, notice := range u.Changes {
+			if setup.OnChange != nil {
+				setup.OnChange(notice.Change, notice.Ended)
+			}
 		}
-		if setup.OnEvent != nil {
-			setup.OnEvent(e, notice.Ended)
+		for _, notice := range u.Events {
+			e := setup.withClip(notice.Event)
+			if notice.Ended {
+				g.appendJSON(e)
+			}
+			if setup.OnEvent != nil {
+				setup.OnEvent(e, notice.Ended)
+			}
 		}
 	}
 	g.write = func(f *Frame) (err error) {
@@ -48,32 +56,29 @@ func Events(setup Setup, path string, saved json.RawMessage) (*Files, error) {
 			if setup.Snapshots && !notice.Ended {
 				err = saveSnapshot(filepath.Join(setup.Dir, NumberedPath(SnapshotNames, notice.Number)), f.Image)
 			}
-			note(notice)
 		}
+		note(f.Update)
 		return err
 	}
-	g.end = func(end End) {
-		for _, notice := range end.Events {
-			note(notice)
-		}
-	}
+	g.end = func(end End) { note(end.Update) }
 	g.publish = func(end End) error {
 		if !setup.EventFiles {
 			return nil
 		}
-		return writeEvents(path, g.Journal, end.Activity.Last)
+		return writeEvents(path, g, end.Activity.Last)
 	}
 	return g.open(path, saved, setup.Snapshots)
 }
 
-func writeEvents(path string, ended *journal.Journal, lastFrame time.Duration) error {
-	all := journal.Decode(ended.Records(), func(record []byte, e *events.Event) error {
+func writeEvents(path string, ended *growing, lastFrame time.Duration) error {
+	records, changes := ended.eventsAndChanges()
+	all := journal.Decode(records, func(record []byte, e *events.Event) error {
 		err := json.Unmarshal(record, e)
 		e.PaddedEnd = min(e.PaddedEnd, events.Seconds(lastFrame)) // unknown when it ended
 		return err
 	})
 	return cmp.Or(
-		output.Write(path, func(w io.Writer) error { return events.WriteJSON(w, all) }),
+		output.Write(path, func(w io.Writer) error { return events.WriteJSON(w, all, changes) }),
 		output.Write(strings.TrimSuffix(path, "json")+"csv", func(w io.Writer) error { return events.WriteCSV(w, all) }),
 	)
 }

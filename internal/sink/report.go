@@ -19,7 +19,7 @@ const (
 	thumbnailRest   = 250 * time.Millisecond
 )
 
-// A reporter gathers what report.html shows. Its journal has the events.
+// A reporter gathers what report.html shows. Its journal has the events and changes.
 type reporter struct {
 	growing
 	setup Setup
@@ -37,7 +37,7 @@ type reporter struct {
 // Report writes report.html.
 func Report(setup Setup, path string, saved json.RawMessage) (*Files, error) {
 	p := &reporter{setup: setup, size: image.Pt(setup.Info.Width, setup.Info.Height)}
-	p.state, p.write, p.end = &p.saved, p.add, func(end End) { p.enter(end.Ended()) }
+	p.state, p.write, p.end = &p.saved, p.add, func(end End) { p.enter(end.Update) }
 	p.settle = func() error {
 		p.saved.Thumbnail.Encode()
 		return nil
@@ -48,7 +48,7 @@ func Report(setup Setup, path string, saved json.RawMessage) (*Files, error) {
 
 func (p *reporter) add(f *Frame) error {
 	s, now := &p.saved, f.Activity
-	p.enter(f.Ended())
+	p.enter(f.Update)
 	s.Timeline.Add(f.Time-now.First, now.Area)
 	if s.Background == nil {
 		s.Background = report.Background(f.Result.Background().Pix, p.setup.Watched, p.size)
@@ -65,9 +65,10 @@ func (p *reporter) add(f *Frame) error {
 	return nil
 }
 
-// enter adds events that have ended to the journal.
-func (p *reporter) enter(ended []events.Event) {
-	for _, e := range ended {
+// enter adds what has ended to the journal.
+func (p *reporter) enter(u events.Update) {
+	p.appendChanges(u)
+	for _, e := range u.Ended() {
 		p.saved.Thumbnail.Encode()
 		p.appendJSON(report.Entry{Event: p.setup.withClip(e), Thumbnail: p.saved.Thumbnail})
 		p.saved.Thumbnail, p.saved.Area = report.Thumbnail{}, 0
@@ -76,10 +77,11 @@ func (p *reporter) enter(ended []events.Event) {
 
 func (p *reporter) report(end End) *report.Report {
 	s, all := &p.saved, end.Activity
+	records, changes := p.eventsAndChanges()
 	page := &report.Report{
 		Name: filepath.Base(p.setup.Dir), Size: p.size, FPS: p.setup.Info.FPS, Frames: all.Frames, First: all.First, Last: all.Last,
 		Timeline: s.Timeline, Background: s.Background, Restricted: p.setup.Watched != nil,
-		Entries: journal.Decode(p.Records(), fromJSON[report.Entry]),
+		Entries: journal.Decode(records, fromJSON[report.Entry]), Changes: changes,
 	}
 	if !all.ClockJumped {
 		page.Clock = all.Clock

@@ -44,6 +44,7 @@ type Setup struct {
 	// EventFiles, Snapshots and Clips say which of the events' outputs are saved.
 	EventFiles, Snapshots, Clips bool
 	OnEvent                      func(e events.Event, ended bool)
+	OnChange                     func(c events.Change, ended bool)
 	// Describe, which may be nil, adds to the report what only the run knows.
 	Describe func(*report.Report)
 }

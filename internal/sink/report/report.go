@@ -59,6 +59,7 @@ type Report struct {
 	Restricted bool // part of the frame is not watched
 	// Entries is read twice, in order of time.
 	Entries iter.Seq2[Entry, error]
+	Changes iter.Seq2[events.Change, error]
 }
 
 // A view is a Report with what a first pass over its events has found.
@@ -70,6 +71,9 @@ type view struct {
 	Dense   bool   // the close-ups are shown
 	shown   []rank // by number
 	failure error  // of the second pass
+
+	ChangeCount  int
+	ShownChanges []shownChange
 }
 
 type rank struct {
@@ -88,6 +92,9 @@ func (m mark) Width() int { return m.To - m.From }
 // Write writes the page.
 func (r *Report) Write(w io.Writer) error {
 	v, wholeBytes := &view{Report: r}, 0
+	if err := v.readChanges(); err != nil {
+		return err
+	}
 	for e, err := range r.Entries {
 		if err != nil {
 			return err
@@ -126,10 +133,11 @@ func (v *view) find(number int) int {
 	return at
 }
 
+func (v *view) slot(seconds float64) int { return int(slots * v.share(events.Duration(seconds))) }
+
 // mark gives an event the slots that it touches and no earlier event has.
 func (v *view) mark(e events.Event) {
-	slot := func(seconds float64) int { return int(slots * v.share(events.Duration(seconds))) }
-	m := mark{From: slot(e.Start), To: slot(e.End) + 1, Target: e.Number, Label: v.label(events.Duration(e.Start))}
+	m := mark{From: v.slot(e.Start), To: v.slot(e.End) + 1, Target: e.Number, Label: v.label(events.Duration(e.Start))}
 	if n := len(v.Marks); n > 0 {
 		m.From = max(m.From, v.Marks[n-1].To)
 	}
@@ -158,7 +166,7 @@ func (v *view) Cards() iter.Seq[card] {
 			}
 			c := card{Entry: e, When: v.label(left[0].start), Length: length(events.Duration(e.End - e.Start)), Area: v.percent(e.PeakArea)}
 			if v.Clock.IsZero() && !e.StartClock.IsZero() { // joined files, with time between them
-				c.When = e.StartClock.Format("Jan 2 15:04:05")
+				c.When = e.StartClock.Format(dayAndTime)
 			}
 			if len(headings) > 0 && headings[0].First == e.Number {
 				c.Heading, headings = headings[0], headings[1:]

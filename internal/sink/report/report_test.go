@@ -10,13 +10,15 @@ import (
 	"time"
 
 	"github.com/bgsplit/bgsplit/internal/events"
+	"github.com/bgsplit/bgsplit/pipeline/subtract"
 )
 
 // day is a day's recording whose events grow in area.
 func day(count int, thumbnail []byte) *Report {
 	r := &Report{
 		Name: `<script>.mp4`, Size: image.Pt(640, 360), FPS: 25, Last: 24 * time.Hour,
-		Clock: time.Date(2025, 3, 1, 18, 10, 0, 0, time.FixedZone("", 19800)),
+		Clock:   time.Date(2025, 3, 1, 18, 10, 0, 0, time.FixedZone("", 19800)),
+		Changes: func(func(events.Change, error) bool) {},
 	}
 	r.Entries = func(yield func(Entry, error) bool) {
 		for i := range count {
@@ -54,6 +56,33 @@ func TestManyEventsMakeABoundedPageWithWorkingLinks(t *testing.T) {
 	}
 	if bad := regexp.MustCompile(`<script|ZgotmplZ|NaN|Inf`).FindString(text); bad != "" {
 		t.Errorf("the page has %s", bad)
+	}
+}
+
+func TestManyCutsDoNotHideACoveredCamera(t *testing.T) {
+	r := day(0, nil)
+	r.Changes = func(yield func(events.Change, error) bool) {
+		for i := range 3 * mostChanges {
+			c := events.Change{Kind: subtract.Cut, Start: float64(2 * i), End: float64(2 * i)}
+			if i == 3*mostChanges-1 {
+				c = events.Change{Kind: subtract.Covered, Start: 43200, End: 64800}
+			}
+			if !yield(c, nil) {
+				return
+			}
+		}
+	}
+	var page strings.Builder
+	if err := r.Write(&page); err != nil || strings.Count(page.String(), "<li>") != mostChanges {
+		t.Fatalf("got %d lines, %v", strings.Count(page.String(), "<li>"), err)
+	}
+	for _, want := range []string{
+		"100 longest of the 300", "<b>cut to another view</b> at 0:02</li>", `<rect x="249" width="126"`,
+		"<b>camera covered</b> from 12:00:00 to 18:00:00 (6 h 0 min)</li>\n</ul>",
+	} {
+		if !strings.Contains(page.String(), want) {
+			t.Errorf("the page lacks %q", want)
+		}
 	}
 }
 

@@ -7,6 +7,8 @@ import (
 	"github.com/bgsplit/bgsplit/internal/events"
 )
 
+const dayAndTime = "Jan 2 15:04:05"
+
 // A tick is a label on the timeline, at a percentage of its width.
 type tick struct {
 	Label string
@@ -59,11 +61,10 @@ func (v *view) Began() string {
 
 // When says from when to when an outage lasted.
 func (o Outage) When() string {
-	const layout = "Jan 2 15:04:05"
 	if o.End.IsZero() {
-		return "from " + o.Start.Format(layout) + " on"
+		return "from " + o.Start.Format(dayAndTime) + " on"
 	}
-	return fmt.Sprintf("from %s to %s (%s)", o.Start.Format(layout), o.End.Format(layout), length(o.End.Sub(o.Start)))
+	return fmt.Sprintf("from %s to %s (%s)", o.Start.Format(dayAndTime), o.End.Format(dayAndTime), length(o.End.Sub(o.Start)))
 }
 
 // Position is where a player finds the event.
