@@ -13,7 +13,7 @@ func healthCommand() *cli.Command {
 		Name:        "health",
 		Usage:       "check that a camera is being watched",
 		UsageText:   "bgsplit health DIR",
-		Description: "DIR is the -o of a run on a live stream. The status is 1 if the camera is down, or the run has ended or hangs.",
+		Description: "DIR is the -o of a run on a live stream. The status is 1 if the camera is down, covered or blinded, or the run has ended or hangs.",
 		Action:      health,
 	}
 }

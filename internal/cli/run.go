@@ -23,7 +23,8 @@ func runCommand() *cli.Command {
 		Usage:     "turn a video, an image folder or a stream into masks and backgrounds",
 		UsageText: "bgsplit run INPUT -o DIR [options]\nbgsplit run FILE... --join -o DIR [options]\nbgsplit run INPUT -o - [options] | ffmpeg -i - ...",
 		Description: "A stream is - for a piped video, an rtsp:// or http:// address, or a camera (camera:0).\n" +
-			"Its events are printed as JSON Lines when they happen, and its masks are saved only if --save names them.\n" +
+			"Its events and changes to the view are printed as JSON Lines when they happen.\n" +
+			"Its masks are saved only if --save names them.\n" +
 			"With -o - nothing is saved, and the masks go to stdout as grey YUV4MPEG2 video.",
 		Flags:  slices.Concat(recordingFlags(), streamFlags()),
 		Before: applyConfig,
@@ -83,6 +84,7 @@ func run(c *cli.Context) error {
 		return err
 	}
 	fmt.Fprintln(c.App.Writer, outcome(summary, options.Dir))
+	reportChanges(summary, warn)
 	return reportDamage(summary)
 }
 
@@ -133,6 +135,13 @@ func frameCount(n int) string {
 		return "1 frame"
 	}
 	return fmt.Sprint(n, " frames")
+}
+
+// reportChanges keeps a covered camera from passing for a quiet scene.
+func reportChanges(summary *pipeline.Summary, warn func(string)) {
+	if len(summary.Changes) > 0 {
+		warn(fmt.Sprintf("%s: the view changed: %v", summary.Input.Path, summary.Changes))
+	}
 }
 
 func reportDamage(summary *pipeline.Summary) error {

@@ -10,6 +10,8 @@ import (
 	_ "time/tzdata" // for scripts that set TZ
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/bgsplit/bgsplit/samples"
 )
 
 func TestMain(m *testing.M) {
@@ -23,6 +25,7 @@ var scriptCommands = map[string]func(ts *testscript.TestScript, negated bool, ar
 	"status": status,
 	"count":  count,
 	"ffmpeg": ffmpeg,
+	"sample": sample,
 }
 
 func TestScripts(t *testing.T) {
@@ -60,6 +63,13 @@ func count(ts *testscript.TestScript, _ bool, args []string) {
 	if strconv.Itoa(len(entries)) != args[0] {
 		ts.Fatalf("%s has %d entries, want %s", args[1], len(entries), args[0])
 	}
+}
+
+// sample NAME DIR writes a scene of package samples.
+func sample(ts *testscript.TestScript, _ bool, args []string) {
+	scene, err := samples.Named(args[0])
+	ts.Check(err)
+	ts.Check(scene.Write(ts.MkAbs(args[1])))
 }
 
 // ffmpeg ARG... runs ffmpeg quietly.

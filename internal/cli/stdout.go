@@ -35,10 +35,11 @@ func runToStdout(c *cli.Context, inputs []string, options pipeline.Options) erro
 	signal.Ignore(syscall.SIGPIPE) // a reader that goes away is then an error with a message
 	warnOfDisorder(inputs)
 	summary, err := pipeline.RunJoined(c.Context, inputs, options)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case summary.Stream != nil:
+	}
+	reportChanges(summary, warn)
+	if summary.Stream != nil {
 		return streamLosses(name, summary)
 	}
 	return reportDamage(summary)

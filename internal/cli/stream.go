@@ -55,7 +55,7 @@ func streamOptions(c *cli.Context) (options pipeline.StreamOptions, err error) {
 	return options, err
 }
 
-// runStream keeps stdout for the events.
+// runStream keeps stdout for the events and changes.
 func runStream(c *cli.Context, input string, options pipeline.Options) error {
 	if input == "-" && term.IsTerminal(int(os.Stdin.Fd())) {
 		return usagef("- reads a piped video, but the standard input is a terminal")
@@ -77,6 +77,7 @@ func runStream(c *cli.Context, input string, options pipeline.Options) error {
 	summary, err := pipeline.Run(ctx, input, options)
 	if err == nil {
 		printer.warn(outcome(summary, options.Dir))
+		reportChanges(summary, printer.warn)
 	}
 	if unprinted := printer.close(); unprinted != nil && (err == nil || errors.Is(err, context.Canceled)) {
 		return unprinted
@@ -99,32 +100,48 @@ func streamLosses(name string, summary *pipeline.Summary) error {
 	return nil
 }
 
-// An eventLine is one line of a stream's output.
-type eventLine struct {
+// A lineHead begins each line of a stream's output.
+type lineHead struct {
 	FormatVersion int    `json:"format_version"`
 	State         string `json:"state"`
 	Name          string `json:"name,omitempty"`
 	Folder        string `json:"folder,omitempty"`
+}
+
+type eventLine struct {
+	lineHead
 	pipeline.Event
 	Snapshot string `json:"snapshot,omitempty"`
 }
 
-// printEvents makes a run print its events as they happen. The snapshots' paths
-// begin with dir, so that a reader can open them from any folder.
+// A changeLine has states of its own and none of an event's keys, so that no reader takes it for one.
+type changeLine struct {
+	lineHead
+	Change pipeline.Change `json:"change"`
+}
+
+// printEvents makes a run print its events and changes as they happen. The
+// snapshots' paths begin with dir, so that a reader can open them from any folder.
 func printEvents(p *printer, w io.Writer, dir string, options *pipeline.Options) {
 	folder := ""
 	options.OnFolder = func(name string) {
 		folder = name
 		p.warn("writing into " + filepath.Join(options.Dir, name))
 	}
-	options.OnEvent = func(event pipeline.Event, ended bool) {
-		line := eventLine{FormatVersion: pipeline.FormatVersion, State: "started", Name: options.Name, Folder: folder, Event: event}
+	head := func(prefix string, ended bool) lineHead {
+		state := "started"
 		if ended {
-			line.State = "ended"
+			state = "ended"
 		}
+		return lineHead{FormatVersion: pipeline.FormatVersion, State: prefix + state, Name: options.Name, Folder: folder}
+	}
+	printLine := func(line any) { p.print(func() error { return json.NewEncoder(w).Encode(line) }) }
+	options.OnEvent = func(event pipeline.Event, ended bool) {
+		line := eventLine{lineHead: head("", ended), Event: event}
 		if slices.Contains(options.Save, pipeline.Snapshots) {
 			line.Snapshot = filepath.Join(dir, folder, pipeline.SnapshotPath(event))
 		}
-		p.print(func() error { return json.NewEncoder(w).Encode(line) })
+		printLine(line)
 	}
+	options.OnChange = func(change pipeline.Change, ended bool) { printLine(changeLine{head("change-", ended), change}) }
 }

@@ -3,6 +3,8 @@ package batch
 import (
 	"fmt"
 	"strings"
+
+	"github.com/bgsplit/bgsplit/internal/events"
 )
 
 const (
@@ -34,6 +36,8 @@ type Outcome struct {
 	Frames  int    `json:"frames"`
 	// Events is nil if they were not saved.
 	Events *int `json:"events,omitempty"`
+	// Changes counts the changes to the view.
+	Changes events.ChangeCounts `json:"changes,omitempty"`
 	// Report says that the result has a report.html.
 	Report bool `json:"report,omitempty"`
 
@@ -47,10 +51,14 @@ func (o Outcome) String() string {
 	if o.Status != Done {
 		return strings.TrimSuffix(fmt.Sprintf("%s: %s", o.Status, o.Message), ": ")
 	}
-	if o.Events == nil {
-		return counted(o.Frames, "frame")
+	text := counted(o.Frames, "frame")
+	if o.Events != nil {
+		text += ", " + counted(*o.Events, "event")
 	}
-	return counted(o.Frames, "frame") + ", " + counted(*o.Events, "event")
+	if len(o.Changes) > 0 {
+		text += "; " + o.Changes.String()
+	}
+	return text
 }
 
 func counted(n int, noun string) string {
@@ -66,6 +74,7 @@ type summary struct {
 	Complete bool
 	Damaged  int
 	Warnings []string
+	Changes  events.ChangeCounts
 }
 
 // result reads the outcome from a finished job's folder.
@@ -74,7 +83,7 @@ func (j Job) result() Outcome {
 	if err := readJSON(j.file(summaryName), &s); err != nil || !s.Complete {
 		return Outcome{Status: Failed, Message: j.file(summaryName) + " does not tell of a complete run"}
 	}
-	outcome := Outcome{Status: Done, Frames: s.Frames}
+	outcome := Outcome{Status: Done, Frames: s.Frames, Changes: s.Changes}
 	if s.Damaged > 0 {
 		outcome.Status, outcome.Message = Damaged, strings.Join(s.Warnings[:min(1, len(s.Warnings))], "")
 	}
