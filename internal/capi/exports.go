@@ -144,6 +144,11 @@ func bgsplit_objects(handle C.uintptr_t, rows **C.char) *C.char {
 	return withResult(handle, func(s *subtractor) error { return reply(rows, s.objects()) })
 }
 
+//export bgsplit_change
+func bgsplit_change(handle C.uintptr_t, kind **C.char) *C.char {
+	return withResult(handle, func(s *subtractor) error { return reply(kind, s.last.Change()) })
+}
+
 func withResult(handle C.uintptr_t, work func(*subtractor) error) *C.char {
 	return with(handle, func(s *subtractor) error {
 		if s.last == nil {

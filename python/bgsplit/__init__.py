@@ -9,16 +9,17 @@ import os
 import sys
 import warnings
 import weakref
-from typing import Iterable, NamedTuple, NoReturn
+from typing import Iterable, Literal, NamedTuple, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._library import ask, call, describe, keywords, usable
 
-__all__ = ["Object", "Subtractor", "decompose"]
+__all__ = ["Change", "Object", "Subtractor", "decompose"]
 
 Picture = NDArray[np.uint8]
+Change = Literal["", "covered", "blinded", "signal-lost", "cut", "moving"]
 
 
 class Object(NamedTuple):
@@ -111,6 +112,11 @@ class Subtractor:
     def objects(self) -> list[Object]:
         """Returns the connected parts of the last mask."""
         return [Object(*row) for row in ask("objects", self._handle)]
+
+    def change(self) -> Change:
+        """Returns what has happened to the view in the last frame, or "" if it is as usual."""
+        kind: Change = ask("change", self._handle)
+        return kind
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes what has been learned as a model file."""

@@ -48,6 +48,16 @@ class SubtractorTest(unittest.TestCase):
             np.testing.assert_array_equal(subtractor.confidence() >= 128, masks[-1] > 0)
             np.testing.assert_allclose([box[:4] for box in subtractor.objects()], [(88, 40, 30, 30)], atol=2)
 
+    def test_tells_of_a_cut(self) -> None:
+        subtractor, before, after = bgsplit.Subtractor(), film(0, 20)[1], film(1, 20)[1]
+        subtractor.prime(before)
+        changes = []
+        for frame in before + after:
+            subtractor.apply(frame)
+            changes.append(subtractor.change())
+        self.assertEqual(set(changes[:20]), {""})
+        self.assertIn("cut", changes[20:])
+
     def test_takes_the_arrays_that_opencv_does(self) -> None:
         _, frames, truths = film(0)
         layouts: list[tuple[Callable[[Picture], Picture], tuple[int, ...]]] = [
