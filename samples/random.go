@@ -8,18 +8,18 @@ func Random(seed uint64, width, height, frames int) Scene {
 	d := newDice(seed, randomSceneDice)
 	scene := d.setting(seed, width, height, frames)
 	scene.Camera.Jitter = d.maybe(0.35, d.scale(0.04, 1.5))
-	size := d.scale(12, 170)
+	size := d.scale(14, 150)
 	switch kind := d.Float64(); {
-	case kind < 0.17:
-		size = d.scale(8, 60)
+	case kind < 0.15:
+		size = d.scale(12, 60)
 		scene.Weather = Weather{Ripple: d.scale(0.02, 0.35), Surf: d.maybe(0.65, d.between(0.3, 1)), Glints: d.maybe(0.3, d.between(0.3, 1))}
-	case kind < 0.37:
-		size = d.scale(4, 22)
+	case kind < 0.33:
+		size = d.scale(4, 24)
 		scene.Light.Haze = d.maybe(0.6, d.between(0.3, 0.88))
-	case kind < 0.41:
+	case kind < 0.37:
 		size = d.between(150, 280)
 	}
-	d.populate(&scene, size, int(d.maybe(0.6, float64(EmptyShare*frames/100))))
+	d.populate(&scene, size, int(d.maybe(0.7, float64(EmptyShare*frames/100))))
 	return scene
 }
 
@@ -110,7 +110,9 @@ func (d dice) lamp(scene Scene) Lamp {
 func (d dice) populate(scene *Scene, size float64, from int) {
 	sun, shape, camouflage := d.cast(), Shape(d.IntN(4)), d.between(0, 0.6)
 	heading, pace := d.between(0, 2*math.Pi), d.scale(0.01, 0.15)*(size+15)
-	faint, plain := d.maybe(0.25, d.between(0.3, 0.85)), d.maybe(0.3, d.between(0.3, 1))
+	// What is near is seldom faint, and fog needs no help.
+	faint := d.maybe(min(8/size, 0.3), d.between(0.3, 0.8)) * (1 - scene.Light.Haze)
+	plain, lanes := d.maybe(min(12/size, 0.3), d.between(0.3, 1)), d.lanes(scene)
 	afloat, thermal := scene.Weather.Surf+scene.Weather.Glints > 0, d.chance(0.04)
 	if thermal {
 		scene.Light.GreyAt, scene.Light.Haze, scene.Camera.Softness = 1, d.between(0.4, 0.8), d.between(1, 2.5)
@@ -118,7 +120,7 @@ func (d dice) populate(scene *Scene, size float64, from int) {
 	if afloat || thermal || d.chance(0.15) {
 		sun = Cast{Reflection: d.maybe(0.4, d.between(0.05, 0.5))}
 	}
-	count := d.scale(1, 4) * math.Sqrt(50/size) * (1 + pace*float64(scene.Frames-from)/(float64(scene.Width)+size))
+	count := d.scale(1.3, 4.5) * math.Sqrt(50/size) * (1 + pace*float64(scene.Frames-from)/(float64(scene.Width)+size))
 	for range max(int(count), 1) {
 		o := d.object(shape, size*d.scale(0.5, 1.6))
 		o.From, o.Cast, o.Camouflage, o.Faint = from, sun, camouflage, faint*d.between(0.6, 1.1)
@@ -136,9 +138,31 @@ func (d dice) populate(scene *Scene, size float64, from int) {
 		}
 		// A shadow needs something that casts it, though that may be above the picture.
 		o.Cast.Depth, o.Unseen = o.Cast.Depth*(1-o.Faint), o.Cast.Penumbra > 3 && d.chance(0.06)
-		d.steer(&o, scene, heading+d.maybe(0.5, math.Pi)+d.maybe(0.5, d.NormFloat64()), pace*d.scale(0.5, 1.6))
+		if lanes == nil {
+			d.steer(&o, scene, heading+d.maybe(0.5, math.Pi)+d.maybe(0.5, d.NormFloat64()), pace*d.scale(0.5, 1.6))
+		} else {
+			d.steer(&o, scene, heading, pace*d.scale(0.8, 1.3))
+			lanes[d.IntN(len(lanes))].admit(&o)
+		}
 		scene.Objects = append(scene.Objects, o)
 	}
+}
+
+// A lane is a point that a stream of traffic passes through.
+type lane struct{ x, y float64 }
+
+// lanes gives nil for most scenes.
+func (d dice) lanes(scene *Scene) (lanes []lane) {
+	for range int(d.maybe(0.35, d.between(1, 4))) {
+		lanes = append(lanes, lane{d.between(0.1, 0.9) * float64(scene.Width), d.between(0.1, 0.9) * float64(scene.Height)})
+	}
+	return lanes
+}
+
+// admit shifts an object sideways into the lane.
+func (l lane) admit(o *Object) {
+	aside := ((l.x-o.X)*o.DY - (l.y-o.Y)*o.DX) / (o.DX*o.DX + o.DY*o.DY)
+	o.X, o.Y = o.X+aside*o.DY, o.Y-aside*o.DX
 }
 
 // steer gives an object a course through the picture.

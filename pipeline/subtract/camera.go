@@ -11,11 +11,16 @@ type camera struct {
 	pose     align.Pose
 	// away counts the frames since the view was last near the background's.
 	away int
+	// shake is the usual offset from one frame to the next.
+	shake float64
 }
+
+// shakeMemory is the number of frames over which that is averaged.
+const shakeMemory = 16
 
 // Shares of the picture's width. A view that stays further off than near, or gets
 // further than far, is on the move; a shake is neither.
-const near, far = 0.015, 0.12
+const near, far = 0.025, 0.12
 
 // offset is how far a pose moves the picture, as a share of its width.
 func (s *Subtractor) offset(pose align.Pose) float64 {
@@ -40,13 +45,15 @@ func (c *camera) locate(w *worker, a *analysis) {
 
 // departs notes a frame's pose, and tells whether the camera has set off.
 func (c *camera) departs(a *analysis) bool {
-	offset := a.owner.offset(a.match.Pose)
-	if c.away++; offset < near {
+	s := a.owner
+	offset := s.offset(a.match.Pose)
+	if c.away++; offset < near+3*c.shake {
 		c.away = 0
 	}
-	if !a.owner.options.Freeze && !a.opens && (c.away >= 2*max(a.owner.stride, BatchSize) || offset > vec.If(c.away >= BatchSize, far/2, far)) {
+	if !s.options.Freeze && !a.opens && (c.away >= 2*max(s.stride, BatchSize) || offset > c.shake+vec.If(c.away >= BatchSize, far/2, far)) {
 		return true
 	}
+	c.shake += (s.offset(a.match.Pose.After(c.pose.Inverse())) - c.shake) / shakeMemory
 	c.pose = a.match.Pose
 	return false
 }

@@ -116,9 +116,11 @@ func (j *journey) refer(a *analysis) {
 	for _, pose := range []*align.Pose{&j.past[0].pose, &j.past[1].pose, &j.calmAt} {
 		*pose = pose.After(j.pose.Inverse())
 	}
-	j.setReference(a.view.Frame)
 	j.age, j.canvas, a.match = 0, j.newCanvas(), align.Match{Pose: align.Rest, Contrast: 1}
-	j.atlas.Compose(*j.canvas, j.template, a.index)
+	j.atlas.Compose(*j.canvas, align.NewTemplate(a.view.Frame), a.index)
+	// With its objects in it, the reference would lead the tracker after them.
+	atlas.Clear(j.reference, a.view.Frame, *j.canvas)
+	j.setReference(j.reference)
 	if !j.options.Freeze {
 		a.leg.keyframe = j.atlas.Add(a.index, a.view.Frame, align.Rest)
 	}
@@ -181,7 +183,7 @@ func (j *journey) learn(batch []*analysis) {
 		j.calmAt, j.calmFor = j.pose, 0
 	}
 	for _, a := range batch {
-		if f := a.view.Frame; f == j.past[0].picture || f == j.past[1].picture || f == j.reference {
+		if f := a.view.Frame; f == j.past[0].picture || f == j.past[1].picture {
 			a.view.Frame = nil // so that it is not recycled
 		}
 	}

@@ -26,7 +26,7 @@ const (
 	// settling is the number of frames that a flash or a glitch may last.
 	settling = 3
 	// A blank picture is waited out for longer, and so is what comes right up to the lens.
-	blankPatience, closeUpPatience = 2 * time.Second, 3 * time.Second
+	blankPatience, closeUpPatience = 2 * time.Second, 10 * time.Second
 )
 
 // judge notes whether a frame shows the view, and tells whether it starts another scene.

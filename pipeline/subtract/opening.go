@@ -11,7 +11,6 @@ import (
 	"github.com/bgsplit/bgsplit/internal/model/align"
 	"github.com/bgsplit/bgsplit/internal/model/atlas"
 	"github.com/bgsplit/bgsplit/internal/model/background"
-	"github.com/bgsplit/bgsplit/internal/model/picture"
 )
 
 // keptFrames is how many of the opening's frames are kept at full size, for detail.
@@ -62,7 +61,6 @@ func (o *opening) read(ctx context.Context) error {
 	for index := 0; ; {
 		a, err := o.load(ctx, index)
 		if a == nil {
-			o.frames = o.frames[:firstScene(o.frames)]
 			return err
 		}
 		if a.match.Pose = align.Rest; index == 0 {
@@ -100,15 +98,18 @@ func (o *opening) keep(a *analysis) {
 	o.frames = append(o.frames, a)
 }
 
-// firstScene counts the frames before the first sudden change that lasts,
-// between two stretches of calm.
+// firstScene counts the frames before the first quick change that lasts, between two stretches of calm.
 func firstScene(batch []*analysis) int {
+	// A camera's swing to another view may take so many of the frames.
+	const swing = 3
 	same := func(i, j int) float64 {
 		return batch[max(i, 0)].sample.unchanged(&batch[min(j, len(batch)-1)].sample)
 	}
 	for i := 1; i < len(batch); i++ {
-		if calm := min(same(i-2, i-1), same(i, i+1)); calm > 0.5 && same(i-1, i) < calm/2 {
-			return i
+		for after := i; after == i || after <= i+swing && after+1 < len(batch) && batch[after].match.Likeness < sameView; after++ {
+			if calm := min(same(i-2, i-1), same(after, after+1)); calm > 0.5 && same(i-1, after) < calm/2 {
+				return i
+			}
 		}
 	}
 	return len(batch)
@@ -141,7 +142,7 @@ func (o *opening) survey(ctx context.Context) (*atlas.Atlas, error) {
 	for a, t := o.setOff, &o.tracker; a != nil && a.match.Likeness > sameView; {
 		t.accept(a.match.Pose, a.index-o.latestIndex)
 		if o.latestIndex = a.index; o.offset(t.pose) > spacing/2 || a.index-latestKept >= o.span/fewest {
-			toReference, latestKept = t.pose.After(toReference), a.index
+			toReference, latestKept = t.pose.Rigid(o.grid.Width, o.grid.Height).After(toReference), a.index
 			seen.Add(a.index, a.view.Frame, toReference)
 			t.setReference(a.view.Frame)
 		}
@@ -155,5 +156,3 @@ func (o *opening) survey(ctx context.Context) (*atlas.Atlas, error) {
 	}
 	return seen, nil
 }
-
-func (o *opening) first() *picture.Picture { return o.frames[0].view.Frame }

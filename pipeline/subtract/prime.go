@@ -49,6 +49,9 @@ func (s *Subtractor) PrimeFunc(ctx context.Context, count int, frameAt func(inde
 	if err := o.read(ctx); err != nil || len(o.frames) == 0 {
 		return err
 	}
+	if end := firstScene(o.frames); end < len(o.frames) && o.setOff == nil {
+		o.frames = o.frames[:end]
+	}
 	var seen *atlas.Atlas
 	if o.moves() {
 		var err error
@@ -57,7 +60,7 @@ func (s *Subtractor) PrimeFunc(ctx context.Context, count int, frameAt func(inde
 		}
 	}
 	if seen != nil && !o.restsAtFirst() {
-		s.scene, s.journey = nil, s.newJourney(o.first(), o.soon)
+		s.scene, s.journey = nil, s.newJourney(o.frames[0].view.Frame, o.soon)
 	} else {
 		// These analyses are not recycled: the run needs far fewer.
 		if err := s.start(ctx, o.frames); err != nil {

@@ -177,6 +177,7 @@ func (s *scene) archive(a *state.Archive) {
 func (s *scene) archiveRecent(a *state.Archive) {
 	a.Floats(s.previous.Planes[:]...)
 	s.model.ArchiveStirring(a)
+	a.Values(&s.camera.shake)
 	if optional(a, &s.warmUp, func() *warmUp { return new(warmUp) }) {
 		s.warmUp.archive(a, s.grid)
 	}

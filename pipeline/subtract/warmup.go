@@ -49,7 +49,8 @@ func (s *scene) continueWarmUp(ctx context.Context, last *analysis) (bool, error
 		return false, err
 	}
 	fresh := s.scene
-	fresh.camera.pose, fresh.camera.away, fresh.detail = s.camera.pose, s.camera.away, s.detail
+	s.camera.template = fresh.camera.template
+	fresh.camera, fresh.detail = s.camera, s.detail
 	fresh.latest.Copy(s.latest)
 	fresh.earlier.Copy(s.earlier)
 	fresh.latestTime, fresh.hiddenFor = s.latestTime, s.hiddenFor

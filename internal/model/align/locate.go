@@ -11,6 +11,9 @@ import (
 // fewestLandmarks is what it takes to trust a fit of ten unknowns.
 const fewestLandmarks = 30
 
+// rigid is the likeness that tells a view which has moved from surf or leaves, which change as they go.
+const rigid = 0.4
+
 // A Search moves a pose, and a frame's exposure, to fit the landmarks. It serves
 // one goroutine and one size of frame, and its zero value is ready.
 type Search struct {
@@ -52,15 +55,17 @@ func (s *Search) Locate(t *Template, frame *picture.Picture, near Pose, eager bo
 	moved, found := s.search(t, near, atRest < convincing || unmoved.Likeness < clearlyMoreAlike)
 	s.pose = Rest
 	atRest = max(atRest, s.measure(finest, luma))
-	plausible := moved.Pose.After(near.Inverse()).Reach(t.width, t.height) < float64(t.width)/3
-	switch {
+	// The further the search went, the likelier a chance match.
+	jump := moved.Pose.After(near.Inverse()).Reach(t.width, t.height) / float64(t.width)
 	// Blur and parallax leave few landmarks where they were, to half a pixel.
-	case plausible && (found > convincing && found > atRest+vec.If(eager, 0, 0.06) || moved.Likeness > unmoved.Likeness+clearlyMoreAlike):
+	better := found > convincing && found > atRest+vec.If(eager, 0, 0.06) || moved.Likeness > unmoved.Likeness+clearlyMoreAlike
+	if jump < 1.0/3 && better && moved.Likeness > rigid+max(jump-0.05, 0) {
 		return moved
-	case atRest > convincing:
-		return unmoved
 	}
-	return s.Compare(t, frame, near)
+	if stayed := s.Compare(t, frame, near); atRest <= convincing && stayed.Likeness > max(unmoved.Likeness, rigid) {
+		return stayed
+	}
+	return unmoved
 }
 
 // Track finds the pose of a frame from a camera that is known to move.

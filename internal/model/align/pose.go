@@ -52,6 +52,16 @@ func (p Pose) Times(factor float64) Pose {
 	return p
 }
 
+// Rigid is the shift, turn and zoom that is nearest to the pose in the middle of a picture.
+func (p Pose) Rigid(width, height int) Pose {
+	x, y := float64(width)/2, float64(height)/2
+	at := func(dx, dy float64) complex128 { return complex(p.Apply(x+dx, y+dy)) }
+	// As complex numbers, such a pose is a multiplication and an addition.
+	factor := (at(1, 0) - at(-1, 0) + (at(0, 1)-at(0, -1))/1i) / 4
+	shift := at(0, 0) - factor*complex(x, y)
+	return Pose{real(factor), -imag(factor), real(shift), imag(factor), real(factor), imag(shift), 0, 0, 1}
+}
+
 // Reach is the furthest that the pose moves a corner of a picture.
 func (p Pose) Reach(width, height int) (reach float64) {
 	for corner := range 4 {

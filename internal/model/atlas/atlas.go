@@ -31,6 +31,8 @@ type Keyframe struct {
 	pose    align.Pose // from the current view to this frame
 	values  [3][]uint8
 	weights []uint8
+	// misses counts the times in a row that it did not show what its pose said.
+	misses int
 }
 
 // An Atlas holds keyframes of one size.
@@ -113,8 +115,9 @@ func (a *Atlas) leastMissed(now int) (choice int) {
 }
 
 // Move makes another view the current one. The pose maps the old one to it.
+// Its perspective is left out, since errors in that grow quickly with distance.
 func (a *Atlas) Move(pose align.Pose) {
-	back := pose.Inverse()
+	back := pose.Rigid(a.width, a.height).Inverse()
 	for _, k := range a.keyframes {
 		k.pose = k.pose.After(back)
 	}
@@ -135,6 +138,7 @@ func (a *Atlas) Archive(archive *state.Archive) {
 		}
 		k := a.keyframes[i]
 		k.index = archive.Int("frame number", k.index, -background.LargestIndex, background.LargestIndex)
+		k.misses = archive.Int("count of misses", k.misses, 0, mostMisses)
 		archive.Values(&k.pose)
 		archive.Bytes(k.values[0], k.values[1], k.values[2], k.weights)
 	}

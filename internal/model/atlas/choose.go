@@ -72,6 +72,6 @@ func (a *Atlas) consider(k *Keyframe, now int) *candidate {
 	u, v := k.pose.Apply(width/2, height/2)
 	rightU, rightV := k.pose.Apply(width/2+1, height/2)
 	zoom := math.Log(math.Hypot(rightU-u, rightV-v))
-	c.worth = vec.If(k.weights[0] > sighting, 2.0, 1) / (1 + 25*zoom*zoom)
+	c.worth = vec.If(k.weights[0] > sighting, 2.0, 1) / (1 + 25*zoom*zoom + float64(k.misses))
 	return c
 }

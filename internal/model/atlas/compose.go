@@ -11,8 +11,12 @@ import (
 	"github.com/bgsplit/bgsplit/internal/vec"
 )
 
-// sameView is the likeness at which a keyframe is trusted to show the view.
-const sameView = 0.25
+const (
+	// sameView is the likeness at which a keyframe is trusted to show the view.
+	sameView = 0.35
+	// mostMisses is how often in a row it may fall short of that and still be kept.
+	mostMisses = 5
+)
 
 // A layer is a keyframe laid over the view, in its light: luma, chroma and weight.
 type layer [4][]float32
@@ -33,12 +37,14 @@ func (a *Atlas) Compose(dst background.Estimate, view *align.Template, now int) 
 		a.workers, a.layers = make([]worker, parallel.Workers(a.threads)), make([]layer, votes)
 	}
 	chosen := a.choose(now)
-	used := make([]layer, len(chosen))
+	used, drifts := make([]layer, len(chosen)), make([]align.Pose, len(chosen))
 	parallel.For(a.threads, len(chosen), func(w, i int) {
-		if a.lay(&a.workers[w], &a.layers[i], dst.Picture, view, chosen[i], now) {
-			used[i] = a.layers[i]
+		k, guess := chosen[i], chosen[i].pose
+		if k.misses++; a.lay(&a.workers[w], &a.layers[i], dst.Picture, view, k, now) {
+			used[i], drifts[i], k.misses = a.layers[i], guess.Inverse().After(k.pose).Rigid(a.width, a.height), 0
 		}
 	})
+	a.correct(chosen, drifts)
 	used = slices.DeleteFunc(used, func(l layer) bool { return l[0] == nil })
 	const tile = 1024
 	pixels := dst.Width * dst.Height
@@ -50,6 +56,24 @@ func (a *Atlas) Compose(dst background.Estimate, view *align.Template, now int) 
 	})
 }
 
+// correct passes on each chosen keyframe's drift to those that were taken nearest to
+// it, which have drifted alike. It drops those that keep failing.
+func (a *Atlas) correct(chosen []*Keyframe, drifts []align.Pose) {
+	for _, k := range a.keyframes {
+		if k.misses == 0 && slices.Contains(chosen, k) {
+			continue
+		}
+		drift, least := align.Rest, math.MaxInt
+		for i, found := range chosen {
+			if apart := max(found.index-k.index, k.index-found.index); found.misses == 0 && apart < least {
+				drift, least = drifts[i], apart
+			}
+		}
+		k.pose = k.pose.After(drift)
+	}
+	a.keyframes = slices.DeleteFunc(a.keyframes, func(k *Keyframe) bool { return k.misses > mostMisses })
+}
+
 // lay aligns a keyframe to the view and resamples it, unless it shows something else.
 func (a *Atlas) lay(w *worker, l *layer, canvas *picture.Picture, view *align.Template, k *Keyframe, now int) bool {
 	pixels := canvas.Width * canvas.Height
@@ -59,6 +83,7 @@ func (a *Atlas) lay(w *worker, l *layer, canvas *picture.Picture, view *align.Te
 	for c, plane := range w.frame.Planes {
 		picture.FromBytes(plane, k.values[c], picture.Zero[c])
 	}
+	spoilMasked(w.frame.Planes[0], k.weights)
 	match := w.search.Track(view, w.frame, k.pose)
 	if match.Likeness < sameView && !view.Featureless() || math.IsNaN(match.Pose.Reach(1, 1)) {
 		return false
@@ -67,6 +92,7 @@ func (a *Atlas) lay(w *worker, l *layer, canvas *picture.Picture, view *align.Te
 	if l[0] == nil {
 		copy(l[:], slices.Collect(slices.Chunk(make([]float32, len(l)*pixels), pixels)))
 	}
+	picture.FromBytes(w.frame.Planes[0], k.values[0], 0)
 	picture.FromBytes(w.weights, k.weights, 0)
 	toView := align.Shift(float64(a.width-canvas.Width)/2, float64(a.height-canvas.Height)/2)
 	k.pose.After(toView).Resample(l[:], canvas.Width, append(w.frame.Planes[:], w.weights), a.width, w.outside)
@@ -104,6 +130,16 @@ func vote(dst background.Estimate, layers []layer, from, to int, rows [][]float3
 		addMoments(s[0][:count], s[1], s[2], s[3], s[4], s[5], s[6], s[7], y, cb, cr, l[0][from:], l[1][from:], l[2][from:], l[3][from:])
 	}
 	settle(y, cb, cr, dst.Usual[from:], dst.Wide[from:], dst.Chroma[from:], dst.Evidence[from:], s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7])
+}
+
+// Clear sets dst to the frame that a canvas was composed for, less what is surely not its background.
+func Clear(dst, frame *picture.Picture, canvas background.Estimate) {
+	dst.Copy(frame)
+	corner := (canvas.Height-frame.Height)/2*canvas.Width + (canvas.Width-frame.Width)/2
+	for y := range frame.Height {
+		at := corner + y*canvas.Width
+		preferKnown(dst.Planes[0][y*frame.Width:][:frame.Width], canvas.Picture.Planes[0][at:], canvas.Evidence[at:])
+	}
 }
 
 // Show sets dst to the part of a composed background that a frame shows, in the frame's

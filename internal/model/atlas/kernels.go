@@ -86,3 +86,21 @@ func fillUnknownGo(y, cb, cr, brighter, darker, wide, evidence, earlierY, earlie
 		darker[i] = wide[i] / 2
 	}
 }
+
+// spoilMaskedGo gives objects a level that matches nothing, so that no keyframe is aligned by them.
+//
+//vec:kernel
+func spoilMaskedGo(y []float32, weights []uint8) {
+	for i := range y {
+		y[i] = vec.If(float32(weights[i]) > masked, y[i], -100)
+	}
+}
+
+// preferKnownGo goes over to the background where a few keyframes agree on it, and the frame does not.
+//
+//vec:kernel
+func preferKnownGo(y, backY, evidence []float32) {
+	for i := range y {
+		y[i] = vec.If(evidence[i] > 1.5, vec.Blend(backY[i], y[i], alike(y[i]-backY[i], 0, 0)), y[i])
+	}
+}

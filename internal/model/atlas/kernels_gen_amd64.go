@@ -78,6 +78,30 @@ func fillUnknown(y, cb, cr, brighter, darker, wide, evidence, earlierY, earlierC
 	}
 }
 
+// spoilMasked is spoilMaskedGo on the chosen path.
+func spoilMasked(y []float32, weights []uint8) {
+	switch {
+	case len(y) <= 0 || vec.Path() == vec.Go:
+		spoilMaskedGo(y, weights)
+	case vec.Path() == vec.AVX2:
+		spoilMaskedAVX2Float32(len(y), vec.Address(y, len(y)), vec.Address(weights, len(y)))
+	default:
+		spoilMaskedAVX512Float32(len(y), vec.Address(y, len(y)), vec.Address(weights, len(y)))
+	}
+}
+
+// preferKnown is preferKnownGo on the chosen path.
+func preferKnown(y, backY, evidence []float32) {
+	switch {
+	case len(y) <= 0 || vec.Path() == vec.Go:
+		preferKnownGo(y, backY, evidence)
+	case vec.Path() == vec.AVX2:
+		preferKnownAVX2Float32(len(y), vec.Address(y, len(y)), vec.Address(backY, len(y)), vec.Address(evidence, len(y)))
+	default:
+		preferKnownAVX512Float32(len(y), vec.Address(y, len(y)), vec.Address(backY, len(y)), vec.Address(evidence, len(y)))
+	}
+}
+
 //go:noescape
 func relightAVX2Float32(n int, yArg *byte, cbArg *byte, crArg *byte, weightsArg *byte, outsideArg *byte, gainArg float32, offsetArg float32, trustArg float32)
 
@@ -113,3 +137,15 @@ func fillUnknownAVX2Float32(n int, yArg *byte, cbArg *byte, crArg *byte, brighte
 
 //go:noescape
 func fillUnknownAVX512Float32(n int, yArg *byte, cbArg *byte, crArg *byte, brighterArg *byte, darkerArg *byte, wideArg *byte, evidenceArg *byte, earlierYArg *byte, earlierCbArg *byte, earlierCrArg *byte, contrastArg float32, offsetArg float32)
+
+//go:noescape
+func spoilMaskedAVX2Float32(n int, yArg *byte, weightsArg *byte)
+
+//go:noescape
+func spoilMaskedAVX512Float32(n int, yArg *byte, weightsArg *byte)
+
+//go:noescape
+func preferKnownAVX2Float32(n int, yArg *byte, backYArg *byte, evidenceArg *byte)
+
+//go:noescape
+func preferKnownAVX512Float32(n int, yArg *byte, backYArg *byte, evidenceArg *byte)

@@ -1778,3 +1778,262 @@ swept1:
 done3:
 	VZEROUPPER
 	RET
+
+// func spoilMaskedAVX2Float32(n int, yArg *byte, weightsArg *byte)
+// Requires: AVX, AVX2
+TEXT ·spoilMaskedAVX2Float32(SB), $24-24
+	MOVQ         yArg+8(FP), SI
+	MOVQ         weightsArg+16(FP), DI
+	VBROADCASTSS table11<>+0(SB), Y3
+	VBROADCASTSS table12<>+0(SB), Y4
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000008, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VPMOVZXBD (DI)(AX*1), Y5
+	VCVTDQ2PS Y5, Y5
+	VMOVUPS   (SI)(AX*4), Y6
+	VCMPPS    $0x1e, Y3, Y5, Y0
+	VBLENDVPS Y0, Y6, Y4, Y5
+	VMOVUPS   Y5, (SI)(AX*4)
+	ADDQ      $0x00000008, AX
+	CMPQ      AX, BX
+	JLE       sweep2
+
+swept1:
+	MOVQ   AX, BX
+	SUBQ   n+0(FP), BX
+	JZ     done3
+	LEAQ   table2<>+256(SB), CX
+	LEAQ   (DI)(AX*1), DX
+	IMUL3Q $-1, BX, R14
+
+copy4:
+	MOVB       -1(DX)(R14*1), R15
+	MOVB       R15, -1(SP)(R14*1)
+	SUBQ       $0x01, R14
+	JNZ        copy4
+	VPMOVZXBD  (SP), Y5
+	VCVTDQ2PS  Y5, Y5
+	VMOVUPS    (CX)(BX*4), Y6
+	VMASKMOVPS (SI)(AX*4), Y6, Y6
+	VCMPPS     $0x1e, Y3, Y5, Y0
+	VBLENDVPS  Y0, Y6, Y4, Y5
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y5, Y0, (SI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+DATA table11<>+0(SB)/4, $0x41000000
+GLOBL table11<>(SB), RODATA|NOPTR, $4
+
+DATA table12<>+0(SB)/4, $0xc2c80000
+GLOBL table12<>(SB), RODATA|NOPTR, $4
+
+// func spoilMaskedAVX512Float32(n int, yArg *byte, weightsArg *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·spoilMaskedAVX512Float32(SB), $48-24
+	MOVQ         yArg+8(FP), SI
+	MOVQ         weightsArg+16(FP), DI
+	VBROADCASTSS table11<>+0(SB), Z3
+	VBROADCASTSS table12<>+0(SB), Z4
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000010, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VPMOVZXBD (DI)(AX*1), Z5
+	VCVTDQ2PS Z5, Z5
+	VMOVUPS   (SI)(AX*4), Z6
+	VCMPPS    $0x1e, Z3, Z5, K1
+	VBLENDMPS Z6, Z4, K1, Z5
+	VMOVUPS   Z5, (SI)(AX*4)
+	ADDQ      $0x00000010, AX
+	CMPQ      AX, BX
+	JLE       sweep2
+
+swept1:
+	MOVQ   AX, BX
+	SUBQ   n+0(FP), BX
+	JZ     done3
+	LEAQ   table2<>+256(SB), CX
+	LEAQ   (DI)(AX*1), DX
+	IMUL3Q $-1, BX, R14
+
+copy4:
+	MOVB      -1(DX)(R14*1), R15
+	MOVB      R15, -1(SP)(R14*1)
+	SUBQ      $0x01, R14
+	JNZ       copy4
+	VPMOVZXBD (SP), Z5
+	VCVTDQ2PS Z5, Z5
+	VMOVUPS   (CX)(BX*4), Z6
+	VPMOVD2M  Z6, K1
+	VMOVUPS.Z (SI)(AX*4), K1, Z6
+	VCMPPS    $0x1e, Z3, Z5, K1
+	VBLENDMPS Z6, Z4, K1, Z5
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z5, K1, (SI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func preferKnownAVX2Float32(n int, yArg *byte, backYArg *byte, evidenceArg *byte)
+// Requires: AVX
+TEXT ·preferKnownAVX2Float32(SB), $0-32
+	MOVQ         yArg+8(FP), SI
+	MOVQ         backYArg+16(FP), DI
+	MOVQ         evidenceArg+24(FP), R8
+	VBROADCASTSS table3<>+0(SB), Y3
+	VBROADCASTSS table0<>+0(SB), Y4
+	VBROADCASTSS table4<>+0(SB), Y5
+	VBROADCASTSS table5<>+0(SB), Y6
+	VBROADCASTSS table13<>+0(SB), Y7
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000008, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS   (R8)(AX*4), Y8
+	VMOVUPS   (DI)(AX*4), Y9
+	VMOVUPS   (SI)(AX*4), Y10
+	VSUBPS    Y9, Y10, Y11
+	VANDNPS   Y11, Y3, Y12
+	VANDNPS   Y4, Y3, Y13
+	VADDPS    Y13, Y12, Y12
+	VADDPS    Y13, Y12, Y12
+	VMULPS    Y5, Y12, Y12
+	VMULPS    Y12, Y12, Y12
+	VMULPS    Y12, Y12, Y12
+	VADDPS    Y12, Y6, Y12
+	VDIVPS    Y12, Y6, Y12
+	VMULPS    Y12, Y11, Y11
+	VADDPS    Y11, Y9, Y9
+	VCMPPS    $0x1e, Y7, Y8, Y0
+	VBLENDVPS Y0, Y9, Y10, Y8
+	VMOVUPS   Y8, (SI)(AX*4)
+	ADDQ      $0x00000008, AX
+	CMPQ      AX, BX
+	JLE       sweep2
+
+swept1:
+	MOVQ       AX, BX
+	SUBQ       n+0(FP), BX
+	JZ         done3
+	LEAQ       table2<>+256(SB), CX
+	VMOVUPS    (CX)(BX*4), Y8
+	VMASKMOVPS (R8)(AX*4), Y8, Y8
+	VMOVUPS    (CX)(BX*4), Y9
+	VMASKMOVPS (DI)(AX*4), Y9, Y9
+	VMOVUPS    (CX)(BX*4), Y10
+	VMASKMOVPS (SI)(AX*4), Y10, Y10
+	VSUBPS     Y9, Y10, Y11
+	VANDNPS    Y11, Y3, Y12
+	VANDNPS    Y4, Y3, Y13
+	VADDPS     Y13, Y12, Y12
+	VADDPS     Y13, Y12, Y12
+	VMULPS     Y5, Y12, Y12
+	VMULPS     Y12, Y12, Y12
+	VMULPS     Y12, Y12, Y12
+	VADDPS     Y12, Y6, Y12
+	VDIVPS     Y12, Y6, Y12
+	VMULPS     Y12, Y11, Y11
+	VADDPS     Y11, Y9, Y9
+	VCMPPS     $0x1e, Y7, Y8, Y0
+	VBLENDVPS  Y0, Y9, Y10, Y8
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y8, Y0, (SI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+DATA table13<>+0(SB)/4, $0x3fc00000
+GLOBL table13<>(SB), RODATA|NOPTR, $4
+
+// func preferKnownAVX512Float32(n int, yArg *byte, backYArg *byte, evidenceArg *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·preferKnownAVX512Float32(SB), $0-32
+	MOVQ         yArg+8(FP), SI
+	MOVQ         backYArg+16(FP), DI
+	MOVQ         evidenceArg+24(FP), R8
+	VBROADCASTSS table3<>+0(SB), Z3
+	VBROADCASTSS table0<>+0(SB), Z4
+	VBROADCASTSS table4<>+0(SB), Z5
+	VBROADCASTSS table5<>+0(SB), Z6
+	VBROADCASTSS table13<>+0(SB), Z7
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000010, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS   (R8)(AX*4), Z8
+	VMOVUPS   (DI)(AX*4), Z9
+	VMOVUPS   (SI)(AX*4), Z10
+	VSUBPS    Z9, Z10, Z11
+	VANDNPS   Z11, Z3, Z12
+	VANDNPS   Z4, Z3, Z13
+	VADDPS    Z13, Z12, Z12
+	VADDPS    Z13, Z12, Z12
+	VMULPS    Z5, Z12, Z12
+	VMULPS    Z12, Z12, Z12
+	VMULPS    Z12, Z12, Z12
+	VADDPS    Z12, Z6, Z12
+	VDIVPS    Z12, Z6, Z12
+	VMULPS    Z12, Z11, Z11
+	VADDPS    Z11, Z9, Z9
+	VCMPPS    $0x1e, Z7, Z8, K1
+	VBLENDMPS Z9, Z10, K1, Z8
+	VMOVUPS   Z8, (SI)(AX*4)
+	ADDQ      $0x00000010, AX
+	CMPQ      AX, BX
+	JLE       sweep2
+
+swept1:
+	MOVQ      AX, BX
+	SUBQ      n+0(FP), BX
+	JZ        done3
+	LEAQ      table2<>+256(SB), CX
+	VMOVUPS   (CX)(BX*4), Z8
+	VPMOVD2M  Z8, K1
+	VMOVUPS.Z (R8)(AX*4), K1, Z8
+	VMOVUPS   (CX)(BX*4), Z9
+	VPMOVD2M  Z9, K1
+	VMOVUPS.Z (DI)(AX*4), K1, Z9
+	VMOVUPS   (CX)(BX*4), Z10
+	VPMOVD2M  Z10, K1
+	VMOVUPS.Z (SI)(AX*4), K1, Z10
+	VSUBPS    Z9, Z10, Z11
+	VANDNPS   Z11, Z3, Z12
+	VANDNPS   Z4, Z3, Z13
+	VADDPS    Z13, Z12, Z12
+	VADDPS    Z13, Z12, Z12
+	VMULPS    Z5, Z12, Z12
+	VMULPS    Z12, Z12, Z12
+	VMULPS    Z12, Z12, Z12
+	VADDPS    Z12, Z6, Z12
+	VDIVPS    Z12, Z6, Z12
+	VMULPS    Z12, Z11, Z11
+	VADDPS    Z11, Z9, Z9
+	VCMPPS    $0x1e, Z7, Z8, K1
+	VBLENDMPS Z9, Z10, K1, Z8
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z8, K1, (SI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET

@@ -68,3 +68,23 @@ func TestKernelFillUnknown(t *testing.T) {
 		Lengths: func(n int) []int { return []int{n, n, n, n, n, n, n, n, n, n, n, n} },
 	})
 }
+
+func TestKernelSpoilMasked(t *testing.T) {
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    spoilMasked,
+		Twin:    spoilMaskedGo,
+		NaN:     true,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{n, n} },
+	})
+}
+
+func TestKernelPreferKnown(t *testing.T) {
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    preferKnown,
+		Twin:    preferKnownGo,
+		NaN:     true,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{n, n, n} },
+	})
+}

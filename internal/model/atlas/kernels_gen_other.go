@@ -33,3 +33,13 @@ func settle(y, cb, cr, usual, wide, chroma, evidence, agreed, sumY, sumCb, sumCr
 func fillUnknown(y, cb, cr, brighter, darker, wide, evidence, earlierY, earlierCb, earlierCr []float32, contrast, offset float32) {
 	fillUnknownGo(y, cb, cr, brighter, darker, wide, evidence, earlierY, earlierCb, earlierCr, contrast, offset)
 }
+
+// spoilMasked is spoilMaskedGo on the chosen path.
+func spoilMasked(y []float32, weights []uint8) {
+	spoilMaskedGo(y, weights)
+}
+
+// preferKnown is preferKnownGo on the chosen path.
+func preferKnown(y, backY, evidence []float32) {
+	preferKnownGo(y, backY, evidence)
+}

@@ -110,6 +110,11 @@ func (f *fitter) validate(step int) (err error) {
 	parallel.For(0, len(each), func(worker, i int) {
 		w := f.workers[worker]
 		f.score(w, f.set.validation[i], false, func(p part) {
+			for at, label := range p.truth {
+				if label > unknown {
+					p.truth[at] = picture.Marked
+				}
+			}
 			picture.MarkPositive(w.marks[:len(p.truth)], w.scores[:])
 			each[i].Add(w.marks[:len(p.truth)], p.truth)
 		})

@@ -90,26 +90,34 @@ func (s *exampleSet) watch(ctx context.Context, c camera, clip clip, random *ran
 	var failure error
 	_, err = engine.ApplyAll(mask.WithWatcher(ctx, func(index int, v *mask.View, pose align.Pose) {
 		if v.Camera() == c.Camera && len(v.Boxes) > 0 && slices.Contains(wanted, index-first) {
-			e, err := s.add(v, alignedTruth(clip.truths[index], pose, clip.Width), random)
+			e, err := s.add(varied(*v, random), fairTruth(v, alignedTruth(clip.truths[index], pose, clip.Width)), random)
 			examples, failure = append(examples, e), errors.Join(failure, err)
 		}
 	}), clip.frames[:first+slices.Max(wanted)+1])
 	return examples, errors.Join(err, failure)
 }
 
-// alignedTruth is the truth as a view that has been aligned shows it.
-func alignedTruth(truth []uint8, pose align.Pose, stride int) []uint8 {
-	if pose == align.Rest {
-		return truth
+// varied gives some views what short clips lack: a long history of traffic, or a low frame rate.
+func varied(v mask.View, random *rand.Rand) *mask.View {
+	if v.Camera() == mask.Moving {
+		return &v
 	}
-	before, after, marks := make([]float32, len(truth)), make([]float32, len(truth)), make([]uint8, len(truth))
-	picture.FromBytes(before, truth, picture.Marked/2)
-	pose.Warp([][]float32{after}, [][]float32{before}, marks, stride)
-	for from, to := range picture.Runs(marks) {
-		clear(after[from:to])
+	if random.IntN(6) == 0 {
+		v.Previous = v.Earlier
 	}
-	picture.MarkPositive(marks, after)
-	return marks
+	if random.IntN(3) > 0 {
+		return &v
+	}
+	stride, slope, phase := v.Frame.Width, random.NormFloat64(), 7*random.Float64()
+	for _, plane := range []*[]float32{&v.Noise.Brighter, &v.Noise.Darker} {
+		*plane = slices.Clone(*plane)
+		deviation := 40 * random.Float64()
+		for at := range *plane {
+			busy := deviation * max(0.5+0.7*math.Sin((float64(at%stride)+slope*float64(at/stride))/40+phase), 0)
+			(*plane)[at] += float32(busy * busy)
+		}
+	}
+	return &v
 }
 
 func (s *exampleSet) add(v *mask.View, truth []uint8, random *rand.Rand) (e example, err error) {

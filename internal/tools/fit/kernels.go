@@ -22,8 +22,8 @@ func crossEntropySlopeGo(slope, scores []float32, truth []uint8, weight float32)
 		odds *= odds
 		odds *= odds
 		odds *= odds
-		object := float32(truth[i]) * (1.0 / 255)
-		slope[i] = weight * (1 + (missCost-1)*object) * (1/(1+odds) - object)
+		label := float32(truth[i])
+		slope[i] = weight * vec.If(label > unknown, missCost*(1+(255-label)*(1.0/labelsPerWeight))*(1/(1+odds)-1), vec.If(label > 0, 0, 1/(1+odds)))
 	}
 }
 

@@ -15,7 +15,6 @@ TEXT ·crossEntropySlopeAVX2Float32(SB), $24-36
 	VBROADCASTSS table4<>+0(SB), Y7
 	VBROADCASTSS table5<>+0(SB), Y8
 	VBROADCASTSS table6<>+0(SB), Y9
-	VBROADCASTSS table7<>+0(SB), Y10
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000008, BX
@@ -23,33 +22,42 @@ TEXT ·crossEntropySlopeAVX2Float32(SB), $24-36
 	JG           swept1
 
 sweep2:
-	VMOVUPS      (DI)(AX*4), Y11
-	VMAXPS       Y11, Y3, Y11
-	VMINPS       Y11, Y4, Y11
-	VMULPS       Y5, Y11, Y11
-	VMULPS       Y6, Y11, Y12
-	VADDPS       Y12, Y7, Y12
-	VMULPS       Y12, Y11, Y12
+	VMOVUPS      (DI)(AX*4), Y10
+	VMAXPS       Y10, Y3, Y10
+	VMINPS       Y10, Y4, Y10
+	VMULPS       Y5, Y10, Y10
+	VMULPS       Y6, Y10, Y11
+	VADDPS       Y11, Y7, Y11
+	VMULPS       Y11, Y10, Y11
+	VADDPS       Y11, Y8, Y11
+	VMULPS       Y11, Y10, Y10
+	VADDPS       Y10, Y8, Y10
+	VMULPS       Y10, Y10, Y10
+	VMULPS       Y10, Y10, Y10
+	VMULPS       Y10, Y10, Y10
+	VMULPS       Y10, Y10, Y10
+	VMULPS       Y10, Y10, Y10
+	VPMOVZXBD    (R8)(AX*1), Y11
+	VCVTDQ2PS    Y11, Y11
+	VSUBPS       Y11, Y9, Y12
+	VBROADCASTSS table7<>+0(SB), Y13
+	VMULPS       Y13, Y12, Y12
 	VADDPS       Y12, Y8, Y12
-	VMULPS       Y12, Y11, Y11
-	VADDPS       Y11, Y8, Y11
-	VMULPS       Y11, Y11, Y11
-	VMULPS       Y11, Y11, Y11
-	VMULPS       Y11, Y11, Y11
-	VMULPS       Y11, Y11, Y11
-	VMULPS       Y11, Y11, Y11
-	VPMOVZXBD    (R8)(AX*1), Y12
-	VCVTDQ2PS    Y12, Y12
-	VMULPS       Y9, Y12, Y12
-	VMULPS       Y12, Y10, Y13
-	VADDPS       Y13, Y8, Y13
-	VBROADCASTSS weightArg+32(FP), Y14
-	VMULPS       Y13, Y14, Y13
-	VADDPS       Y11, Y8, Y11
-	VDIVPS       Y11, Y8, Y11
-	VSUBPS       Y12, Y11, Y11
-	VMULPS       Y11, Y13, Y11
-	VMOVUPS      Y11, (SI)(AX*4)
+	VBROADCASTSS table8<>+0(SB), Y13
+	VMULPS       Y12, Y13, Y12
+	VADDPS       Y10, Y8, Y10
+	VDIVPS       Y10, Y8, Y10
+	VSUBPS       Y8, Y10, Y13
+	VMULPS       Y13, Y12, Y12
+	VBROADCASTSS table9<>+0(SB), Y13
+	VCMPPS       $0x1e, Y13, Y11, Y0
+	VBLENDVPS    Y0, Y13, Y10, Y10
+	VBROADCASTSS table10<>+0(SB), Y13
+	VCMPPS       $0x1e, Y13, Y11, Y0
+	VBLENDVPS    Y0, Y12, Y10, Y10
+	VBROADCASTSS weightArg+32(FP), Y11
+	VMULPS       Y10, Y11, Y10
+	VMOVUPS      Y10, (SI)(AX*4)
 	ADDQ         $0x00000008, AX
 	CMPQ         AX, BX
 	JLE          sweep2
@@ -58,23 +66,23 @@ swept1:
 	MOVQ       AX, BX
 	SUBQ       n+0(FP), BX
 	JZ         done3
-	LEAQ       table8<>+256(SB), CX
-	VMOVUPS    (CX)(BX*4), Y11
-	VMASKMOVPS (DI)(AX*4), Y11, Y11
-	VMAXPS     Y11, Y3, Y11
-	VMINPS     Y11, Y4, Y11
-	VMULPS     Y5, Y11, Y11
-	VMULPS     Y6, Y11, Y12
-	VADDPS     Y12, Y7, Y12
-	VMULPS     Y12, Y11, Y12
-	VADDPS     Y12, Y8, Y12
-	VMULPS     Y12, Y11, Y11
+	LEAQ       table11<>+256(SB), CX
+	VMOVUPS    (CX)(BX*4), Y10
+	VMASKMOVPS (DI)(AX*4), Y10, Y10
+	VMAXPS     Y10, Y3, Y10
+	VMINPS     Y10, Y4, Y10
+	VMULPS     Y5, Y10, Y10
+	VMULPS     Y6, Y10, Y11
+	VADDPS     Y11, Y7, Y11
+	VMULPS     Y11, Y10, Y11
 	VADDPS     Y11, Y8, Y11
-	VMULPS     Y11, Y11, Y11
-	VMULPS     Y11, Y11, Y11
-	VMULPS     Y11, Y11, Y11
-	VMULPS     Y11, Y11, Y11
-	VMULPS     Y11, Y11, Y11
+	VMULPS     Y11, Y10, Y10
+	VADDPS     Y10, Y8, Y10
+	VMULPS     Y10, Y10, Y10
+	VMULPS     Y10, Y10, Y10
+	VMULPS     Y10, Y10, Y10
+	VMULPS     Y10, Y10, Y10
+	VMULPS     Y10, Y10, Y10
 	LEAQ       (R8)(AX*1), DX
 	IMUL3Q     $-1, BX, R14
 
@@ -83,19 +91,28 @@ copy4:
 	MOVB         R15, -1(SP)(R14*1)
 	SUBQ         $0x01, R14
 	JNZ          copy4
-	VPMOVZXBD    (SP), Y12
-	VCVTDQ2PS    Y12, Y12
-	VMULPS       Y9, Y12, Y12
-	VMULPS       Y12, Y10, Y13
-	VADDPS       Y13, Y8, Y13
-	VBROADCASTSS weightArg+32(FP), Y14
-	VMULPS       Y13, Y14, Y13
-	VADDPS       Y11, Y8, Y11
-	VDIVPS       Y11, Y8, Y11
-	VSUBPS       Y12, Y11, Y11
-	VMULPS       Y11, Y13, Y11
+	VPMOVZXBD    (SP), Y11
+	VCVTDQ2PS    Y11, Y11
+	VSUBPS       Y11, Y9, Y12
+	VBROADCASTSS table7<>+0(SB), Y13
+	VMULPS       Y13, Y12, Y12
+	VADDPS       Y12, Y8, Y12
+	VBROADCASTSS table8<>+0(SB), Y13
+	VMULPS       Y12, Y13, Y12
+	VADDPS       Y10, Y8, Y10
+	VDIVPS       Y10, Y8, Y10
+	VSUBPS       Y8, Y10, Y13
+	VMULPS       Y13, Y12, Y12
+	VBROADCASTSS table9<>+0(SB), Y13
+	VCMPPS       $0x1e, Y13, Y11, Y0
+	VBLENDVPS    Y0, Y13, Y10, Y10
+	VBROADCASTSS table10<>+0(SB), Y13
+	VCMPPS       $0x1e, Y13, Y11, Y0
+	VBLENDVPS    Y0, Y12, Y10, Y10
+	VBROADCASTSS weightArg+32(FP), Y11
+	VMULPS       Y10, Y11, Y10
 	VMOVUPS      (CX)(BX*4), Y0
-	VMASKMOVPS   Y11, Y0, (SI)(AX*4)
+	VMASKMOVPS   Y10, Y0, (SI)(AX*4)
 
 done3:
 	VZEROUPPER
@@ -119,141 +136,150 @@ GLOBL table4<>(SB), RODATA|NOPTR, $4
 DATA table5<>+0(SB)/4, $0x3f800000
 GLOBL table5<>(SB), RODATA|NOPTR, $4
 
-DATA table6<>+0(SB)/4, $0x3b808081
+DATA table6<>+0(SB)/4, $0x437f0000
 GLOBL table6<>(SB), RODATA|NOPTR, $4
 
-DATA table7<>+0(SB)/4, $0x3ecccccd
+DATA table7<>+0(SB)/4, $0x3d800000
 GLOBL table7<>(SB), RODATA|NOPTR, $4
 
-DATA table8<>+0(SB)/4, $0xffffffff
-DATA table8<>+4(SB)/4, $0xffffffff
-DATA table8<>+8(SB)/4, $0xffffffff
-DATA table8<>+12(SB)/4, $0xffffffff
-DATA table8<>+16(SB)/4, $0xffffffff
-DATA table8<>+20(SB)/4, $0xffffffff
-DATA table8<>+24(SB)/4, $0xffffffff
-DATA table8<>+28(SB)/4, $0xffffffff
-DATA table8<>+32(SB)/4, $0xffffffff
-DATA table8<>+36(SB)/4, $0xffffffff
-DATA table8<>+40(SB)/4, $0xffffffff
-DATA table8<>+44(SB)/4, $0xffffffff
-DATA table8<>+48(SB)/4, $0xffffffff
-DATA table8<>+52(SB)/4, $0xffffffff
-DATA table8<>+56(SB)/4, $0xffffffff
-DATA table8<>+60(SB)/4, $0xffffffff
-DATA table8<>+64(SB)/4, $0xffffffff
-DATA table8<>+68(SB)/4, $0xffffffff
-DATA table8<>+72(SB)/4, $0xffffffff
-DATA table8<>+76(SB)/4, $0xffffffff
-DATA table8<>+80(SB)/4, $0xffffffff
-DATA table8<>+84(SB)/4, $0xffffffff
-DATA table8<>+88(SB)/4, $0xffffffff
-DATA table8<>+92(SB)/4, $0xffffffff
-DATA table8<>+96(SB)/4, $0xffffffff
-DATA table8<>+100(SB)/4, $0xffffffff
-DATA table8<>+104(SB)/4, $0xffffffff
-DATA table8<>+108(SB)/4, $0xffffffff
-DATA table8<>+112(SB)/4, $0xffffffff
-DATA table8<>+116(SB)/4, $0xffffffff
-DATA table8<>+120(SB)/4, $0xffffffff
-DATA table8<>+124(SB)/4, $0xffffffff
-DATA table8<>+128(SB)/4, $0xffffffff
-DATA table8<>+132(SB)/4, $0xffffffff
-DATA table8<>+136(SB)/4, $0xffffffff
-DATA table8<>+140(SB)/4, $0xffffffff
-DATA table8<>+144(SB)/4, $0xffffffff
-DATA table8<>+148(SB)/4, $0xffffffff
-DATA table8<>+152(SB)/4, $0xffffffff
-DATA table8<>+156(SB)/4, $0xffffffff
-DATA table8<>+160(SB)/4, $0xffffffff
-DATA table8<>+164(SB)/4, $0xffffffff
-DATA table8<>+168(SB)/4, $0xffffffff
-DATA table8<>+172(SB)/4, $0xffffffff
-DATA table8<>+176(SB)/4, $0xffffffff
-DATA table8<>+180(SB)/4, $0xffffffff
-DATA table8<>+184(SB)/4, $0xffffffff
-DATA table8<>+188(SB)/4, $0xffffffff
-DATA table8<>+192(SB)/4, $0xffffffff
-DATA table8<>+196(SB)/4, $0xffffffff
-DATA table8<>+200(SB)/4, $0xffffffff
-DATA table8<>+204(SB)/4, $0xffffffff
-DATA table8<>+208(SB)/4, $0xffffffff
-DATA table8<>+212(SB)/4, $0xffffffff
-DATA table8<>+216(SB)/4, $0xffffffff
-DATA table8<>+220(SB)/4, $0xffffffff
-DATA table8<>+224(SB)/4, $0xffffffff
-DATA table8<>+228(SB)/4, $0xffffffff
-DATA table8<>+232(SB)/4, $0xffffffff
-DATA table8<>+236(SB)/4, $0xffffffff
-DATA table8<>+240(SB)/4, $0xffffffff
-DATA table8<>+244(SB)/4, $0xffffffff
-DATA table8<>+248(SB)/4, $0xffffffff
-DATA table8<>+252(SB)/4, $0xffffffff
-DATA table8<>+256(SB)/4, $0x00000000
-DATA table8<>+260(SB)/4, $0x00000000
-DATA table8<>+264(SB)/4, $0x00000000
-DATA table8<>+268(SB)/4, $0x00000000
-DATA table8<>+272(SB)/4, $0x00000000
-DATA table8<>+276(SB)/4, $0x00000000
-DATA table8<>+280(SB)/4, $0x00000000
-DATA table8<>+284(SB)/4, $0x00000000
-DATA table8<>+288(SB)/4, $0x00000000
-DATA table8<>+292(SB)/4, $0x00000000
-DATA table8<>+296(SB)/4, $0x00000000
-DATA table8<>+300(SB)/4, $0x00000000
-DATA table8<>+304(SB)/4, $0x00000000
-DATA table8<>+308(SB)/4, $0x00000000
-DATA table8<>+312(SB)/4, $0x00000000
-DATA table8<>+316(SB)/4, $0x00000000
-DATA table8<>+320(SB)/4, $0x00000000
-DATA table8<>+324(SB)/4, $0x00000000
-DATA table8<>+328(SB)/4, $0x00000000
-DATA table8<>+332(SB)/4, $0x00000000
-DATA table8<>+336(SB)/4, $0x00000000
-DATA table8<>+340(SB)/4, $0x00000000
-DATA table8<>+344(SB)/4, $0x00000000
-DATA table8<>+348(SB)/4, $0x00000000
-DATA table8<>+352(SB)/4, $0x00000000
-DATA table8<>+356(SB)/4, $0x00000000
-DATA table8<>+360(SB)/4, $0x00000000
-DATA table8<>+364(SB)/4, $0x00000000
-DATA table8<>+368(SB)/4, $0x00000000
-DATA table8<>+372(SB)/4, $0x00000000
-DATA table8<>+376(SB)/4, $0x00000000
-DATA table8<>+380(SB)/4, $0x00000000
-DATA table8<>+384(SB)/4, $0x00000000
-DATA table8<>+388(SB)/4, $0x00000000
-DATA table8<>+392(SB)/4, $0x00000000
-DATA table8<>+396(SB)/4, $0x00000000
-DATA table8<>+400(SB)/4, $0x00000000
-DATA table8<>+404(SB)/4, $0x00000000
-DATA table8<>+408(SB)/4, $0x00000000
-DATA table8<>+412(SB)/4, $0x00000000
-DATA table8<>+416(SB)/4, $0x00000000
-DATA table8<>+420(SB)/4, $0x00000000
-DATA table8<>+424(SB)/4, $0x00000000
-DATA table8<>+428(SB)/4, $0x00000000
-DATA table8<>+432(SB)/4, $0x00000000
-DATA table8<>+436(SB)/4, $0x00000000
-DATA table8<>+440(SB)/4, $0x00000000
-DATA table8<>+444(SB)/4, $0x00000000
-DATA table8<>+448(SB)/4, $0x00000000
-DATA table8<>+452(SB)/4, $0x00000000
-DATA table8<>+456(SB)/4, $0x00000000
-DATA table8<>+460(SB)/4, $0x00000000
-DATA table8<>+464(SB)/4, $0x00000000
-DATA table8<>+468(SB)/4, $0x00000000
-DATA table8<>+472(SB)/4, $0x00000000
-DATA table8<>+476(SB)/4, $0x00000000
-DATA table8<>+480(SB)/4, $0x00000000
-DATA table8<>+484(SB)/4, $0x00000000
-DATA table8<>+488(SB)/4, $0x00000000
-DATA table8<>+492(SB)/4, $0x00000000
-DATA table8<>+496(SB)/4, $0x00000000
-DATA table8<>+500(SB)/4, $0x00000000
-DATA table8<>+504(SB)/4, $0x00000000
-DATA table8<>+508(SB)/4, $0x00000000
-GLOBL table8<>(SB), RODATA|NOPTR, $512
+DATA table8<>+0(SB)/4, $0x3fb33333
+GLOBL table8<>(SB), RODATA|NOPTR, $4
+
+DATA table9<>+0(SB)/4, $0x00000000
+GLOBL table9<>(SB), RODATA|NOPTR, $4
+
+DATA table10<>+0(SB)/4, $0x432a0000
+GLOBL table10<>(SB), RODATA|NOPTR, $4
+
+DATA table11<>+0(SB)/4, $0xffffffff
+DATA table11<>+4(SB)/4, $0xffffffff
+DATA table11<>+8(SB)/4, $0xffffffff
+DATA table11<>+12(SB)/4, $0xffffffff
+DATA table11<>+16(SB)/4, $0xffffffff
+DATA table11<>+20(SB)/4, $0xffffffff
+DATA table11<>+24(SB)/4, $0xffffffff
+DATA table11<>+28(SB)/4, $0xffffffff
+DATA table11<>+32(SB)/4, $0xffffffff
+DATA table11<>+36(SB)/4, $0xffffffff
+DATA table11<>+40(SB)/4, $0xffffffff
+DATA table11<>+44(SB)/4, $0xffffffff
+DATA table11<>+48(SB)/4, $0xffffffff
+DATA table11<>+52(SB)/4, $0xffffffff
+DATA table11<>+56(SB)/4, $0xffffffff
+DATA table11<>+60(SB)/4, $0xffffffff
+DATA table11<>+64(SB)/4, $0xffffffff
+DATA table11<>+68(SB)/4, $0xffffffff
+DATA table11<>+72(SB)/4, $0xffffffff
+DATA table11<>+76(SB)/4, $0xffffffff
+DATA table11<>+80(SB)/4, $0xffffffff
+DATA table11<>+84(SB)/4, $0xffffffff
+DATA table11<>+88(SB)/4, $0xffffffff
+DATA table11<>+92(SB)/4, $0xffffffff
+DATA table11<>+96(SB)/4, $0xffffffff
+DATA table11<>+100(SB)/4, $0xffffffff
+DATA table11<>+104(SB)/4, $0xffffffff
+DATA table11<>+108(SB)/4, $0xffffffff
+DATA table11<>+112(SB)/4, $0xffffffff
+DATA table11<>+116(SB)/4, $0xffffffff
+DATA table11<>+120(SB)/4, $0xffffffff
+DATA table11<>+124(SB)/4, $0xffffffff
+DATA table11<>+128(SB)/4, $0xffffffff
+DATA table11<>+132(SB)/4, $0xffffffff
+DATA table11<>+136(SB)/4, $0xffffffff
+DATA table11<>+140(SB)/4, $0xffffffff
+DATA table11<>+144(SB)/4, $0xffffffff
+DATA table11<>+148(SB)/4, $0xffffffff
+DATA table11<>+152(SB)/4, $0xffffffff
+DATA table11<>+156(SB)/4, $0xffffffff
+DATA table11<>+160(SB)/4, $0xffffffff
+DATA table11<>+164(SB)/4, $0xffffffff
+DATA table11<>+168(SB)/4, $0xffffffff
+DATA table11<>+172(SB)/4, $0xffffffff
+DATA table11<>+176(SB)/4, $0xffffffff
+DATA table11<>+180(SB)/4, $0xffffffff
+DATA table11<>+184(SB)/4, $0xffffffff
+DATA table11<>+188(SB)/4, $0xffffffff
+DATA table11<>+192(SB)/4, $0xffffffff
+DATA table11<>+196(SB)/4, $0xffffffff
+DATA table11<>+200(SB)/4, $0xffffffff
+DATA table11<>+204(SB)/4, $0xffffffff
+DATA table11<>+208(SB)/4, $0xffffffff
+DATA table11<>+212(SB)/4, $0xffffffff
+DATA table11<>+216(SB)/4, $0xffffffff
+DATA table11<>+220(SB)/4, $0xffffffff
+DATA table11<>+224(SB)/4, $0xffffffff
+DATA table11<>+228(SB)/4, $0xffffffff
+DATA table11<>+232(SB)/4, $0xffffffff
+DATA table11<>+236(SB)/4, $0xffffffff
+DATA table11<>+240(SB)/4, $0xffffffff
+DATA table11<>+244(SB)/4, $0xffffffff
+DATA table11<>+248(SB)/4, $0xffffffff
+DATA table11<>+252(SB)/4, $0xffffffff
+DATA table11<>+256(SB)/4, $0x00000000
+DATA table11<>+260(SB)/4, $0x00000000
+DATA table11<>+264(SB)/4, $0x00000000
+DATA table11<>+268(SB)/4, $0x00000000
+DATA table11<>+272(SB)/4, $0x00000000
+DATA table11<>+276(SB)/4, $0x00000000
+DATA table11<>+280(SB)/4, $0x00000000
+DATA table11<>+284(SB)/4, $0x00000000
+DATA table11<>+288(SB)/4, $0x00000000
+DATA table11<>+292(SB)/4, $0x00000000
+DATA table11<>+296(SB)/4, $0x00000000
+DATA table11<>+300(SB)/4, $0x00000000
+DATA table11<>+304(SB)/4, $0x00000000
+DATA table11<>+308(SB)/4, $0x00000000
+DATA table11<>+312(SB)/4, $0x00000000
+DATA table11<>+316(SB)/4, $0x00000000
+DATA table11<>+320(SB)/4, $0x00000000
+DATA table11<>+324(SB)/4, $0x00000000
+DATA table11<>+328(SB)/4, $0x00000000
+DATA table11<>+332(SB)/4, $0x00000000
+DATA table11<>+336(SB)/4, $0x00000000
+DATA table11<>+340(SB)/4, $0x00000000
+DATA table11<>+344(SB)/4, $0x00000000
+DATA table11<>+348(SB)/4, $0x00000000
+DATA table11<>+352(SB)/4, $0x00000000
+DATA table11<>+356(SB)/4, $0x00000000
+DATA table11<>+360(SB)/4, $0x00000000
+DATA table11<>+364(SB)/4, $0x00000000
+DATA table11<>+368(SB)/4, $0x00000000
+DATA table11<>+372(SB)/4, $0x00000000
+DATA table11<>+376(SB)/4, $0x00000000
+DATA table11<>+380(SB)/4, $0x00000000
+DATA table11<>+384(SB)/4, $0x00000000
+DATA table11<>+388(SB)/4, $0x00000000
+DATA table11<>+392(SB)/4, $0x00000000
+DATA table11<>+396(SB)/4, $0x00000000
+DATA table11<>+400(SB)/4, $0x00000000
+DATA table11<>+404(SB)/4, $0x00000000
+DATA table11<>+408(SB)/4, $0x00000000
+DATA table11<>+412(SB)/4, $0x00000000
+DATA table11<>+416(SB)/4, $0x00000000
+DATA table11<>+420(SB)/4, $0x00000000
+DATA table11<>+424(SB)/4, $0x00000000
+DATA table11<>+428(SB)/4, $0x00000000
+DATA table11<>+432(SB)/4, $0x00000000
+DATA table11<>+436(SB)/4, $0x00000000
+DATA table11<>+440(SB)/4, $0x00000000
+DATA table11<>+444(SB)/4, $0x00000000
+DATA table11<>+448(SB)/4, $0x00000000
+DATA table11<>+452(SB)/4, $0x00000000
+DATA table11<>+456(SB)/4, $0x00000000
+DATA table11<>+460(SB)/4, $0x00000000
+DATA table11<>+464(SB)/4, $0x00000000
+DATA table11<>+468(SB)/4, $0x00000000
+DATA table11<>+472(SB)/4, $0x00000000
+DATA table11<>+476(SB)/4, $0x00000000
+DATA table11<>+480(SB)/4, $0x00000000
+DATA table11<>+484(SB)/4, $0x00000000
+DATA table11<>+488(SB)/4, $0x00000000
+DATA table11<>+492(SB)/4, $0x00000000
+DATA table11<>+496(SB)/4, $0x00000000
+DATA table11<>+500(SB)/4, $0x00000000
+DATA table11<>+504(SB)/4, $0x00000000
+DATA table11<>+508(SB)/4, $0x00000000
+GLOBL table11<>(SB), RODATA|NOPTR, $512
 
 // func crossEntropySlopeAVX512Float32(n int, slopeArg *byte, scoresArg *byte, truthArg *byte, weightArg float32)
 // Requires: AVX, AVX512DQ, AVX512F
@@ -269,7 +295,10 @@ TEXT ·crossEntropySlopeAVX512Float32(SB), $48-36
 	VBROADCASTSS table5<>+0(SB), Z8
 	VBROADCASTSS table6<>+0(SB), Z9
 	VBROADCASTSS table7<>+0(SB), Z10
-	VBROADCASTSS weightArg+32(FP), Z11
+	VBROADCASTSS table8<>+0(SB), Z11
+	VBROADCASTSS table9<>+0(SB), Z12
+	VBROADCASTSS table10<>+0(SB), Z13
+	VBROADCASTSS weightArg+32(FP), Z14
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000010, BX
@@ -277,32 +306,37 @@ TEXT ·crossEntropySlopeAVX512Float32(SB), $48-36
 	JG           swept1
 
 sweep2:
-	VMOVUPS   (DI)(AX*4), Z12
-	VMAXPS    Z12, Z3, Z12
-	VMINPS    Z12, Z4, Z12
-	VMULPS    Z5, Z12, Z12
-	VMULPS    Z6, Z12, Z13
-	VADDPS    Z13, Z7, Z13
-	VMULPS    Z13, Z12, Z13
-	VADDPS    Z13, Z8, Z13
-	VMULPS    Z13, Z12, Z12
-	VADDPS    Z12, Z8, Z12
-	VMULPS    Z12, Z12, Z12
-	VMULPS    Z12, Z12, Z12
-	VMULPS    Z12, Z12, Z12
-	VMULPS    Z12, Z12, Z12
-	VMULPS    Z12, Z12, Z12
-	VPMOVZXBD (R8)(AX*1), Z13
-	VCVTDQ2PS Z13, Z13
-	VMULPS    Z9, Z13, Z13
-	VMULPS    Z13, Z10, Z14
-	VADDPS    Z14, Z8, Z14
-	VMULPS    Z14, Z11, Z14
-	VADDPS    Z12, Z8, Z12
-	VDIVPS    Z12, Z8, Z12
-	VSUBPS    Z13, Z12, Z12
-	VMULPS    Z12, Z14, Z12
-	VMOVUPS   Z12, (SI)(AX*4)
+	VMOVUPS   (DI)(AX*4), Z15
+	VMAXPS    Z15, Z3, Z15
+	VMINPS    Z15, Z4, Z15
+	VMULPS    Z5, Z15, Z15
+	VMULPS    Z6, Z15, Z16
+	VADDPS    Z16, Z7, Z16
+	VMULPS    Z16, Z15, Z16
+	VADDPS    Z16, Z8, Z16
+	VMULPS    Z16, Z15, Z15
+	VADDPS    Z15, Z8, Z15
+	VMULPS    Z15, Z15, Z15
+	VMULPS    Z15, Z15, Z15
+	VMULPS    Z15, Z15, Z15
+	VMULPS    Z15, Z15, Z15
+	VMULPS    Z15, Z15, Z15
+	VPMOVZXBD (R8)(AX*1), Z16
+	VCVTDQ2PS Z16, Z16
+	VSUBPS    Z16, Z9, Z17
+	VMULPS    Z10, Z17, Z17
+	VADDPS    Z17, Z8, Z17
+	VMULPS    Z17, Z11, Z17
+	VADDPS    Z15, Z8, Z15
+	VDIVPS    Z15, Z8, Z15
+	VSUBPS    Z8, Z15, Z18
+	VMULPS    Z18, Z17, Z17
+	VCMPPS    $0x1e, Z12, Z16, K1
+	VBLENDMPS Z12, Z15, K1, Z15
+	VCMPPS    $0x1e, Z13, Z16, K1
+	VBLENDMPS Z17, Z15, K1, Z15
+	VMULPS    Z15, Z14, Z15
+	VMOVUPS   Z15, (SI)(AX*4)
 	ADDQ      $0x00000010, AX
 	CMPQ      AX, BX
 	JLE       sweep2
@@ -311,24 +345,24 @@ swept1:
 	MOVQ      AX, BX
 	SUBQ      n+0(FP), BX
 	JZ        done3
-	LEAQ      table8<>+256(SB), CX
-	VMOVUPS   (CX)(BX*4), Z12
-	VPMOVD2M  Z12, K1
-	VMOVUPS.Z (DI)(AX*4), K1, Z12
-	VMAXPS    Z12, Z3, Z12
-	VMINPS    Z12, Z4, Z12
-	VMULPS    Z5, Z12, Z12
-	VMULPS    Z6, Z12, Z13
-	VADDPS    Z13, Z7, Z13
-	VMULPS    Z13, Z12, Z13
-	VADDPS    Z13, Z8, Z13
-	VMULPS    Z13, Z12, Z12
-	VADDPS    Z12, Z8, Z12
-	VMULPS    Z12, Z12, Z12
-	VMULPS    Z12, Z12, Z12
-	VMULPS    Z12, Z12, Z12
-	VMULPS    Z12, Z12, Z12
-	VMULPS    Z12, Z12, Z12
+	LEAQ      table11<>+256(SB), CX
+	VMOVUPS   (CX)(BX*4), Z15
+	VPMOVD2M  Z15, K1
+	VMOVUPS.Z (DI)(AX*4), K1, Z15
+	VMAXPS    Z15, Z3, Z15
+	VMINPS    Z15, Z4, Z15
+	VMULPS    Z5, Z15, Z15
+	VMULPS    Z6, Z15, Z16
+	VADDPS    Z16, Z7, Z16
+	VMULPS    Z16, Z15, Z16
+	VADDPS    Z16, Z8, Z16
+	VMULPS    Z16, Z15, Z15
+	VADDPS    Z15, Z8, Z15
+	VMULPS    Z15, Z15, Z15
+	VMULPS    Z15, Z15, Z15
+	VMULPS    Z15, Z15, Z15
+	VMULPS    Z15, Z15, Z15
+	VMULPS    Z15, Z15, Z15
 	LEAQ      (R8)(AX*1), DX
 	IMUL3Q    $-1, BX, R14
 
@@ -337,19 +371,24 @@ copy4:
 	MOVB      R15, -1(SP)(R14*1)
 	SUBQ      $0x01, R14
 	JNZ       copy4
-	VPMOVZXBD (SP), Z13
-	VCVTDQ2PS Z13, Z13
-	VMULPS    Z9, Z13, Z13
-	VMULPS    Z13, Z10, Z14
-	VADDPS    Z14, Z8, Z14
-	VMULPS    Z14, Z11, Z14
-	VADDPS    Z12, Z8, Z12
-	VDIVPS    Z12, Z8, Z12
-	VSUBPS    Z13, Z12, Z12
-	VMULPS    Z12, Z14, Z12
+	VPMOVZXBD (SP), Z16
+	VCVTDQ2PS Z16, Z16
+	VSUBPS    Z16, Z9, Z17
+	VMULPS    Z10, Z17, Z17
+	VADDPS    Z17, Z8, Z17
+	VMULPS    Z17, Z11, Z17
+	VADDPS    Z15, Z8, Z15
+	VDIVPS    Z15, Z8, Z15
+	VSUBPS    Z8, Z15, Z18
+	VMULPS    Z18, Z17, Z17
+	VCMPPS    $0x1e, Z12, Z16, K1
+	VBLENDMPS Z12, Z15, K1, Z15
+	VCMPPS    $0x1e, Z13, Z16, K1
+	VBLENDMPS Z17, Z15, K1, Z15
+	VMULPS    Z15, Z14, Z15
 	VMOVUPS   (CX)(BX*4), Z0
 	VPMOVD2M  Z0, K1
-	VMOVUPS   Z12, K1, (SI)(AX*4)
+	VMOVUPS   Z15, K1, (SI)(AX*4)
 
 done3:
 	VZEROUPPER
@@ -360,11 +399,11 @@ done3:
 TEXT ·packAVX2Float32(SB), $24-24
 	MOVQ         dstArg+8(FP), SI
 	MOVQ         featuresArg+16(FP), DI
-	VBROADCASTSS table9<>+0(SB), Y3
-	VBROADCASTSS table10<>+0(SB), Y4
+	VBROADCASTSS table12<>+0(SB), Y3
+	VBROADCASTSS table13<>+0(SB), Y4
 	VBROADCASTSS table4<>+0(SB), Y5
-	VBROADCASTSS table11<>+0(SB), Y6
-	VBROADCASTSS table12<>+0(SB), Y7
+	VBROADCASTSS table9<>+0(SB), Y6
+	VBROADCASTSS table6<>+0(SB), Y7
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000008, BX
@@ -391,7 +430,7 @@ swept1:
 	MOVQ         AX, BX
 	SUBQ         n+0(FP), BX
 	JZ           done3
-	LEAQ         table8<>+256(SB), CX
+	LEAQ         table11<>+256(SB), CX
 	VMOVUPS      (CX)(BX*4), Y8
 	VMASKMOVPS   (DI)(AX*4), Y8, Y8
 	VMULPS       Y3, Y8, Y8
@@ -417,28 +456,22 @@ done3:
 	VZEROUPPER
 	RET
 
-DATA table9<>+0(SB)/4, $0x42fe0000
-GLOBL table9<>(SB), RODATA|NOPTR, $4
-
-DATA table10<>+0(SB)/4, $0x43000000
-GLOBL table10<>(SB), RODATA|NOPTR, $4
-
-DATA table11<>+0(SB)/4, $0x00000000
-GLOBL table11<>(SB), RODATA|NOPTR, $4
-
-DATA table12<>+0(SB)/4, $0x437f0000
+DATA table12<>+0(SB)/4, $0x42fe0000
 GLOBL table12<>(SB), RODATA|NOPTR, $4
+
+DATA table13<>+0(SB)/4, $0x43000000
+GLOBL table13<>(SB), RODATA|NOPTR, $4
 
 // func packAVX512Float32(n int, dstArg *byte, featuresArg *byte)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·packAVX512Float32(SB), $48-24
 	MOVQ         dstArg+8(FP), SI
 	MOVQ         featuresArg+16(FP), DI
-	VBROADCASTSS table9<>+0(SB), Z3
-	VBROADCASTSS table10<>+0(SB), Z4
+	VBROADCASTSS table12<>+0(SB), Z3
+	VBROADCASTSS table13<>+0(SB), Z4
 	VBROADCASTSS table4<>+0(SB), Z5
-	VBROADCASTSS table11<>+0(SB), Z6
-	VBROADCASTSS table12<>+0(SB), Z7
+	VBROADCASTSS table9<>+0(SB), Z6
+	VBROADCASTSS table6<>+0(SB), Z7
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000010, BX
@@ -462,7 +495,7 @@ swept1:
 	MOVQ       AX, BX
 	SUBQ       n+0(FP), BX
 	JZ         done3
-	LEAQ       table8<>+256(SB), CX
+	LEAQ       table11<>+256(SB), CX
 	VMOVUPS    (CX)(BX*4), Z8
 	VPMOVD2M   Z8, K1
 	VMOVUPS.Z  (DI)(AX*4), K1, Z8
@@ -491,8 +524,8 @@ done3:
 TEXT ·unpackAVX2Float32(SB), $24-24
 	MOVQ         featuresArg+8(FP), SI
 	MOVQ         srcArg+16(FP), DI
-	VBROADCASTSS table10<>+0(SB), Y3
-	VBROADCASTSS table13<>+0(SB), Y4
+	VBROADCASTSS table13<>+0(SB), Y3
+	VBROADCASTSS table14<>+0(SB), Y4
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000008, BX
@@ -513,7 +546,7 @@ swept1:
 	MOVQ   AX, BX
 	SUBQ   n+0(FP), BX
 	JZ     done3
-	LEAQ   table8<>+256(SB), CX
+	LEAQ   table11<>+256(SB), CX
 	LEAQ   (DI)(AX*1), DX
 	IMUL3Q $-1, BX, R14
 
@@ -533,16 +566,16 @@ done3:
 	VZEROUPPER
 	RET
 
-DATA table13<>+0(SB)/4, $0x3c010204
-GLOBL table13<>(SB), RODATA|NOPTR, $4
+DATA table14<>+0(SB)/4, $0x3c010204
+GLOBL table14<>(SB), RODATA|NOPTR, $4
 
 // func unpackAVX512Float32(n int, featuresArg *byte, srcArg *byte)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·unpackAVX512Float32(SB), $48-24
 	MOVQ         featuresArg+8(FP), SI
 	MOVQ         srcArg+16(FP), DI
-	VBROADCASTSS table10<>+0(SB), Z3
-	VBROADCASTSS table13<>+0(SB), Z4
+	VBROADCASTSS table13<>+0(SB), Z3
+	VBROADCASTSS table14<>+0(SB), Z4
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000010, BX
@@ -563,7 +596,7 @@ swept1:
 	MOVQ   AX, BX
 	SUBQ   n+0(FP), BX
 	JZ     done3
-	LEAQ   table8<>+256(SB), CX
+	LEAQ   table11<>+256(SB), CX
 	LEAQ   (DI)(AX*1), DX
 	IMUL3Q $-1, BX, R14
 
