@@ -55,6 +55,40 @@ func RandomMoving(seed uint64, width, height, frames int) Scene {
 	return scene
 }
 
+// RandomTraffic is Random for a view that is never empty for long: a road in hard
+// sunlight, a crowd close to the lens, or a slow and distant queue.
+func RandomTraffic(seed uint64, width, height, frames int) Scene {
+	d := newDice(seed, randomSceneDice)
+	scene := d.setting(seed, width, height, frames)
+	scene.Camera.Jitter, scene.Light.Lamp = d.maybe(0.45, d.scale(0.1, 3.5)), Lamp{}
+	size, shape, sun, from := d.scale(25, 110), Vehicle, d.cast(), int(d.maybe(0.75, float64(EmptyShare*frames/100)))
+	for sun.Penumbra > 2 || sun.Depth == 0 {
+		sun = d.cast()
+	}
+	pace, inView := size*d.scale(0.04, 0.3), d.scale(1, 3)*math.Sqrt(60/size)
+	switch kind := d.Float64(); {
+	case kind < 0.2:
+		size, shape, sun, inView = d.scale(60, 170), Shape(d.IntN(4)), d.cast(), d.between(2, 8)
+		pace = d.scale(1.5, 12)
+	case kind < 0.45:
+		size, pace, inView, sun, from = d.scale(8, 24), d.scale(0.2, 1.5), d.between(4, 10), Cast{}, 0
+		scene.Light.Haze, scene.Weather.Sway, scene.Camera.Jitter = d.maybe(0.8, d.between(0.4, 0.88)), 0, 0
+	}
+	heading, lanes, camouflage := d.between(0, 2*math.Pi), d.lanes(&scene), d.between(0, 0.6)
+	for range int(math.Ceil(inView * (1 + pace*float64(frames-from)/(float64(width)+size)))) {
+		o := d.object(shape, size*d.scale(0.6, 1.5))
+		o.From, o.Cast, o.Camouflage = from, sun, camouflage
+		d.steer(&o, &scene, heading+d.maybe(0.3, math.Pi), pace*d.scale(0.7, 1.4))
+		if lanes != nil {
+			lanes[d.IntN(len(lanes))].admit(&o)
+		} else if d.chance(0.2) { // it passes outside, and only its shadow is seen
+			o.X, o.Y = o.X-sun.DX*float64(o.Height), o.Y-sun.DY*float64(o.Height)
+		}
+		scene.Objects = append(scene.Objects, o)
+	}
+	return scene
+}
+
 // setting draws all but the objects and the camera's movement.
 func (d dice) setting(seed uint64, width, height, frames int) Scene {
 	scene := Scene{

@@ -106,11 +106,11 @@ func (s *scene) shows(a *analysis) bool {
 
 // notice looks into a frame that is mostly unexplained: it may be noisier, or nearly hidden.
 func (s *scene) notice(a *analysis, previous *picture.Picture) {
-	unexplained := a.light.Fitting < 0.5
+	unexplained, fewEdges := a.light.Fitting < 0.5, a.match.Likeness < 2*sameView && !s.camera.template.Featureless()
 	if s.lookout.lost == 0 {
-		s.lookout.nearlyHidden = unexplained
+		s.lookout.nearlyHidden = unexplained || fewEdges
 	}
-	if unexplained && !s.options.Freeze && (a.match.Likeness > 2*sameView || s.camera.template.Featureless()) {
+	if unexplained && !fewEdges && !s.options.Freeze {
 		s.model.AllowForGrain(a.view.Frame, previous)
 	}
 }

@@ -42,14 +42,16 @@ func (m *Model) Stir(frame, background, earlier *picture.Picture) {
 func (m *Model) AllowForGrain(frame, previous *picture.Picture) bool {
 	// leap is the ratio of variances that the model would not keep up with.
 	const leap = 4
-	grain := func(c int) float32 { return m.grain(frame.Planes[c], previous.Planes[c]) }
+	// Grain is as strong between pixels that are near as between those that are far. Things that move are not.
+	const near, far = 2, 11
+	grain := func(c, apart int) float32 { return m.grain(frame.Planes[c], previous.Planes[c], apart) }
 	usual := pick(make([]float32, probeCount), m.Usual, m.probes.pixels)
 	slices.Sort(usual)
-	luma := grain(0)
-	if luma < leap*(usual[len(usual)/2]+LumaFloor) {
+	luma := grain(0, near)
+	if luma < leap*(usual[len(usual)/2]+LumaFloor) || grain(0, far) > 1.5*luma {
 		return false
 	}
-	chroma := grain(1) + grain(2)
+	chroma := grain(1, far) + grain(2, far)
 	for i := range m.Usual {
 		m.Usual[i], m.Wide[i], m.Chroma[i] = max(m.Usual[i], luma), max(m.Wide[i], luma), max(m.Chroma[i], chroma)
 	}
@@ -57,10 +59,10 @@ func (m *Model) AllowForGrain(frame, previous *picture.Picture) bool {
 	return true
 }
 
-// grain is the variance of what differs both from frame to frame and from pixel to
-// pixel, in a band of the picture where little moves.
-func (m *Model) grain(now, before []float32) float32 {
-	const bands, apart = 8, 2
+// grain is the variance of what differs both from frame to frame and between pixels
+// so far apart, in a band of the picture where little moves.
+func (m *Model) grain(now, before []float32, apart int) float32 {
+	const bands = 8
 	var spreads [bands]float32
 	for k, i := range m.probes.pixels {
 		j := (i + apart) % len(now)

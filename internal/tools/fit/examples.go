@@ -45,18 +45,18 @@ type exampleSet struct {
 	training, validation []example
 }
 
-func (s *exampleSet) gather(ctx context.Context, c camera, cache string, videos, round int) error {
-	found, failures := make([][]example, videos), make([]error, videos)
-	parallel.For(0, videos, func(_, video int) {
-		clips, err := c.clips(ctx, cache, video)
+func (s *exampleSet) gather(ctx context.Context, videos []video, cache string, round int) error {
+	found, failures := make([][]example, len(videos)), make([]error, len(videos))
+	parallel.For(0, len(videos), func(_, at int) {
+		clips, err := videos[at].clips(ctx, cache)
 		for i, clip := range clips {
-			examples, failure := s.watch(ctx, c, clip, rand.New(rand.NewPCG(clip.Seed, uint64(round*clipsPerVideo+i))))
-			found[video], err = append(found[video], examples...), errors.Join(err, failure)
+			examples, failure := s.watch(ctx, videos[at].Camera, clip, rand.New(rand.NewPCG(clip.Seed, uint64(round*clipsPerVideo+i))))
+			found[at], err = append(found[at], examples...), errors.Join(err, failure)
 		}
-		failures[video] = err
+		failures[at] = err
 	})
-	for video, examples := range found {
-		if video%heldOut == 0 {
+	for at, examples := range found {
+		if videos[at].number%heldOut == 0 {
 			s.validation = append(s.validation, examples...)
 		} else {
 			s.training = append(s.training, examples...)
@@ -66,7 +66,7 @@ func (s *exampleSet) gather(ctx context.Context, c camera, cache string, videos,
 }
 
 // watch runs the engine on a clip in one of the ways that users do, and keeps some of what it sees.
-func (s *exampleSet) watch(ctx context.Context, c camera, clip clip, random *rand.Rand) (examples []example, err error) {
+func (s *exampleSet) watch(ctx context.Context, camera mask.Camera, clip clip, random *rand.Rand) (examples []example, err error) {
 	engine, err := subtract.New(subtract.Options{FPS: []float64{8, 15, 25, 25}[random.IntN(4)], Solver: decompose.Options{Threads: 1}})
 	if err != nil {
 		return nil, err
@@ -89,7 +89,7 @@ func (s *exampleSet) watch(ctx context.Context, c camera, clip clip, random *ran
 	wanted := random.Perm(clip.Frames - first)[:examplesPerClip]
 	var failure error
 	_, err = engine.ApplyAll(mask.WithWatcher(ctx, func(index int, v *mask.View, pose align.Pose) {
-		if v.Camera() == c.Camera && len(v.Boxes) > 0 && slices.Contains(wanted, index-first) {
+		if v.Camera() == camera && len(v.Boxes) > 0 && slices.Contains(wanted, index-first) {
 			e, err := s.add(varied(*v, random), fairTruth(v, alignedTruth(clip.truths[index], pose, clip.Width)), random)
 			examples, failure = append(examples, e), errors.Join(failure, err)
 		}

@@ -23,16 +23,25 @@ import (
 	"github.com/bgsplit/bgsplit/samples"
 )
 
-// A camera is a kind of footage, which has a network of its own.
-type camera struct {
+// A kind of footage has a camera, a size and a generator.
+type kind struct {
 	mask.Camera
+	name                  string
+	firstSeed             uint64
 	width, height, frames int
 	random                func(seed uint64, width, height, frames int) samples.Scene
 }
 
-var cameras = []camera{
-	{mask.Fixed, 192, 128, 40, samples.Random},
-	{mask.Moving, 256, 160, 22, samples.RandomMoving},
+var kinds = []kind{
+	{mask.Fixed, "fixed", 0, 192, 128, 40, samples.Random},
+	{mask.Moving, "moving", 1 << 32, 256, 160, 22, samples.RandomMoving},
+	{mask.Fixed, "traffic", 2 << 32, 192, 128, 40, samples.RandomTraffic},
+}
+
+// A video is one of a kind, by its number.
+type video struct {
+	kind
+	number int
 }
 
 // clipsPerVideo share one run of the encoder, which is slow to start.
@@ -45,16 +54,16 @@ type clip struct {
 	truths [][]uint8
 }
 
-func (c camera) scene(video, i int) samples.Scene {
-	return c.random(uint64(int(c.Camera)<<32+video*clipsPerVideo+i), c.width, c.height, c.frames)
+func (v video) scene(i int) samples.Scene {
+	return v.random(v.firstSeed+uint64(v.number*clipsPerVideo+i), v.width, v.height, v.frames)
 }
 
-// clips gives those of a numbered video, which it makes unless dir has it.
-func (c camera) clips(ctx context.Context, dir string, video int) ([]clip, error) {
-	path := filepath.Join(dir, fmt.Sprintf("%v%05d.mp4", c.Camera, video))
+// clips reads the video from dir, after making it if it is not there.
+func (v video) clips(ctx context.Context, dir string) ([]clip, error) {
+	path := filepath.Join(dir, fmt.Sprintf("%s%05d.mp4", v.name, v.number))
 	packed, err := os.ReadFile(path + ".truth")
 	if errors.Is(err, os.ErrNotExist) {
-		packed, err = c.shoot(ctx, path, video)
+		packed, err = v.shoot(ctx, path)
 	}
 	if err != nil {
 		return nil, err
@@ -70,8 +79,8 @@ func (c camera) clips(ctx context.Context, dir string, video int) ([]clip, error
 	defer source.Close()
 	clips := make([]clip, clipsPerVideo)
 	for i := range clips {
-		clips[i].Scene = c.scene(video, i)
-		for range c.frames {
+		clips[i].Scene = v.scene(i)
+		for range v.frames {
 			var f frames.Frame
 			if err := source.Read(&f); err != nil {
 				return nil, fmt.Errorf("%s: %w", path, err)
@@ -83,15 +92,15 @@ func (c camera) clips(ctx context.Context, dir string, video int) ([]clip, error
 	return clips, nil
 }
 
-// shoot writes a video and its truth, and gives the truth.
-func (c camera) shoot(ctx context.Context, path string, video int) ([]byte, error) {
-	random := rand.New(rand.NewPCG(uint64(video), 1))
+// shoot writes the video and its truth, and gives the truth.
+func (v video) shoot(ctx context.Context, path string) ([]byte, error) {
+	random := rand.New(rand.NewPCG(uint64(v.number), 1))
 	var pictures []io.Reader
 	var truths []byte
 	for i := range clipsPerVideo {
 		// Some recorders repeat frames to keep up their rate.
-		renderer, repeats := samples.NewRenderer(c.scene(video, i)), random.IntN(15) == 0
-		for frame := range c.frames {
+		renderer, repeats := samples.NewRenderer(v.scene(i)), random.IntN(15) == 0
+		for frame := range v.frames {
 			if repeats {
 				frame -= frame % 2
 			}
@@ -103,7 +112,7 @@ func (c camera) shoot(ctx context.Context, path string, video int) ([]byte, erro
 		}
 	}
 	arguments := fmt.Sprintf("-v error -y -f rawvideo -pix_fmt bgr24 -s %dx%d -i - -c:v libx264 -preset veryfast -threads 1 -pix_fmt yuv420p -crf %d -g %d -sc_threshold 0",
-		c.width, c.height, 6+random.IntN(23), c.frames/(1+random.IntN(2)))
+		v.width, v.height, 6+random.IntN(23), v.frames/(1+random.IntN(2)))
 	encoder := exec.CommandContext(ctx, "ffmpeg", slices.Concat(strings.Fields(arguments), []string{path})...)
 	encoder.Stdin, encoder.Stderr = io.MultiReader(pictures...), os.Stderr
 	if err := encoder.Run(); err != nil {
