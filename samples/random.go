@@ -55,6 +55,28 @@ func RandomMoving(seed uint64, width, height, frames int) Scene {
 	return scene
 }
 
+// RandomSweep is Random for a camera that moves slowly over ground that it has seen
+// empty, so that objects may also stand still.
+func RandomSweep(seed uint64, width, height, frames int) Scene {
+	d := newDice(seed, randomSceneDice)
+	scene := d.setting(seed, width, height, frames)
+	scene.Light.Lamp, scene.Light.Beam, scene.Weather.Web = Lamp{}, 0, 0
+	c := &scene.Camera
+	c.Pan, c.Wobble, c.Softness = d.scale(1, 2.5)*float64(2*d.IntN(2)-1), d.maybe(0.3, d.scale(2, 14)), d.maybe(0.5, c.Softness)
+	if d.chance(0.4) { // a sharp picture that is zoomed makes fine patterns shimmer
+		c.Pan, c.Zoom = 0, d.between(0.008, 0.016)*float64(2*d.IntN(2)-1)
+	}
+	d.populate(&scene, d.scale(10, 110), EmptyShare*frames/100)
+	for i := range scene.Objects {
+		o := &scene.Objects[i]
+		if x, y := o.position(frames * 2 / 3); d.chance(0.35) {
+			o.X, o.Y, o.Stop, o.Go = x, y, 0, frames
+		}
+		o.X += c.Pan * float64(frames) / 3
+	}
+	return scene
+}
+
 // RandomTraffic is Random for a view that is never empty for long: a road in hard
 // sunlight, a crowd close to the lens, or a slow and distant queue.
 func RandomTraffic(seed uint64, width, height, frames int) Scene {

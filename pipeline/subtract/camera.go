@@ -22,6 +22,9 @@ const shakeMemory = 16
 // further than far, is on the move; a shake is neither.
 const near, far = 0.025, 0.12
 
+// surelyMoved is a likeness that a breaker does not reach by chance.
+const surelyMoved = 0.55
+
 // offset is how far a pose moves the picture, as a share of its width.
 func (s *Subtractor) offset(pose align.Pose) float64 {
 	return pose.Reach(s.grid.Width, s.grid.Height) / float64(s.grid.Width)
@@ -50,7 +53,8 @@ func (c *camera) departs(a *analysis) bool {
 	if c.away++; offset < near+3*c.shake {
 		c.away = 0
 	}
-	if !s.options.Freeze && !a.opens && (c.away >= 2*max(s.stride, BatchSize) || offset > c.shake+vec.If(c.away >= BatchSize, far/2, far)) {
+	gone := c.away >= 2*max(s.stride, BatchSize) || offset > c.shake+vec.If(c.away >= BatchSize, far/2, far)
+	if gone && a.match.Likeness > surelyMoved && !s.options.Freeze && !a.opens {
 		return true
 	}
 	c.shake += (s.offset(a.match.Pose.After(c.pose.Inverse())) - c.shake) / shakeMemory

@@ -36,6 +36,7 @@ var kinds = []kind{
 	{mask.Fixed, "fixed", 0, 192, 128, 40, samples.Random},
 	{mask.Moving, "moving", 1 << 32, 256, 160, 22, samples.RandomMoving},
 	{mask.Fixed, "traffic", 2 << 32, 192, 128, 40, samples.RandomTraffic},
+	{mask.Moving, "sweep", 3 << 32, 208, 136, 36, samples.RandomSweep},
 }
 
 // A video is one of a kind, by its number.
