@@ -111,6 +111,30 @@ func RandomTraffic(seed uint64, width, height, frames int) Scene {
 	return scene
 }
 
+// RandomShore is Random for a short clip of birds, bathers and boats in surf.
+func RandomShore(seed uint64, width, height, frames int) Scene {
+	d := newDice(seed, randomSceneDice)
+	scene := d.setting(seed, width, height, frames)
+	scene.Posts, scene.Light = 0, Light{Haze: d.maybe(0.3, d.between(0.1, 0.5)), GreyAt: int(d.maybe(0.5, 1))}
+	scene.Camera.Noise = d.scale(0.3, 3)
+	scene.Weather = Weather{
+		Ripple: d.scale(0.01, 0.25), Chop: d.maybe(0.6, d.between(0, 3)), Swell: d.maybe(0.6, d.scale(0.03, 0.25)),
+		Surf: d.between(0.25, 1), Glints: d.maybe(0.15, d.between(0.3, 1)),
+	}
+	size, shape, from := d.scale(15, 60), []Shape{Person, Animal, Animal, Vehicle}[d.IntN(4)], int(d.maybe(0.25, float64(EmptyShare*frames/100)))
+	for range 1 + d.IntN(4) {
+		o := d.object(shape, size*d.scale(0.7, 1.4))
+		o.From, o.Plain, o.Cast.Reflection = from, d.maybe(0.6, d.between(10, 110)), d.maybe(0.3, d.between(0.05, 0.4))
+		if shape != Animal {
+			o.Wake = d.maybe(0.5, d.between(1, 5))
+		}
+		d.steer(&o, &scene, d.maybe(0.5, math.Pi)+0.2*d.NormFloat64(), d.scale(0.6, 5))
+		o.Y = (o.Y + float64(height)/2) / 1.6 // mostly in the water
+		scene.Objects = append(scene.Objects, o)
+	}
+	return scene
+}
+
 // setting draws all but the objects and the camera's movement.
 func (d dice) setting(seed uint64, width, height, frames int) Scene {
 	scene := Scene{

@@ -131,6 +131,8 @@ type Weather struct {
 	Sway float64
 	// Ripple is the contrast of the waves on water in the lower part.
 	Ripple float64
+	// Chop makes those waves change faster, and Swell is the contrast of long ones beneath them.
+	Chop, Swell float64
 	// Surf is the opacity of the foam on breakers that roll over that water.
 	Surf float64
 	// Glints is the brightness of the sun on it.

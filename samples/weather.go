@@ -13,8 +13,10 @@ func (d dice) surf() surf {
 
 // water turns the colour of still water into that of a moment.
 func (r *Renderer) water(c colour, x, y, t float64) colour {
-	wave := r.wave(x, y, t)
-	c = c.times(wave)
+	wave := r.wave(x, y, t*(1+r.Weather.Chop))
+	if c = c.times(wave); r.Weather.Swell > 0 {
+		c = c.times(1 + float32(r.Weather.Swell)*noise(x/150+t/60, 2*(y+r.surf.slant*x-r.surf.speed*t)/r.surf.spacing+r.shift))
+	}
 	white := colour{250, 250, 250, 1}
 	if r.Weather.Glints > 0 {
 		facet := noise(x/2.2+t*3.7, y/1.2+t*1.3) + (wave-1)/float32(r.Weather.Ripple)*0.4 + 0.5*noise(x/60, y/25+r.shift)

@@ -71,7 +71,7 @@ func (c *Classifier) Classify(v *View, team *parallel.Team) {
 	score := func(worker int, boxes []image.Rectangle, team *parallel.Team) {
 		for _, box := range boxes {
 			corner := box.Min.Y*width + box.Min.X
-			c.passes[camera][worker].Score(v.Scores[corner:], width, box.Dx(), box.Dy(), v.Features(box), c.bias, team)
+			c.passes[camera][worker].Score(v.Scores[corner:], width, box.Dx(), box.Dy(), v.Features(box), c.bias+lenience, team)
 			for at := corner; at < box.Max.Y*width; at += width {
 				picture.MarkPositive(v.Marks[at:][:box.Dx()], v.Scores[at:])
 			}
@@ -80,6 +80,7 @@ func (c *Classifier) Classify(v *View, team *parallel.Team) {
 	together, apart := shareOut(v.Boxes, team.Size())
 	score(0, together, team)
 	team.For(len(apart), func(worker, i int) { score(worker, apart[i], nil) })
+	v.tighten()
 	c.sort(v)
 }
 
@@ -88,10 +89,25 @@ const (
 	// quiet is the score of what the network is not shown.
 	quiet = -8
 	// A blob that is nowhere as sure as this is a speck.
-	sureObject = 2
+	sureObject = 2.5
+	// A faint object is unsure all over, and at even odds most of it would be left out. So
+	// scores start with this added, and lose it again as a blob's peak goes from faint to clear.
+	lenience, faintPeak, clearPeak = 1.5, 4.5, 7.5
 	// A hole is left open if it is on average as sure as this.
 	sureHole = -3
 )
+
+// tighten takes the lenience back from blobs that do not need it, since it would add their shadows.
+func (v *View) tighten() {
+	for _, b := range blobsOf(v.Marks, v.Frame.Width) {
+		_, peak := v.sureness(b)
+		excess := lenience * min((peak-faintPeak)/(clearPeak-faintPeak), 1)
+		for i := 0; i < len(b) && excess > 0; i++ {
+			at := b[i].y*v.Frame.Width + b[i].from
+			lower(v.Marks[at:][:b[i].to-b[i].from], v.Scores[at:], excess)
+		}
+	}
+}
 
 // sort divides the marked blobs into objects, ghosts and specks.
 func (c *Classifier) sort(v *View) {

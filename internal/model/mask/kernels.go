@@ -131,3 +131,12 @@ func countStraysGo(counts, y, cb, cr, backY, backCb, backCr []float32, limit flo
 		counts[i] += vec.If(apart > limit, float32(1), 0)
 	}
 }
+
+//vec:kernel
+func lowerGo(marks []uint8, scores []float32, by float32) {
+	for i := range marks {
+		score := scores[i] - by
+		scores[i] = score
+		marks[i] = vec.Byte(vec.If(score > 0, float32(255), 0))
+	}
+}

@@ -126,6 +126,18 @@ func countStrays(counts, y, cb, cr, backY, backCb, backCr []float32, limit float
 	}
 }
 
+// lower is lowerGo on the chosen path.
+func lower(marks []uint8, scores []float32, by float32) {
+	switch {
+	case len(marks) <= 0 || vec.Path() == vec.Go:
+		lowerGo(marks, scores, by)
+	case vec.Path() == vec.AVX2:
+		lowerAVX2Float32(len(marks), vec.Address(marks, len(marks)), vec.Address(scores, len(marks)), float32(by))
+	default:
+		lowerAVX512Float32(len(marks), vec.Address(marks, len(marks)), vec.Address(scores, len(marks)), float32(by))
+	}
+}
+
 //go:noescape
 func lumaFeaturesAVX2Float32(n int, byUsualArg *byte, byWideArg *byte, relativeArg *byte, levelArg *byte, noiseArg *byte, yArg *byte, backYArg *byte, usualArg *byte, wideArg *byte, lumaFloorArg float32)
 
@@ -185,3 +197,9 @@ func countStraysAVX2Float32(n int, countsArg *byte, yArg *byte, cbArg *byte, crA
 
 //go:noescape
 func countStraysAVX512Float32(n int, countsArg *byte, yArg *byte, cbArg *byte, crArg *byte, backYArg *byte, backCbArg *byte, backCrArg *byte, limitArg float32)
+
+//go:noescape
+func lowerAVX2Float32(n int, marksArg *byte, scoresArg *byte, byArg float32)
+
+//go:noescape
+func lowerAVX512Float32(n int, marksArg *byte, scoresArg *byte, byArg float32)

@@ -2505,3 +2505,131 @@ swept1:
 done3:
 	VZEROUPPER
 	RET
+
+// func lowerAVX2Float32(n int, marksArg *byte, scoresArg *byte, byArg float32)
+// Requires: AVX, AVX2
+TEXT ·lowerAVX2Float32(SB), $24-28
+	MOVQ         marksArg+8(FP), SI
+	MOVQ         scoresArg+16(FP), DI
+	VBROADCASTSS byArg+24(FP), Y3
+	VBROADCASTSS table12<>+0(SB), Y4
+	VBROADCASTSS table14<>+0(SB), Y5
+	VBROADCASTSS table15<>+0(SB), Y6
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000008, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS      (DI)(AX*4), Y7
+	VSUBPS       Y3, Y7, Y7
+	VMOVUPS      Y7, (DI)(AX*4)
+	VCMPPS       $0x1e, Y4, Y7, Y0
+	VBLENDVPS    Y0, Y5, Y4, Y7
+	VADDPS       Y6, Y7, Y7
+	VMAXPS       Y4, Y7, Y7
+	VMINPS       Y5, Y7, Y7
+	VCVTTPS2DQ   Y7, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPACKUSDW    X1, X0, X0
+	VPACKUSWB    X0, X0, X0
+	VMOVQ        X0, (SI)(AX*1)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, BX
+	JLE          sweep2
+
+swept1:
+	MOVQ         AX, BX
+	SUBQ         n+0(FP), BX
+	JZ           done3
+	LEAQ         table8<>+256(SB), CX
+	VMOVUPS      (CX)(BX*4), Y7
+	VMASKMOVPS   (DI)(AX*4), Y7, Y7
+	VSUBPS       Y3, Y7, Y7
+	VMOVUPS      (CX)(BX*4), Y0
+	VMASKMOVPS   Y7, Y0, (DI)(AX*4)
+	VCMPPS       $0x1e, Y4, Y7, Y0
+	VBLENDVPS    Y0, Y5, Y4, Y7
+	VADDPS       Y6, Y7, Y7
+	VMAXPS       Y4, Y7, Y7
+	VMINPS       Y5, Y7, Y7
+	LEAQ         (SI)(AX*1), DX
+	VCVTTPS2DQ   Y7, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPACKUSDW    X1, X0, X0
+	VPACKUSWB    X0, X0, X0
+	VMOVQ        X0, (SP)
+	IMUL3Q       $-1, BX, R14
+
+copy4:
+	MOVB -1(SP)(R14*1), R15
+	MOVB R15, -1(DX)(R14*1)
+	SUBQ $0x01, R14
+	JNZ  copy4
+
+done3:
+	VZEROUPPER
+	RET
+
+// func lowerAVX512Float32(n int, marksArg *byte, scoresArg *byte, byArg float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·lowerAVX512Float32(SB), $48-28
+	MOVQ         marksArg+8(FP), SI
+	MOVQ         scoresArg+16(FP), DI
+	VBROADCASTSS byArg+24(FP), Z3
+	VBROADCASTSS table12<>+0(SB), Z4
+	VBROADCASTSS table14<>+0(SB), Z5
+	VBROADCASTSS table15<>+0(SB), Z6
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000010, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS    (DI)(AX*4), Z7
+	VSUBPS     Z3, Z7, Z7
+	VMOVUPS    Z7, (DI)(AX*4)
+	VCMPPS     $0x1e, Z4, Z7, K1
+	VBLENDMPS  Z5, Z4, K1, Z7
+	VADDPS     Z6, Z7, Z7
+	VMAXPS     Z4, Z7, Z7
+	VMINPS     Z5, Z7, Z7
+	VCVTTPS2DQ Z7, Z0
+	VPMOVDB    Z0, (SI)(AX*1)
+	ADDQ       $0x00000010, AX
+	CMPQ       AX, BX
+	JLE        sweep2
+
+swept1:
+	MOVQ       AX, BX
+	SUBQ       n+0(FP), BX
+	JZ         done3
+	LEAQ       table8<>+256(SB), CX
+	VMOVUPS    (CX)(BX*4), Z7
+	VPMOVD2M   Z7, K1
+	VMOVUPS.Z  (DI)(AX*4), K1, Z7
+	VSUBPS     Z3, Z7, Z7
+	VMOVUPS    (CX)(BX*4), Z0
+	VPMOVD2M   Z0, K1
+	VMOVUPS    Z7, K1, (DI)(AX*4)
+	VCMPPS     $0x1e, Z4, Z7, K1
+	VBLENDMPS  Z5, Z4, K1, Z7
+	VADDPS     Z6, Z7, Z7
+	VMAXPS     Z4, Z7, Z7
+	VMINPS     Z5, Z7, Z7
+	LEAQ       (SI)(AX*1), DX
+	VCVTTPS2DQ Z7, Z0
+	VPMOVDB    Z0, (SP)
+	IMUL3Q     $-1, BX, R14
+
+copy4:
+	MOVB -1(SP)(R14*1), R15
+	MOVB R15, -1(DX)(R14*1)
+	SUBQ $0x01, R14
+	JNZ  copy4
+
+done3:
+	VZEROUPPER
+	RET

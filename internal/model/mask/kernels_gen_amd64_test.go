@@ -108,3 +108,13 @@ func TestKernelCountStrays(t *testing.T) {
 		Lengths: func(n int) []int { return []int{n, n, n, n, n, n, n, n} },
 	})
 }
+
+func TestKernelLower(t *testing.T) {
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    lower,
+		Twin:    lowerGo,
+		NaN:     true,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{n, n, n} },
+	})
+}

@@ -53,3 +53,8 @@ func sumAndPeak(scores []float32) (sum, peak float64) {
 func countStrays(counts, y, cb, cr, backY, backCb, backCr []float32, limit float32) {
 	countStraysGo(counts, y, cb, cr, backY, backCb, backCr, limit)
 }
+
+// lower is lowerGo on the chosen path.
+func lower(marks []uint8, scores []float32, by float32) {
+	lowerGo(marks, scores, by)
+}

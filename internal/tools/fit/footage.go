@@ -37,6 +37,7 @@ var kinds = []kind{
 	{mask.Moving, "moving", 1 << 32, 256, 160, 22, samples.RandomMoving},
 	{mask.Fixed, "traffic", 2 << 32, 192, 128, 40, samples.RandomTraffic},
 	{mask.Moving, "sweep", 3 << 32, 208, 136, 36, samples.RandomSweep},
+	{mask.Fixed, "shore", 4 << 32, 192, 128, 40, samples.RandomShore},
 }
 
 // A video is one of a kind, by its number.
