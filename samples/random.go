@@ -135,6 +135,36 @@ func RandomShore(seed uint64, width, height, frames int) Scene {
 	return scene
 }
 
+// RandomLights is Random for a yard whose light will not keep still: lamps, the switch to
+// infrared, a web at the lens, and exposure that swings as things pass over bare ground.
+func RandomLights(seed uint64, width, height, frames int) Scene {
+	d := newDice(seed, randomSceneDice)
+	scene := d.setting(seed, width, height, frames)
+	from := EmptyShare * frames / 100
+	scene.Weather, scene.Light.Clouds = Weather{Web: d.maybe(0.25, d.scale(4, 25))}, d.maybe(0.4, d.scale(0.05, 0.4))
+	scene.Light.Step, scene.Light.StepAt = d.maybe(0.4, d.between(-0.5, 0.3)), from+d.IntN(frames/2)
+	if d.chance(0.4) {
+		scene.Bare, scene.Rough = d.between(0.85, 1), d.maybe(0.4, d.scale(0.005, 0.03))
+	} else if d.chance(0.7) {
+		scene.Light.Lamp = d.lamp(scene)
+		scene.Light.Lamp.At, scene.Light.Lamp.Gain = from+d.IntN(frames/3), scene.Light.Lamp.Gain*d.between(1, 1.5)
+	}
+	if d.chance(0.25) {
+		scene.Light.GreyAt, scene.Light.Beam = from+d.IntN(frames/2), d.between(0.3, 1.2)
+	}
+	if scene.Weather.Web > 0 && d.chance(0.7) {
+		from = 0
+	}
+	d.populate(&scene, d.scale(25, 90), from)
+	scene.Objects = scene.Objects[:min(len(scene.Objects), 3)]
+	for i := range scene.Objects {
+		if o := &scene.Objects[i]; scene.Bare > 0 { // a wide, soft dimming round it
+			o.Cast = Cast{Depth: d.between(0.1, 0.5), DX: 0.6 * d.NormFloat64(), DY: -d.between(0.3, 1.5), Penumbra: int(d.scale(10, 40))}
+		}
+	}
+	return scene
+}
+
 // setting draws all but the objects and the camera's movement.
 func (d dice) setting(seed uint64, width, height, frames int) Scene {
 	scene := Scene{

@@ -57,6 +57,9 @@ func (r *Renderer) paintScenery(stream int) *layer {
 	sweep := func(speed float64) int { return 2 * int(math.Abs(speed)*(1+r.Camera.Parallax)*float64(r.Frames)) }
 	l := d.scenery(int(float64(r.Width)*widest)+margin+sweep(r.Camera.Pan), int(float64(r.Height)*widest)+margin+sweep(r.Camera.Tilt), r.saturation)
 	left, top := float64(l.width-r.Width)/2, float64(l.height-r.Height)/2
+	for at, floor := 0, l.pix[0]; r.Bare > 0 && at < len(l.pix); at++ {
+		l.pix[at] = l.pix[at].toward(floor, float32(r.Bare))
+	}
 	if r.Rough > 0 {
 		d.roughen(l, r.Rough)
 	}

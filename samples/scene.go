@@ -23,6 +23,8 @@ type Scene struct {
 	Camera  Camera
 	// Rough is the contrast of grass, gravel and bark on the scenery.
 	Rough float64
+	// Bare is the share of the scenery's contrast that is lost, towards an empty floor.
+	Bare float64
 	// Posts is the number of poles and branches that stand before the objects.
 	Posts int
 	// CutAt is the frame from which other scenery is shown.

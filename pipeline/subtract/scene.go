@@ -139,7 +139,7 @@ func (s *scene) painter(a *analysis) (paint func(from, to int), back *picture.Pi
 // classify finds the background and the objects of a frame that has its light.
 func (s *scene) classify(w *worker, a *analysis, previous, earlier *picture.Picture, column bool) {
 	v := &a.view
-	v.Noise, v.Scores, v.Previous, v.Earlier = s.model.Noise, w.scores, previous, earlier
+	v.Noise, v.HiddenFor, v.Scores, v.Previous, v.Earlier = s.model.Noise, s.hiddenFor, w.scores, previous, earlier
 	v.Paint, v.Background = s.painter(a)
 	w.classifier.Classify(v, w.team)
 	if v.Paint = nil; column {

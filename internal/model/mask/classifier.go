@@ -20,6 +20,8 @@ type View struct {
 	// If the camera is moving, Motion is set, and Unaligned is the frame before as it came.
 	Motion    *align.Motion
 	Unaligned *picture.Picture
+	// HiddenFor, if set, has the seconds for which each pixel has been masked.
+	HiddenFor []float32
 	// Paint, if set, draws the Background's pixels between two places. It is called once for each.
 	Paint func(from, to int)
 	// Scores are positive on objects, and Marks marks the same pixels.
@@ -93,15 +95,18 @@ const (
 	// A faint object is unsure all over, and at even odds most of it would be left out. So
 	// scores start with this added, and lose it again as a blob's peak goes from faint to clear.
 	lenience, faintPeak, clearPeak = 1.5, 4.5, 7.5
+	// relitDoubt is taken from a blob through which the background shows.
+	relitDoubt = 6
 	// A hole is left open if it is on average as sure as this.
 	sureHole = -3
 )
 
 // tighten takes the lenience back from blobs that do not need it, since it would add their shadows.
+// From a patch of light it takes more, and leaves only whoever stands out in it.
 func (v *View) tighten() {
 	for _, b := range blobsOf(v.Marks, v.Frame.Width) {
 		_, peak := v.sureness(b)
-		excess := lenience * min((peak-faintPeak)/(clearPeak-faintPeak), 1)
+		excess := lenience*min(max(peak-faintPeak, 0)/(clearPeak-faintPeak), 1) + relitDoubt*v.edgesOf(b).relit()
 		for i := 0; i < len(b) && excess > 0; i++ {
 			at := b[i].y*v.Frame.Width + b[i].from
 			lower(v.Marks[at:][:b[i].to-b[i].from], v.Scores[at:], excess)

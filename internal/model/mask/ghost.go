@@ -77,7 +77,25 @@ func (v *View) isGhost(b blob) bool {
 	score, places := v.ghostScore(b)
 	middle := b[len(b)/2]
 	unproven := v.Noise.Evidence[middle.y*v.Frame.Width+(middle.from+middle.to)/2] < 5
-	return beyondChance(score, places) || unproven && places > 0 && score > -0.04
+	return (beyondChance(score, places) || unproven && places > 0 && score > -0.04) && !v.isEstablished(b)
+}
+
+// isEstablished tells whether a blob has long been an object, and still looks like one. Under
+// it the background falls behind the light, which in time gives it a ghost's outline.
+func (v *View) isEstablished(b blob) bool {
+	// In seconds; a ghost is found sooner. The ratio allows for noise, which only the frame has.
+	const long, moreEdges = 3, 1.3
+	if v.HiddenFor == nil {
+		return false
+	}
+	old := 0
+	for _, r := range b {
+		if v.HiddenFor[r.y*v.Frame.Width+(r.from+r.to)/2] > long {
+			old++
+		}
+	}
+	e := v.edgesOf(b)
+	return 2*old > len(b) && e.inFrame > moreEdges*e.inBackground
 }
 
 // FindJoinedGhosts looks for ghosts that touch moving objects, as the still
@@ -96,7 +114,7 @@ func (c *Classifier) FindJoinedGhosts(v *View) {
 		if part.area() < smallest {
 			continue
 		}
-		if score, places := v.ghostScore(part); score > plainOutline && places > max(fewestPlaces, len(part)/2) {
+		if score, places := v.ghostScore(part); score > plainOutline && places > max(fewestPlaces, len(part)/2) && !v.isEstablished(part) {
 			v.ghosts = append(v.ghosts, part)
 		}
 	}

@@ -140,3 +140,23 @@ func lowerGo(marks []uint8, scores []float32, by float32) {
 		marks[i] = vec.Byte(vec.If(score > 0, float32(255), 0))
 	}
 }
+
+// sumEdgesGo adds up the strength of the edges in frame and background. It also counts the
+// background's clear edges, where the frame is not burnt out, and how far the frame has them too.
+// Each row starts one pixel to the left.
+//
+//vec:kernel
+func sumEdgesGo(count int, above, row, below, backAbove, backRow, backBelow []float32) (inFrame, inBackground, strong, kept float64) {
+	for i := range count {
+		x, y := row[i+2]-row[i], below[i+1]-above[i+1]
+		backX, backY := backRow[i+2]-backRow[i], backBelow[i+1]-backAbove[i+1]
+		edge, backEdge := length(x, y), length(backX, backY)
+		counts := vec.If(backEdge > 8 && min(row[i], row[i+2], above[i+1], below[i+1]) < 245, float32(1), 0)
+		cosine := (x*backX + y*backY) / (edge*backEdge + 8)
+		inFrame += float64(edge)
+		inBackground += float64(backEdge)
+		strong += float64(counts)
+		kept += float64(counts * cosine * cosine * cosine)
+	}
+	return inFrame, inBackground, strong, kept
+}

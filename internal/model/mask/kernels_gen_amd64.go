@@ -138,6 +138,18 @@ func lower(marks []uint8, scores []float32, by float32) {
 	}
 }
 
+// sumEdges is sumEdgesGo on the chosen path.
+func sumEdges(count int, above, row, below, backAbove, backRow, backBelow []float32) (inFrame, inBackground, strong, kept float64) {
+	switch {
+	case count <= 0 || vec.Path() == vec.Go:
+		return sumEdgesGo(count, above, row, below, backAbove, backRow, backBelow)
+	case vec.Path() == vec.AVX2:
+		return sumEdgesAVX2Float32(count, vec.Address(above, count+1), vec.Address(row, count+2), vec.Address(below, count+1), vec.Address(backAbove, count+1), vec.Address(backRow, count+2), vec.Address(backBelow, count+1))
+	default:
+		return sumEdgesAVX512Float32(count, vec.Address(above, count+1), vec.Address(row, count+2), vec.Address(below, count+1), vec.Address(backAbove, count+1), vec.Address(backRow, count+2), vec.Address(backBelow, count+1))
+	}
+}
+
 //go:noescape
 func lumaFeaturesAVX2Float32(n int, byUsualArg *byte, byWideArg *byte, relativeArg *byte, levelArg *byte, noiseArg *byte, yArg *byte, backYArg *byte, usualArg *byte, wideArg *byte, lumaFloorArg float32)
 
@@ -203,3 +215,9 @@ func lowerAVX2Float32(n int, marksArg *byte, scoresArg *byte, byArg float32)
 
 //go:noescape
 func lowerAVX512Float32(n int, marksArg *byte, scoresArg *byte, byArg float32)
+
+//go:noescape
+func sumEdgesAVX2Float32(n int, aboveArg *byte, rowArg *byte, belowArg *byte, backAboveArg *byte, backRowArg *byte, backBelowArg *byte) (inFrameArg float64, inBackgroundArg float64, strongArg float64, keptArg float64)
+
+//go:noescape
+func sumEdgesAVX512Float32(n int, aboveArg *byte, rowArg *byte, belowArg *byte, backAboveArg *byte, backRowArg *byte, backBelowArg *byte) (inFrameArg float64, inBackgroundArg float64, strongArg float64, keptArg float64)

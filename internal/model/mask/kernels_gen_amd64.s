@@ -2633,3 +2633,398 @@ copy4:
 done3:
 	VZEROUPPER
 	RET
+
+// func sumEdgesAVX2Float32(n int, aboveArg *byte, rowArg *byte, belowArg *byte, backAboveArg *byte, backRowArg *byte, backBelowArg *byte) (inFrameArg float64, inBackgroundArg float64, strongArg float64, keptArg float64)
+// Requires: AVX
+TEXT ·sumEdgesAVX2Float32(SB), $128-88
+	MOVQ   aboveArg+8(FP), SI
+	MOVQ   rowArg+16(FP), DI
+	MOVQ   belowArg+24(FP), R8
+	MOVQ   backAboveArg+32(FP), R9
+	MOVQ   backRowArg+40(FP), R10
+	MOVQ   backBelowArg+48(FP), R11
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	XORL   AX, AX
+	MOVQ   n+0(FP), BX
+	SUBQ   $0x00000008, BX
+	CMPQ   AX, BX
+	JG     swept1
+
+sweep2:
+	VMOVUPS      8(DI)(AX*4), Y7
+	VMOVUPS      (DI)(AX*4), Y8
+	VSUBPS       Y8, Y7, Y9
+	VMOVUPS      4(R8)(AX*4), Y10
+	VMOVUPS      4(SI)(AX*4), Y11
+	VSUBPS       Y11, Y10, Y12
+	VMOVUPS      8(R10)(AX*4), Y13
+	VMOVUPS      (R10)(AX*4), Y14
+	VSUBPS       Y14, Y13, Y13
+	VMOVUPS      4(R11)(AX*4), Y14
+	VMOVUPS      4(R9)(AX*4), Y15
+	VSUBPS       Y15, Y14, Y14
+	VMULPS       Y9, Y9, Y15
+	VMOVUPS      Y12, (SP)
+	VMULPS       Y12, Y12, Y12
+	VADDPS       Y12, Y15, Y12
+	VSQRTPS      Y12, Y12
+	VMULPS       Y13, Y13, Y15
+	VMOVUPS      Y12, 32(SP)
+	VMULPS       Y14, Y14, Y12
+	VADDPS       Y12, Y15, Y12
+	VSQRTPS      Y12, Y12
+	VMINPS       Y7, Y8, Y7
+	VMINPS       Y11, Y7, Y7
+	VMINPS       Y10, Y7, Y7
+	VBROADCASTSS table16<>+0(SB), Y8
+	VBROADCASTSS table5<>+0(SB), Y10
+	VBROADCASTSS table12<>+0(SB), Y11
+	VCMPPS       $0x11, Y8, Y7, Y0
+	VBLENDVPS    Y0, Y10, Y11, Y7
+	VBROADCASTSS table0<>+0(SB), Y8
+	VCMPPS       $0x1e, Y8, Y12, Y0
+	VBLENDVPS    Y0, Y7, Y11, Y7
+	VMULPS       Y13, Y9, Y9
+	VMOVUPS      (SP), Y10
+	VMULPS       Y14, Y10, Y10
+	VADDPS       Y10, Y9, Y9
+	VMOVUPS      32(SP), Y10
+	VMULPS       Y12, Y10, Y11
+	VADDPS       Y8, Y11, Y8
+	VDIVPS       Y8, Y9, Y8
+	VEXTRACTF128 $0x01, Y10, X1
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X10, Y0
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y0, Y3, Y3
+	VEXTRACTF128 $0x01, Y12, X1
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X12, Y0
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y0, Y4, Y4
+	VEXTRACTF128 $0x01, Y7, X1
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X7, Y0
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y0, Y5, Y5
+	VMULPS       Y8, Y7, Y7
+	VMULPS       Y8, Y7, Y7
+	VMULPS       Y8, Y7, Y7
+	VEXTRACTF128 $0x01, Y7, X1
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X7, Y0
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y0, Y6, Y6
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, BX
+	JLE          sweep2
+
+swept1:
+	MOVQ         AX, BX
+	SUBQ         n+0(FP), BX
+	JZ           done3
+	LEAQ         table8<>+256(SB), CX
+	VMOVUPS      (CX)(BX*4), Y7
+	VMASKMOVPS   8(DI)(AX*4), Y7, Y7
+	VMOVUPS      (CX)(BX*4), Y8
+	VMASKMOVPS   (DI)(AX*4), Y8, Y8
+	VSUBPS       Y8, Y7, Y9
+	VMOVUPS      (CX)(BX*4), Y10
+	VMASKMOVPS   4(R8)(AX*4), Y10, Y10
+	VMOVUPS      (CX)(BX*4), Y11
+	VMASKMOVPS   4(SI)(AX*4), Y11, Y11
+	VSUBPS       Y11, Y10, Y12
+	VMOVUPS      (CX)(BX*4), Y13
+	VMASKMOVPS   8(R10)(AX*4), Y13, Y13
+	VMOVUPS      (CX)(BX*4), Y14
+	VMASKMOVPS   (R10)(AX*4), Y14, Y14
+	VSUBPS       Y14, Y13, Y13
+	VMOVUPS      (CX)(BX*4), Y14
+	VMASKMOVPS   4(R11)(AX*4), Y14, Y14
+	VMOVUPS      (CX)(BX*4), Y15
+	VMASKMOVPS   4(R9)(AX*4), Y15, Y15
+	VSUBPS       Y15, Y14, Y14
+	VMULPS       Y9, Y9, Y15
+	VMOVUPS      Y12, 64(SP)
+	VMULPS       Y12, Y12, Y12
+	VADDPS       Y12, Y15, Y12
+	VSQRTPS      Y12, Y12
+	VMULPS       Y13, Y13, Y15
+	VMOVUPS      Y12, 96(SP)
+	VMULPS       Y14, Y14, Y12
+	VADDPS       Y12, Y15, Y12
+	VSQRTPS      Y12, Y12
+	VMINPS       Y7, Y8, Y7
+	VMINPS       Y11, Y7, Y7
+	VMINPS       Y10, Y7, Y7
+	VBROADCASTSS table16<>+0(SB), Y8
+	VBROADCASTSS table5<>+0(SB), Y10
+	VBROADCASTSS table12<>+0(SB), Y11
+	VCMPPS       $0x11, Y8, Y7, Y0
+	VBLENDVPS    Y0, Y10, Y11, Y7
+	VBROADCASTSS table0<>+0(SB), Y8
+	VCMPPS       $0x1e, Y8, Y12, Y0
+	VBLENDVPS    Y0, Y7, Y11, Y7
+	VMULPS       Y13, Y9, Y9
+	VMOVUPS      64(SP), Y10
+	VMULPS       Y14, Y10, Y10
+	VADDPS       Y10, Y9, Y9
+	VMOVUPS      96(SP), Y10
+	VMULPS       Y12, Y10, Y11
+	VADDPS       Y8, Y11, Y8
+	VDIVPS       Y8, Y9, Y8
+	VANDPS       (CX)(BX*4), Y10, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X0, Y0
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y0, Y3, Y3
+	VANDPS       (CX)(BX*4), Y12, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X0, Y0
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y0, Y4, Y4
+	VANDPS       (CX)(BX*4), Y7, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X0, Y0
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y0, Y5, Y5
+	VMULPS       Y8, Y7, Y7
+	VMULPS       Y8, Y7, Y7
+	VMULPS       Y8, Y7, Y7
+	VANDPS       (CX)(BX*4), Y7, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X0, Y0
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y0, Y6, Y6
+
+done3:
+	VEXTRACTF128 $0x01, Y3, X0
+	VADDPD       X0, X3, X3
+	VUNPCKHPD    X3, X3, X0
+	VADDPD       X0, X3, X3
+	VMOVSD       X3, inFrameArg+56(FP)
+	VEXTRACTF128 $0x01, Y4, X0
+	VADDPD       X0, X4, X4
+	VUNPCKHPD    X4, X4, X0
+	VADDPD       X0, X4, X4
+	VMOVSD       X4, inBackgroundArg+64(FP)
+	VEXTRACTF128 $0x01, Y5, X0
+	VADDPD       X0, X5, X5
+	VUNPCKHPD    X5, X5, X0
+	VADDPD       X0, X5, X5
+	VMOVSD       X5, strongArg+72(FP)
+	VEXTRACTF128 $0x01, Y6, X0
+	VADDPD       X0, X6, X6
+	VUNPCKHPD    X6, X6, X0
+	VADDPD       X0, X6, X6
+	VMOVSD       X6, keptArg+80(FP)
+	VZEROUPPER
+	RET
+
+DATA table16<>+0(SB)/4, $0x43750000
+GLOBL table16<>(SB), RODATA|NOPTR, $4
+
+// func sumEdgesAVX512Float32(n int, aboveArg *byte, rowArg *byte, belowArg *byte, backAboveArg *byte, backRowArg *byte, backBelowArg *byte) (inFrameArg float64, inBackgroundArg float64, strongArg float64, keptArg float64)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL
+TEXT ·sumEdgesAVX512Float32(SB), $0-88
+	MOVQ         aboveArg+8(FP), SI
+	MOVQ         rowArg+16(FP), DI
+	MOVQ         belowArg+24(FP), R8
+	MOVQ         backAboveArg+32(FP), R9
+	MOVQ         backRowArg+40(FP), R10
+	MOVQ         backBelowArg+48(FP), R11
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VXORPS       X6, X6, X6
+	VBROADCASTSS table16<>+0(SB), Z7
+	VBROADCASTSS table5<>+0(SB), Z8
+	VBROADCASTSS table12<>+0(SB), Z9
+	VBROADCASTSS table0<>+0(SB), Z10
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000010, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS       8(DI)(AX*4), Z11
+	VMOVUPS       (DI)(AX*4), Z12
+	VSUBPS        Z12, Z11, Z13
+	VMOVUPS       4(R8)(AX*4), Z14
+	VMOVUPS       4(SI)(AX*4), Z15
+	VSUBPS        Z15, Z14, Z16
+	VMOVUPS       8(R10)(AX*4), Z17
+	VMOVUPS       (R10)(AX*4), Z18
+	VSUBPS        Z18, Z17, Z17
+	VMOVUPS       4(R11)(AX*4), Z18
+	VMOVUPS       4(R9)(AX*4), Z19
+	VSUBPS        Z19, Z18, Z18
+	VMULPS        Z13, Z13, Z19
+	VMULPS        Z16, Z16, Z20
+	VADDPS        Z20, Z19, Z19
+	VSQRTPS       Z19, Z19
+	VMULPS        Z17, Z17, Z20
+	VMULPS        Z18, Z18, Z21
+	VADDPS        Z21, Z20, Z20
+	VSQRTPS       Z20, Z20
+	VMINPS        Z11, Z12, Z11
+	VMINPS        Z15, Z11, Z11
+	VMINPS        Z14, Z11, Z11
+	VCMPPS        $0x11, Z7, Z11, K1
+	VBLENDMPS     Z8, Z9, K1, Z11
+	VCMPPS        $0x1e, Z10, Z20, K1
+	VBLENDMPS     Z11, Z9, K1, Z11
+	VMULPS        Z17, Z13, Z12
+	VMULPS        Z18, Z16, Z13
+	VADDPS        Z13, Z12, Z12
+	VMULPS        Z20, Z19, Z13
+	VADDPS        Z10, Z13, Z13
+	VDIVPS        Z13, Z12, Z12
+	VEXTRACTF64X4 $0x01, Z19, Y1
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y19, Z0
+	VADDPD        Z1, Z0, Z0
+	VADDPD        Z0, Z3, Z3
+	VEXTRACTF64X4 $0x01, Z20, Y1
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y20, Z0
+	VADDPD        Z1, Z0, Z0
+	VADDPD        Z0, Z4, Z4
+	VEXTRACTF64X4 $0x01, Z11, Y1
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y11, Z0
+	VADDPD        Z1, Z0, Z0
+	VADDPD        Z0, Z5, Z5
+	VMULPS        Z12, Z11, Z11
+	VMULPS        Z12, Z11, Z11
+	VMULPS        Z12, Z11, Z11
+	VEXTRACTF64X4 $0x01, Z11, Y1
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y11, Z0
+	VADDPD        Z1, Z0, Z0
+	VADDPD        Z0, Z6, Z6
+	ADDQ          $0x00000010, AX
+	CMPQ          AX, BX
+	JLE           sweep2
+
+swept1:
+	MOVQ          AX, BX
+	SUBQ          n+0(FP), BX
+	JZ            done3
+	LEAQ          table8<>+256(SB), CX
+	VMOVUPS       (CX)(BX*4), Z11
+	VPMOVD2M      Z11, K1
+	VMOVUPS.Z     8(DI)(AX*4), K1, Z11
+	VMOVUPS       (CX)(BX*4), Z12
+	VPMOVD2M      Z12, K1
+	VMOVUPS.Z     (DI)(AX*4), K1, Z12
+	VSUBPS        Z12, Z11, Z13
+	VMOVUPS       (CX)(BX*4), Z14
+	VPMOVD2M      Z14, K1
+	VMOVUPS.Z     4(R8)(AX*4), K1, Z14
+	VMOVUPS       (CX)(BX*4), Z15
+	VPMOVD2M      Z15, K1
+	VMOVUPS.Z     4(SI)(AX*4), K1, Z15
+	VSUBPS        Z15, Z14, Z16
+	VMOVUPS       (CX)(BX*4), Z17
+	VPMOVD2M      Z17, K1
+	VMOVUPS.Z     8(R10)(AX*4), K1, Z17
+	VMOVUPS       (CX)(BX*4), Z18
+	VPMOVD2M      Z18, K1
+	VMOVUPS.Z     (R10)(AX*4), K1, Z18
+	VSUBPS        Z18, Z17, Z17
+	VMOVUPS       (CX)(BX*4), Z18
+	VPMOVD2M      Z18, K1
+	VMOVUPS.Z     4(R11)(AX*4), K1, Z18
+	VMOVUPS       (CX)(BX*4), Z19
+	VPMOVD2M      Z19, K1
+	VMOVUPS.Z     4(R9)(AX*4), K1, Z19
+	VSUBPS        Z19, Z18, Z18
+	VMULPS        Z13, Z13, Z19
+	VMULPS        Z16, Z16, Z20
+	VADDPS        Z20, Z19, Z19
+	VSQRTPS       Z19, Z19
+	VMULPS        Z17, Z17, Z20
+	VMULPS        Z18, Z18, Z21
+	VADDPS        Z21, Z20, Z20
+	VSQRTPS       Z20, Z20
+	VMINPS        Z11, Z12, Z11
+	VMINPS        Z15, Z11, Z11
+	VMINPS        Z14, Z11, Z11
+	VCMPPS        $0x11, Z7, Z11, K1
+	VBLENDMPS     Z8, Z9, K1, Z11
+	VCMPPS        $0x1e, Z10, Z20, K1
+	VBLENDMPS     Z11, Z9, K1, Z11
+	VMULPS        Z17, Z13, Z12
+	VMULPS        Z18, Z16, Z13
+	VADDPS        Z13, Z12, Z12
+	VMULPS        Z20, Z19, Z13
+	VADDPS        Z10, Z13, Z13
+	VDIVPS        Z13, Z12, Z12
+	VANDPS        (CX)(BX*4), Z19, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y0, Z0
+	VADDPD        Z1, Z0, Z0
+	VADDPD        Z0, Z3, Z3
+	VANDPS        (CX)(BX*4), Z20, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y0, Z0
+	VADDPD        Z1, Z0, Z0
+	VADDPD        Z0, Z4, Z4
+	VANDPS        (CX)(BX*4), Z11, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y0, Z0
+	VADDPD        Z1, Z0, Z0
+	VADDPD        Z0, Z5, Z5
+	VMULPS        Z12, Z11, Z11
+	VMULPS        Z12, Z11, Z11
+	VMULPS        Z12, Z11, Z11
+	VANDPS        (CX)(BX*4), Z11, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y0, Z0
+	VADDPD        Z1, Z0, Z0
+	VADDPD        Z0, Z6, Z6
+
+done3:
+	VEXTRACTF64X4 $0x01, Z3, Y0
+	VADDPD        Y0, Y3, Y3
+	VEXTRACTF32X4 $0x01, Y3, X0
+	VADDPD        X0, X3, X3
+	VUNPCKHPD     X3, X3, X0
+	VADDPD        X0, X3, X3
+	VMOVSD        X3, inFrameArg+56(FP)
+	VEXTRACTF64X4 $0x01, Z4, Y0
+	VADDPD        Y0, Y4, Y4
+	VEXTRACTF32X4 $0x01, Y4, X0
+	VADDPD        X0, X4, X4
+	VUNPCKHPD     X4, X4, X0
+	VADDPD        X0, X4, X4
+	VMOVSD        X4, inBackgroundArg+64(FP)
+	VEXTRACTF64X4 $0x01, Z5, Y0
+	VADDPD        Y0, Y5, Y5
+	VEXTRACTF32X4 $0x01, Y5, X0
+	VADDPD        X0, X5, X5
+	VUNPCKHPD     X5, X5, X0
+	VADDPD        X0, X5, X5
+	VMOVSD        X5, strongArg+72(FP)
+	VEXTRACTF64X4 $0x01, Z6, Y0
+	VADDPD        Y0, Y6, Y6
+	VEXTRACTF32X4 $0x01, Y6, X0
+	VADDPD        X0, X6, X6
+	VUNPCKHPD     X6, X6, X0
+	VADDPD        X0, X6, X6
+	VMOVSD        X6, keptArg+80(FP)
+	VZEROUPPER
+	RET

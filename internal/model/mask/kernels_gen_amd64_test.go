@@ -118,3 +118,13 @@ func TestKernelLower(t *testing.T) {
 		Lengths: func(n int) []int { return []int{n, n, n} },
 	})
 }
+
+func TestKernelSumEdges(t *testing.T) {
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    sumEdges,
+		Twin:    sumEdgesGo,
+		NaN:     false,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{n, n + 1, n + 2, n + 1, n + 1, n + 2, n + 1} },
+	})
+}

@@ -58,3 +58,8 @@ func countStrays(counts, y, cb, cr, backY, backCb, backCr []float32, limit float
 func lower(marks []uint8, scores []float32, by float32) {
 	lowerGo(marks, scores, by)
 }
+
+// sumEdges is sumEdgesGo on the chosen path.
+func sumEdges(count int, above, row, below, backAbove, backRow, backBelow []float32) (inFrame, inBackground, strong, kept float64) {
+	return sumEdgesGo(count, above, row, below, backAbove, backRow, backBelow)
+}

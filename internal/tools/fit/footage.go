@@ -38,6 +38,7 @@ var kinds = []kind{
 	{mask.Fixed, "traffic", 2 << 32, 192, 128, 40, samples.RandomTraffic},
 	{mask.Moving, "sweep", 3 << 32, 208, 136, 36, samples.RandomSweep},
 	{mask.Fixed, "shore", 4 << 32, 192, 128, 40, samples.RandomShore},
+	{mask.Fixed, "lights", 5 << 32, 192, 128, 40, samples.RandomLights},
 }
 
 // A video is one of a kind, by its number.

@@ -29,7 +29,7 @@ type round struct {
 
 func main() {
 	var r round
-	flag.StringVar(&r.videos, "videos", "fixed=300,traffic=100", fmt.Sprintf("how many videos, of %d scenes each: fixed, traffic and shore, or else moving and sweep", clipsPerVideo))
+	flag.StringVar(&r.videos, "videos", "fixed=300,traffic=100", fmt.Sprintf("how many videos, of %d scenes each: fixed, traffic, shore and lights, or else moving and sweep", clipsPerVideo))
 	flag.IntVar(&r.steps, "steps", 30000, "the number of steps")
 	flag.Float64Var(&r.rate, "rate", 4e-3, "the highest learning rate")
 	flag.Float64Var(&r.keep, "keep", 0, "the share of the starting weights to blend back in, which keeps what they knew")
