@@ -144,3 +144,15 @@ func TestFaintAndSmallThingsThatTravelAreFound(t *testing.T) {
 		}
 	}
 }
+
+func TestSmallThingsInReducedFramesGetTheirOwnOutlines(t *testing.T) {
+	for seed := range uint64(3) {
+		scene := emptyScene(seed, 48)
+		scene.Width, scene.Height = 640, 480
+		scene.Objects = []samples.Object{{Shape: samples.Person, Width: 9, Height: 22, X: 200, Y: 240, DX: 3, Plain: 250}}
+		f := shoot(scene)
+		if score := f.count(f.masks(t, Options{Scale: 0.25}), 0, scene.Frames).FMeasure(); score < 0.85 {
+			t.Errorf("scene %d: F-measure is %.3f", seed, score)
+		}
+	}
+}

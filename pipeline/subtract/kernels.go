@@ -22,3 +22,19 @@ func ageGo(due, hidden, ghosts []uint8, hiddenFor, ghostVotes []float32, elapsed
 	}
 	return count
 }
+
+// sharpenGo gives an interpolated plane the detail that another one lost when it was reduced.
+//
+//vec:kernel
+func sharpenGo(plane, blurred, sharp []float32, least float32) {
+	for i := range plane {
+		plane[i] = max(plane[i]+sharp[i]-blurred[i], least)
+	}
+}
+
+//vec:kernel
+func multiplyGo(plane []float32, factor float32) {
+	for i := range plane {
+		plane[i] *= factor
+	}
+}

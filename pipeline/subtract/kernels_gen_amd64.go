@@ -18,8 +18,44 @@ func age(due, hidden, ghosts []uint8, hiddenFor, ghostVotes []float32, elapsed, 
 	}
 }
 
+// sharpen is sharpenGo on the chosen path.
+func sharpen(plane, blurred, sharp []float32, least float32) {
+	switch {
+	case len(plane) <= 0 || vec.Path() == vec.Go:
+		sharpenGo(plane, blurred, sharp, least)
+	case vec.Path() == vec.AVX2:
+		sharpenAVX2Float32(len(plane), vec.Address(plane, len(plane)), vec.Address(blurred, len(plane)), vec.Address(sharp, len(plane)), float32(least))
+	default:
+		sharpenAVX512Float32(len(plane), vec.Address(plane, len(plane)), vec.Address(blurred, len(plane)), vec.Address(sharp, len(plane)), float32(least))
+	}
+}
+
+// multiply is multiplyGo on the chosen path.
+func multiply(plane []float32, factor float32) {
+	switch {
+	case len(plane) <= 0 || vec.Path() == vec.Go:
+		multiplyGo(plane, factor)
+	case vec.Path() == vec.AVX2:
+		multiplyAVX2Float32(len(plane), vec.Address(plane, len(plane)), float32(factor))
+	default:
+		multiplyAVX512Float32(len(plane), vec.Address(plane, len(plane)), float32(factor))
+	}
+}
+
 //go:noescape
 func ageAVX2Float32(n int, dueArg *byte, hiddenArg *byte, ghostsArg *byte, hiddenForArg *byte, ghostVotesArg *byte, elapsedArg float32, patienceArg float32, proofArg float32) (countArg float64)
 
 //go:noescape
 func ageAVX512Float32(n int, dueArg *byte, hiddenArg *byte, ghostsArg *byte, hiddenForArg *byte, ghostVotesArg *byte, elapsedArg float32, patienceArg float32, proofArg float32) (countArg float64)
+
+//go:noescape
+func sharpenAVX2Float32(n int, planeArg *byte, blurredArg *byte, sharpArg *byte, leastArg float32)
+
+//go:noescape
+func sharpenAVX512Float32(n int, planeArg *byte, blurredArg *byte, sharpArg *byte, leastArg float32)
+
+//go:noescape
+func multiplyAVX2Float32(n int, planeArg *byte, factorArg float32)
+
+//go:noescape
+func multiplyAVX512Float32(n int, planeArg *byte, factorArg float32)

@@ -449,3 +449,169 @@ done3:
 	VMOVSD        X3, countArg+64(FP)
 	VZEROUPPER
 	RET
+
+// func sharpenAVX2Float32(n int, planeArg *byte, blurredArg *byte, sharpArg *byte, leastArg float32)
+// Requires: AVX
+TEXT ·sharpenAVX2Float32(SB), $0-36
+	MOVQ         planeArg+8(FP), SI
+	MOVQ         blurredArg+16(FP), DI
+	MOVQ         sharpArg+24(FP), R8
+	VBROADCASTSS leastArg+32(FP), Y3
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000008, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS (SI)(AX*4), Y4
+	VMOVUPS (R8)(AX*4), Y5
+	VADDPS  Y5, Y4, Y4
+	VMOVUPS (DI)(AX*4), Y5
+	VSUBPS  Y5, Y4, Y4
+	VMAXPS  Y4, Y3, Y4
+	VMOVUPS Y4, (SI)(AX*4)
+	ADDQ    $0x00000008, AX
+	CMPQ    AX, BX
+	JLE     sweep2
+
+swept1:
+	MOVQ       AX, BX
+	SUBQ       n+0(FP), BX
+	JZ         done3
+	LEAQ       table5<>+256(SB), CX
+	VMOVUPS    (CX)(BX*4), Y4
+	VMASKMOVPS (SI)(AX*4), Y4, Y4
+	VMOVUPS    (CX)(BX*4), Y5
+	VMASKMOVPS (R8)(AX*4), Y5, Y5
+	VADDPS     Y5, Y4, Y4
+	VMOVUPS    (CX)(BX*4), Y5
+	VMASKMOVPS (DI)(AX*4), Y5, Y5
+	VSUBPS     Y5, Y4, Y4
+	VMAXPS     Y4, Y3, Y4
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y4, Y0, (SI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func sharpenAVX512Float32(n int, planeArg *byte, blurredArg *byte, sharpArg *byte, leastArg float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·sharpenAVX512Float32(SB), $0-36
+	MOVQ         planeArg+8(FP), SI
+	MOVQ         blurredArg+16(FP), DI
+	MOVQ         sharpArg+24(FP), R8
+	VBROADCASTSS leastArg+32(FP), Z3
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000010, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS (SI)(AX*4), Z4
+	VMOVUPS (R8)(AX*4), Z5
+	VADDPS  Z5, Z4, Z4
+	VMOVUPS (DI)(AX*4), Z5
+	VSUBPS  Z5, Z4, Z4
+	VMAXPS  Z4, Z3, Z4
+	VMOVUPS Z4, (SI)(AX*4)
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, BX
+	JLE     sweep2
+
+swept1:
+	MOVQ      AX, BX
+	SUBQ      n+0(FP), BX
+	JZ        done3
+	LEAQ      table5<>+256(SB), CX
+	VMOVUPS   (CX)(BX*4), Z4
+	VPMOVD2M  Z4, K1
+	VMOVUPS.Z (SI)(AX*4), K1, Z4
+	VMOVUPS   (CX)(BX*4), Z5
+	VPMOVD2M  Z5, K1
+	VMOVUPS.Z (R8)(AX*4), K1, Z5
+	VADDPS    Z5, Z4, Z4
+	VMOVUPS   (CX)(BX*4), Z5
+	VPMOVD2M  Z5, K1
+	VMOVUPS.Z (DI)(AX*4), K1, Z5
+	VSUBPS    Z5, Z4, Z4
+	VMAXPS    Z4, Z3, Z4
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z4, K1, (SI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func multiplyAVX2Float32(n int, planeArg *byte, factorArg float32)
+// Requires: AVX
+TEXT ·multiplyAVX2Float32(SB), $0-20
+	MOVQ         planeArg+8(FP), SI
+	VBROADCASTSS factorArg+16(FP), Y3
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000008, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS (SI)(AX*4), Y4
+	VMULPS  Y3, Y4, Y4
+	VMOVUPS Y4, (SI)(AX*4)
+	ADDQ    $0x00000008, AX
+	CMPQ    AX, BX
+	JLE     sweep2
+
+swept1:
+	MOVQ       AX, BX
+	SUBQ       n+0(FP), BX
+	JZ         done3
+	LEAQ       table5<>+256(SB), CX
+	VMOVUPS    (CX)(BX*4), Y4
+	VMASKMOVPS (SI)(AX*4), Y4, Y4
+	VMULPS     Y3, Y4, Y4
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y4, Y0, (SI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func multiplyAVX512Float32(n int, planeArg *byte, factorArg float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·multiplyAVX512Float32(SB), $0-20
+	MOVQ         planeArg+8(FP), SI
+	VBROADCASTSS factorArg+16(FP), Z3
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000010, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS (SI)(AX*4), Z4
+	VMULPS  Z3, Z4, Z4
+	VMOVUPS Z4, (SI)(AX*4)
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, BX
+	JLE     sweep2
+
+swept1:
+	MOVQ      AX, BX
+	SUBQ      n+0(FP), BX
+	JZ        done3
+	LEAQ      table5<>+256(SB), CX
+	VMOVUPS   (CX)(BX*4), Z4
+	VPMOVD2M  Z4, K1
+	VMOVUPS.Z (SI)(AX*4), K1, Z4
+	VMULPS    Z3, Z4, Z4
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z4, K1, (SI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET

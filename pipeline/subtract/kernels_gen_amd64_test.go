@@ -18,3 +18,23 @@ func TestKernelAge(t *testing.T) {
 		Lengths: func(n int) []int { return []int{n, n, n, n, n, n, n, n} },
 	})
 }
+
+func TestKernelSharpen(t *testing.T) {
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    sharpen,
+		Twin:    sharpenGo,
+		NaN:     true,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{n, n, n, n} },
+	})
+}
+
+func TestKernelMultiply(t *testing.T) {
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    multiply,
+		Twin:    multiplyGo,
+		NaN:     true,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{n, n} },
+	})
+}

@@ -8,3 +8,13 @@ package subtract
 func age(due, hidden, ghosts []uint8, hiddenFor, ghostVotes []float32, elapsed, patience, proof float32) (count float64) {
 	return ageGo(due, hidden, ghosts, hiddenFor, ghostVotes, elapsed, patience, proof)
 }
+
+// sharpen is sharpenGo on the chosen path.
+func sharpen(plane, blurred, sharp []float32, least float32) {
+	sharpenGo(plane, blurred, sharp, least)
+}
+
+// multiply is multiplyGo on the chosen path.
+func multiply(plane []float32, factor float32) {
+	multiplyGo(plane, factor)
+}

@@ -39,6 +39,13 @@ func (r region) appendWatched(runs []int32, from, to int) []int32 {
 	return runs
 }
 
+// trim clears the marks that are not watched, in a part of the frame that starts at a pixel.
+func (r region) trim(marks []uint8, at int) {
+	for i := 0; r.watched != nil && i < len(marks); i++ {
+		marks[i] &= r.watched[at+i]
+	}
+}
+
 // trimReduced gives the watched marks of a plane, which it leaves as it is.
 func (r region) trimReduced(marks []uint8) []uint8 {
 	if r.ignored != nil {

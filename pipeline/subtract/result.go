@@ -32,8 +32,8 @@ type Object struct {
 	Area int
 }
 
-// conclude makes the result of a frame that has been classified.
-func (a *analysis) conclude(w *worker, detail *detail) {
+// conclude makes the result of a frame that has been classified. Closer looks take the place of their boxes.
+func (a *analysis) conclude(w *worker, detail *detail, looks ...closerLook) {
 	grid, region := a.owner.grid, a.owner.region
 	if watch := a.owner.watcher; watch != nil && !a.held {
 		watch(a.index, &a.view, a.pose)
@@ -51,8 +51,15 @@ func (a *analysis) conclude(w *worker, detail *detail) {
 		picture.MarkPositive(marks, scores)
 	}
 	r.logOdds = newLogOdds(scores, grid.Width, changed)
-	if a.view.Cover == 0 {
+	if a.view.Cover == 0 && looks == nil {
 		return
+	}
+	for _, look := range looks {
+		for y := look.box.Min.Y; y < look.box.Max.Y; y++ {
+			at := y*grid.Width + look.box.Min.X
+			clear(marks[at:][:look.box.Dx()])
+			picture.Fill(scores[at:][:look.box.Dx()], -1)
+		}
 	}
 	w.runs = w.runs[:0]
 	for from, to := range grid.Outline(scores, marks) {
@@ -63,6 +70,10 @@ func (a *analysis) conclude(w *worker, detail *detail) {
 		box = image.Rectangle{Min: box.Min.Mul(grid.Factor), Max: box.Max.Mul(grid.Factor)}
 		r.objects = append(r.objects, Object{box.Add(r.origin), area * grid.Factor * grid.Factor})
 	}
+	for _, look := range looks {
+		look.add(r)
+	}
+	slices.Sort(r.runs) // no two overlap, so each start stays before its end
 }
 
 // concludeHeld makes a result in which nothing is marked.

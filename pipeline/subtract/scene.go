@@ -90,7 +90,7 @@ func (s *scene) examineBatch(batch []*analysis) (count int, next turn) {
 			return
 		}
 		s.classify(w, a, previous[i], s.earlier, s.isColumn(a))
-		if a.conclude(w, s.detail); !s.isColumn(a) && i < count-1 {
+		if a.conclude(w, s.detail, s.lookCloser(w, a)...); !s.isColumn(a) && i < count-1 {
 			s.sparePictures.put(&a.view.Background)
 		}
 	})

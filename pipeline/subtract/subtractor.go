@@ -59,7 +59,8 @@ type timedFrame struct {
 // A worker is one core's scratch space.
 type worker struct {
 	team                 *parallel.Team // helps with a frame that comes alone; otherwise nil
-	classifier           *mask.Classifier
+	classifier, closer   *mask.Classifier
+	closerPlanes         []float32
 	search               align.Search
 	flow                 align.Flow
 	noise                background.Noise
@@ -104,8 +105,8 @@ func (s *Subtractor) setSize(size image.Point) {
 	s.team = parallel.NewTeam(min(len(s.workers), largestTeam))
 	for i := range s.workers {
 		s.workers[i] = worker{
-			classifier: mask.NewClassifier(s.options.Sensitivity),
-			scores:     make([]float32, s.pixels()), warpedScores: make([]float32, s.pixels()), warpedMarks: make([]uint8, s.pixels()),
+			classifier: mask.NewClassifier(s.options.Sensitivity), closer: mask.NewClassifier(s.options.Sensitivity),
+			scores: make([]float32, s.pixels()), warpedScores: make([]float32, s.pixels()), warpedMarks: make([]uint8, s.pixels()),
 		}
 	}
 }

@@ -1,8 +1,10 @@
 package mask
 
 import (
+	"bytes"
 	"image"
 	"math"
+	"slices"
 
 	"github.com/bgsplit/bgsplit/internal/model/align"
 	"github.com/bgsplit/bgsplit/internal/model/background"
@@ -31,8 +33,8 @@ type View struct {
 	Boxes []image.Rectangle
 	// Cover is the share of the picture that objects take.
 	Cover float64
-	// objects and ghosts are the blobs that were kept, and that were not.
-	objects, ghosts []blob
+	// objects are the blobs that were kept; ghosts and specks are those that were not.
+	objects, ghosts, specks []blob
 }
 
 // Camera is the kind that the view comes from.
@@ -116,20 +118,19 @@ func (v *View) tighten() {
 
 // sort divides the marked blobs into objects, ghosts and specks.
 func (c *Classifier) sort(v *View) {
-	v.objects, v.ghosts, v.Cover = nil, nil, 0
-	var dropped []blob
+	v.objects, v.ghosts, v.specks, v.Cover = nil, nil, nil, 0
 	for _, b := range blobsOf(v.Marks, v.Frame.Width) {
 		if _, peak := v.sureness(b); peak < sureObject {
-			dropped = append(dropped, b)
+			v.specks = append(v.specks, b)
 			continue
 		}
 		if c.stationaryShare(v, b) > mostlyStationary && v.isGhost(b) {
-			dropped, v.ghosts = append(dropped, b), append(v.ghosts, b)
+			v.ghosts = append(v.ghosts, b)
 			continue
 		}
 		v.objects, v.Cover = append(v.objects, b), v.Cover+float64(b.area())/float64(len(v.Marks))
 	}
-	for _, b := range dropped {
+	for _, b := range slices.Concat(v.specks, v.ghosts) {
 		v.set(b, 0, -1)
 	}
 	for _, b := range v.objects {
@@ -143,6 +144,14 @@ func (v *View) sureness(b blob) (mean, peak float32) {
 		mean, peak = mean+float32(sum), max(peak, float32(most))
 	}
 	return mean / float32(b.area()), peak
+}
+
+// Within counts the marked pixels of a box, and tells whether a speck was dropped there.
+func (v *View) Within(box image.Rectangle) (marked int, speck bool) {
+	for y := box.Min.Y; y < box.Max.Y; y++ {
+		marked += bytes.Count(v.Marks[y*v.Frame.Width:][box.Min.X:box.Max.X], []byte{picture.Marked})
+	}
+	return marked, slices.ContainsFunc(v.specks, func(b blob) bool { return b.box().In(box) })
 }
 
 func (v *View) set(b blob, mark uint8, score float32) {

@@ -60,7 +60,7 @@ func (g *gate) boxes(v *View, team *parallel.Team) (boxes []image.Rectangle) {
 func (g *gate) measure(v *View, team *parallel.Team) (across int) {
 	width, height, f, b := v.Frame.Width, v.Frame.Height, v.Frame.Planes, v.Background.Planes
 	across, down := (width+cellSide-1)/cellSide, (height+cellSide-1)/cellSide
-	if len(g.marks) != across*down {
+	if len(g.marks) != across*down || len(g.sums[0]) != 2*cellSide*across {
 		g.sums, g.excess, g.marks = nil, make([]float32, across*down), make([]uint8, across*down)
 	}
 	for len(g.sums) < team.Size() {

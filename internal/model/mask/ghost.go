@@ -13,7 +13,7 @@ const plainOutline = 0.34
 // markStationary marks the pixels of a run that have not moved, and counts them.
 func (c *Classifier) markStationary(v *View, r run) float64 {
 	at, f, e, b := r.y*v.Frame.Width+r.from, v.Frame.Planes, v.Earlier.Planes, v.Background.Planes
-	if c.stationary == nil {
+	if len(c.stationary) < len(v.Marks) {
 		c.stationary = make([]uint8, len(v.Marks))
 	}
 	return markStationary(c.stationary[at:][:r.to-r.from], f[0][at:], f[1][at:], f[2][at:], e[0][at:], e[1][at:], e[2][at:],

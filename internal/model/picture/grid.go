@@ -2,6 +2,7 @@ package picture
 
 import (
 	"bytes"
+	"image"
 	"iter"
 	"math"
 	"slices"
@@ -50,6 +51,15 @@ func (g *Grid) between(position, squares int) (before int, share float32) {
 
 // Reduce sets dst from a frame.
 func (g *Grid) Reduce(dst *Picture, frame Raster) { g.ReduceRows(dst, frame, 0, g.Height) }
+
+// Crop sets dst to the part of a frame that starts at a corner, at full size.
+func (g *Grid) Crop(dst *Picture, frame Raster, corner image.Point) {
+	part, scratch := BGR{Pix: make([]uint8, 3*dst.Width*dst.Height), Stride: 3 * dst.Width}, make([]uint8, 3*g.FrameWidth)
+	for y := range dst.Height {
+		copy(part.Pix[y*part.Stride:][:part.Stride], frame.Row(scratch, corner.Y+y)[3*corner.X:])
+	}
+	(&Grid{FrameWidth: dst.Width, FrameHeight: dst.Height, Factor: 1, Width: dst.Width, Height: dst.Height}).Reduce(dst, part)
+}
 
 // ReduceRows is Reduce for some of dst's rows.
 func (g *Grid) ReduceRows(dst *Picture, frame Raster, from, to int) {
