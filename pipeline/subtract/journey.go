@@ -72,7 +72,12 @@ func (s *Subtractor) depart(_ context.Context, batch []*analysis) error {
 
 // examineBatch classifies frames until one needs a turn.
 func (j *journey) examineBatch(batch []*analysis) (count int, next turn) {
-	j.each(batch, func(w *worker, _ int, a *analysis) { a.load(w.team) })
+	j.each(batch, func(w *worker, _ int, a *analysis) {
+		a.load(w.team)
+		for _, plane := range a.view.Frame.Planes {
+			atlas.CoverRim(plane, j.grid.Width)
+		}
+	})
 	for j.lookout.nearlyHidden = false; count < len(batch); count++ {
 		a := batch[count]
 		a.match = j.track(&j.workers[0].search, a.view.Frame, 1)
@@ -106,6 +111,8 @@ func (j *journey) advance(a *analysis) {
 	j.past = [2]pastFrame{{a.view.Frame, j.pose}, j.past[0]}
 	if j.calmFor++; j.offset(j.pose.After(j.calmAt.Inverse())) > far/2 {
 		j.calmAt, j.calmFor = j.pose, 0
+	} else if j.calmFor == BatchSize { // by now a camera that is stopping has stopped
+		j.calmAt = j.pose
 	}
 	a.change = Moving
 }
@@ -175,10 +182,7 @@ func (j *journey) learn(batch []*analysis) {
 	}
 	if j.calmFor >= max(j.options.Window/4, 2*BatchSize) && !last.held && !j.options.Freeze {
 		if j.offset(j.pose.After(j.calmAt.Inverse())) < near {
-			j.refer(last)
-			known := background.NewEstimate(j.grid.Width, j.grid.Height)
-			atlas.Show(known, *j.canvas, last.match, last.view.Frame)
-			j.resume(known, last)
+			j.arrive(last)
 		}
 		j.calmAt, j.calmFor = j.pose, 0
 	}
@@ -187,4 +191,18 @@ func (j *journey) learn(batch []*analysis) {
 			a.view.Frame = nil // so that it is not recycled
 		}
 	}
+}
+
+// arrive starts a scene from what the atlas knows of the latest frame's view.
+func (j *journey) arrive(a *analysis) {
+	j.refer(a)
+	known, whole := background.NewEstimate(j.grid.Width, j.grid.Height), j.newPicture()
+	defer j.sparePictures.put(&whole)
+	atlas.Show(known, *j.canvas, a.match, a.view.Frame)
+	// At rest, the picture's rim is background again.
+	j.grid.Reduce(whole, a.full)
+	for c, plane := range known.Picture.Planes {
+		sharpen(plane, a.view.Frame.Planes[c], whole.Planes[c], -picture.Zero[c])
+	}
+	j.resume(known, a)
 }

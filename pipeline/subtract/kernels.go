@@ -23,7 +23,7 @@ func ageGo(due, hidden, ghosts []uint8, hiddenFor, ghostVotes []float32, elapsed
 	return count
 }
 
-// sharpenGo gives an interpolated plane the detail that another one lost when it was reduced.
+// sharpenGo gives a plane the detail that another one has lost.
 //
 //vec:kernel
 func sharpenGo(plane, blurred, sharp []float32, least float32) {

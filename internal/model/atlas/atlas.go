@@ -77,11 +77,28 @@ func (a *Atlas) add(index int, frame *picture.Picture, weight uint8) *Keyframe {
 	k.index = index
 	for c, plane := range frame.Planes {
 		picture.ToBytes(k.values[c], plane, 1, picture.Zero[c])
+		CoverRim(k.values[c], a.width)
 	}
 	for i := range k.weights {
 		k.weights[i] = weight
 	}
 	return k
+}
+
+// CoverRim continues a plane over its outermost pixels. Many cameras leave those
+// dark, and on a moving camera they would be an object that keeps up with it.
+func CoverRim[T any](plane []T, width int) {
+	const rim = 2
+	for row := range slices.Chunk(plane, width) {
+		for k := range rim {
+			row[k], row[width-1-k] = row[rim], row[width-1-rim]
+		}
+	}
+	last := len(plane) - width
+	for k := range rim {
+		copy(plane[k*width:], plane[rim*width:][:width])
+		copy(plane[last-k*width:], plane[last-rim*width:][:width])
+	}
 }
 
 // Hide says that the marked pixels show objects.

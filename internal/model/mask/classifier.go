@@ -75,7 +75,7 @@ func (c *Classifier) Classify(v *View, team *parallel.Team) {
 	score := func(worker int, boxes []image.Rectangle, team *parallel.Team) {
 		for _, box := range boxes {
 			corner := box.Min.Y*width + box.Min.X
-			c.passes[camera][worker].Score(v.Scores[corner:], width, box.Dx(), box.Dy(), v.Features(box), c.bias+lenience, team)
+			c.passes[camera][worker].Score(v.Scores[corner:], width, box.Dx(), box.Dy(), v.Features(box), c.bias+lenience[camera], team)
 			for at := corner; at < box.Max.Y*width; at += width {
 				picture.MarkPositive(v.Marks[at:][:box.Dx()], v.Scores[at:])
 			}
@@ -94,21 +94,24 @@ const (
 	quiet = -8
 	// A blob that is nowhere as sure as this is a speck.
 	sureObject = 2.5
-	// A faint object is unsure all over, and at even odds most of it would be left out. So
-	// scores start with this added, and lose it again as a blob's peak goes from faint to clear.
-	lenience, faintPeak, clearPeak = 1.5, 4.5, 7.5
+	// A blob loses its lenience as its peak goes from faint to clear.
+	faintPeak, clearPeak = 4.5, 7.5
 	// relitDoubt is taken from a blob through which the background shows.
 	relitDoubt = 6
 	// A hole is left open if it is on average as sure as this.
 	sureHole = -3
 )
 
+// lenience is added to scores. A faint object is unsure all over, and at even odds most of it
+// would be left out. On a moving camera, what is unsure is more often scenery that is misaligned.
+var lenience = [cameras]float32{Fixed: 1.5}
+
 // tighten takes the lenience back from blobs that do not need it, since it would add their shadows.
 // From a patch of light it takes more, and leaves only whoever stands out in it.
 func (v *View) tighten() {
 	for _, b := range blobsOf(v.Marks, v.Frame.Width) {
 		_, peak := v.sureness(b)
-		excess := lenience*min(max(peak-faintPeak, 0)/(clearPeak-faintPeak), 1) + relitDoubt*v.edgesOf(b).relit()
+		excess := lenience[v.Camera()]*min(max(peak-faintPeak, 0)/(clearPeak-faintPeak), 1) + relitDoubt*v.edgesOf(b).relit()
 		for i := 0; i < len(b) && excess > 0; i++ {
 			at := b[i].y*v.Frame.Width + b[i].from
 			lower(v.Marks[at:][:b[i].to-b[i].from], v.Scores[at:], excess)
