@@ -16,8 +16,8 @@ import (
 const (
 	// muchReduced is the factor from which that is worth its time.
 	muchReduced = 3
-	// The closer looks at a frame have at most this part of the analysis's pixels in all.
-	closerShare = 3
+	// The closer looks at a frame have at most this part of its pixels in all.
+	closerShare = 20
 	// fineNoise is how much more variance the residual has at full size, where the background is from one frame.
 	fineNoise = 3
 )
@@ -34,7 +34,7 @@ func (s *scene) lookCloser(w *worker, a *analysis) (looks []closerLook) {
 		return nil
 	}
 	area := func(box image.Rectangle) int { return box.Dx() * box.Dy() * s.grid.Factor * s.grid.Factor }
-	boxes, left := slices.Clone(a.view.Boxes), s.pixels()/closerShare
+	boxes, left := slices.Clone(a.view.Boxes), s.grid.FrameWidth*s.grid.FrameHeight/closerShare
 	slices.SortStableFunc(boxes, func(p, q image.Rectangle) int { return cmp.Compare(area(p), area(q)) })
 	for i, box := range boxes {
 		marked, speck := a.view.Within(box)

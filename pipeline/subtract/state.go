@@ -176,7 +176,7 @@ func (s *scene) archive(a *state.Archive) {
 // archiveRecent lists what the scene has from its last frames.
 func (s *scene) archiveRecent(a *state.Archive) {
 	a.Floats(s.previous.Planes[:]...)
-	s.model.ArchiveStirring(a)
+	s.model.ArchiveAdditions(a)
 	a.Values(&s.camera.shake)
 	if optional(a, &s.warmUp, func() *warmUp { return new(warmUp) }) {
 		s.warmUp.archive(a, s.grid)

@@ -27,9 +27,10 @@ func (m *Model) Archive(a *state.Archive) {
 	a.Floats(m.probes.lumaPrecision, m.probes.chromaPrecision)
 }
 
-// ArchiveStirring lists the part of the state that the first version lacked.
-func (m *Model) ArchiveStirring(a *state.Archive) {
+// ArchiveAdditions lists the part of the state that the first version lacked.
+func (m *Model) ArchiveAdditions(a *state.Archive) {
 	m.stirred = a.Int("count of columns", m.stirred, 0, noiseMemory)
+	a.Values(&m.headroom)
 	a.Floats(m.Brighter, m.Darker)
 }
 

@@ -53,6 +53,8 @@ func (m *Model) Fit(ctx context.Context, now int) error {
 	for _, component := range times {
 		mix = append(mix, component[nearest])
 	}
+	// The strengths have a root mean square of 1.
+	m.headroom = max(1/max(vec.Abs(mix[0]), 0.1)-1, 0)
 	m.adopt(mix)
 	return nil
 }

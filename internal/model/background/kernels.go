@@ -95,14 +95,22 @@ func weighProbesGo(weights, y, cb, cr, lumaPrecision, chromaPrecision []float32,
 	return fitting, weight
 }
 
+// brightestChannel is the largest of red, green and blue.
+func brightestChannel(y, cb, cr float32) float32 {
+	return y + max(1.402*cr, 1.772*cb, -0.344*cb-0.714*cr)
+}
+
 // unclipGo allows for what the camera could not record. Where the scene was
-// black or white, it may have been far beyond, so that under another light the
-// background only bounds it.
+// black, or burnt out in any colour, it may have been far beyond, so that under
+// another light the background only bounds it. The first factors give what it was.
 //
 //vec:kernel
-func unclipGo(back, frame, firstFactor []float32, strength float32) {
-	for i := range back {
-		was, expected := firstFactor[i]*strength, min(back[i], 255)
-		back[i] = vec.If(was < 3, min(frame[i], expected), vec.If(was > 245, max(frame[i], expected), expected))
+func unclipGo(backY, backCb, backCr, y, cb, cr, firstY, firstCb, firstCr []float32, dimmest, brightest float32) {
+	for i := range backY {
+		expected := min(backY[i], 255)
+		burnt := vec.If(brightestChannel(firstY[i]*brightest, firstCb[i]*brightest, firstCr[i]*brightest) > 245 && y[i] > expected, float32(1), 0)
+		backY[i] = vec.If(firstY[i]*dimmest < 3, min(y[i], expected), vec.Blend(expected, y[i], burnt))
+		backCb[i] = vec.Blend(backCb[i], cb[i], burnt)
+		backCr[i] = vec.Blend(backCr[i], cr[i], burnt)
 	}
 }

@@ -103,14 +103,14 @@ func weighProbes(weights, y, cb, cr, lumaPrecision, chromaPrecision []float32, s
 }
 
 // unclip is unclipGo on the chosen path.
-func unclip(back, frame, firstFactor []float32, strength float32) {
+func unclip(backY, backCb, backCr, y, cb, cr, firstY, firstCb, firstCr []float32, dimmest, brightest float32) {
 	switch {
-	case len(back) <= 0 || vec.Path() == vec.Go:
-		unclipGo(back, frame, firstFactor, strength)
+	case len(backY) <= 0 || vec.Path() == vec.Go:
+		unclipGo(backY, backCb, backCr, y, cb, cr, firstY, firstCb, firstCr, dimmest, brightest)
 	case vec.Path() == vec.AVX2:
-		unclipAVX2Float32(len(back), vec.Address(back, len(back)), vec.Address(frame, len(back)), vec.Address(firstFactor, len(back)), float32(strength))
+		unclipAVX2Float32(len(backY), vec.Address(backY, len(backY)), vec.Address(backCb, len(backY)), vec.Address(backCr, len(backY)), vec.Address(y, len(backY)), vec.Address(cb, len(backY)), vec.Address(cr, len(backY)), vec.Address(firstY, len(backY)), vec.Address(firstCb, len(backY)), vec.Address(firstCr, len(backY)), float32(dimmest), float32(brightest))
 	default:
-		unclipAVX512Float32(len(back), vec.Address(back, len(back)), vec.Address(frame, len(back)), vec.Address(firstFactor, len(back)), float32(strength))
+		unclipAVX512Float32(len(backY), vec.Address(backY, len(backY)), vec.Address(backCb, len(backY)), vec.Address(backCr, len(backY)), vec.Address(y, len(backY)), vec.Address(cb, len(backY)), vec.Address(cr, len(backY)), vec.Address(firstY, len(backY)), vec.Address(firstCb, len(backY)), vec.Address(firstCr, len(backY)), float32(dimmest), float32(brightest))
 	}
 }
 
@@ -163,7 +163,7 @@ func weighProbesAVX2Float32(n int, weightsArg *byte, yArg *byte, cbArg *byte, cr
 func weighProbesAVX512Float32(n int, weightsArg *byte, yArg *byte, cbArg *byte, crArg *byte, lumaPrecisionArg *byte, chromaPrecisionArg *byte, strictnessArg float32) (fittingArg float64, weightArg float64)
 
 //go:noescape
-func unclipAVX2Float32(n int, backArg *byte, frameArg *byte, firstFactorArg *byte, strengthArg float32)
+func unclipAVX2Float32(n int, backYArg *byte, backCbArg *byte, backCrArg *byte, yArg *byte, cbArg *byte, crArg *byte, firstYArg *byte, firstCbArg *byte, firstCrArg *byte, dimmestArg float32, brightestArg float32)
 
 //go:noescape
-func unclipAVX512Float32(n int, backArg *byte, frameArg *byte, firstFactorArg *byte, strengthArg float32)
+func unclipAVX512Float32(n int, backYArg *byte, backCbArg *byte, backCrArg *byte, yArg *byte, cbArg *byte, crArg *byte, firstYArg *byte, firstCbArg *byte, firstCrArg *byte, dimmestArg float32, brightestArg float32)

@@ -1687,16 +1687,22 @@ done3:
 	VZEROUPPER
 	RET
 
-// func unclipAVX2Float32(n int, backArg *byte, frameArg *byte, firstFactorArg *byte, strengthArg float32)
+// func unclipAVX2Float32(n int, backYArg *byte, backCbArg *byte, backCrArg *byte, yArg *byte, cbArg *byte, crArg *byte, firstYArg *byte, firstCbArg *byte, firstCrArg *byte, dimmestArg float32, brightestArg float32)
 // Requires: AVX
-TEXT ·unclipAVX2Float32(SB), $0-36
-	MOVQ         backArg+8(FP), SI
-	MOVQ         frameArg+16(FP), DI
-	MOVQ         firstFactorArg+24(FP), R8
-	VBROADCASTSS strengthArg+32(FP), Y3
-	VBROADCASTSS table2<>+0(SB), Y4
+TEXT ·unclipAVX2Float32(SB), $0-88
+	MOVQ         backYArg+8(FP), SI
+	MOVQ         backCbArg+16(FP), DI
+	MOVQ         backCrArg+24(FP), R8
+	MOVQ         yArg+32(FP), R9
+	MOVQ         cbArg+40(FP), R10
+	MOVQ         crArg+48(FP), R11
+	MOVQ         firstYArg+56(FP), R12
+	MOVQ         firstCbArg+64(FP), R13
+	VBROADCASTSS table2<>+0(SB), Y3
+	VBROADCASTSS brightestArg+84(FP), Y4
 	VBROADCASTSS table15<>+0(SB), Y5
 	VBROADCASTSS table16<>+0(SB), Y6
+	VBROADCASTSS table17<>+0(SB), Y7
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000008, BX
@@ -1704,64 +1710,168 @@ TEXT ·unclipAVX2Float32(SB), $0-36
 	JG           swept1
 
 sweep2:
-	VMOVUPS   (R8)(AX*4), Y7
-	VMULPS    Y3, Y7, Y7
-	VMOVUPS   (SI)(AX*4), Y8
-	VMINPS    Y8, Y4, Y8
-	VMOVUPS   (DI)(AX*4), Y9
-	VMINPS    Y8, Y9, Y10
-	VMAXPS    Y8, Y9, Y9
-	VCMPPS    $0x1e, Y5, Y7, Y0
-	VBLENDVPS Y0, Y9, Y8, Y8
-	VCMPPS    $0x11, Y6, Y7, Y0
-	VBLENDVPS Y0, Y10, Y8, Y7
-	VMOVUPS   Y7, (SI)(AX*4)
-	ADDQ      $0x00000008, AX
-	CMPQ      AX, BX
-	JLE       sweep2
+	VMOVUPS      (SI)(AX*4), Y8
+	VMINPS       Y8, Y3, Y8
+	VMOVUPS      (R12)(AX*4), Y9
+	VMULPS       Y4, Y9, Y10
+	VMOVUPS      (R13)(AX*4), Y11
+	VMULPS       Y4, Y11, Y11
+	MOVQ         firstCrArg+72(FP), DX
+	VMOVUPS      (DX)(AX*4), Y12
+	VMULPS       Y4, Y12, Y12
+	VMULPS       Y12, Y5, Y13
+	VMULPS       Y11, Y6, Y14
+	VMAXPS       Y14, Y13, Y13
+	VMULPS       Y11, Y7, Y11
+	VBROADCASTSS table18<>+0(SB), Y14
+	VMULPS       Y12, Y14, Y12
+	VSUBPS       Y12, Y11, Y11
+	VMAXPS       Y11, Y13, Y11
+	VADDPS       Y11, Y10, Y10
+	VMOVUPS      (R9)(AX*4), Y11
+	VBROADCASTSS table4<>+0(SB), Y12
+	VBROADCASTSS table0<>+0(SB), Y13
+	VCMPPS       $0x1e, Y8, Y11, Y0
+	VBLENDVPS    Y0, Y12, Y13, Y12
+	VBROADCASTSS table19<>+0(SB), Y14
+	VCMPPS       $0x1e, Y14, Y10, Y0
+	VBLENDVPS    Y0, Y12, Y13, Y10
+	VBROADCASTSS dimmestArg+80(FP), Y12
+	VMULPS       Y12, Y9, Y9
+	VMINPS       Y8, Y11, Y12
+	VSUBPS       Y8, Y11, Y11
+	VMULPS       Y10, Y11, Y11
+	VADDPS       Y11, Y8, Y8
+	VBROADCASTSS table20<>+0(SB), Y11
+	VCMPPS       $0x11, Y11, Y9, Y0
+	VBLENDVPS    Y0, Y12, Y8, Y8
+	VMOVUPS      Y8, (SI)(AX*4)
+	VMOVUPS      (DI)(AX*4), Y8
+	VMOVUPS      (R10)(AX*4), Y9
+	VSUBPS       Y8, Y9, Y9
+	VMULPS       Y10, Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VMOVUPS      Y8, (DI)(AX*4)
+	VMOVUPS      (R8)(AX*4), Y8
+	VMOVUPS      (R11)(AX*4), Y9
+	VSUBPS       Y8, Y9, Y9
+	VMULPS       Y10, Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VMOVUPS      Y8, (R8)(AX*4)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, BX
+	JLE          sweep2
 
 swept1:
-	MOVQ       AX, BX
-	SUBQ       n+0(FP), BX
-	JZ         done3
-	LEAQ       table3<>+256(SB), CX
-	VMOVUPS    (CX)(BX*4), Y7
-	VMASKMOVPS (R8)(AX*4), Y7, Y7
-	VMULPS     Y3, Y7, Y7
-	VMOVUPS    (CX)(BX*4), Y8
-	VMASKMOVPS (SI)(AX*4), Y8, Y8
-	VMINPS     Y8, Y4, Y8
-	VMOVUPS    (CX)(BX*4), Y9
-	VMASKMOVPS (DI)(AX*4), Y9, Y9
-	VMINPS     Y8, Y9, Y10
-	VMAXPS     Y8, Y9, Y9
-	VCMPPS     $0x1e, Y5, Y7, Y0
-	VBLENDVPS  Y0, Y9, Y8, Y8
-	VCMPPS     $0x11, Y6, Y7, Y0
-	VBLENDVPS  Y0, Y10, Y8, Y7
-	VMOVUPS    (CX)(BX*4), Y0
-	VMASKMOVPS Y7, Y0, (SI)(AX*4)
+	MOVQ         AX, BX
+	SUBQ         n+0(FP), BX
+	JZ           done3
+	LEAQ         table3<>+256(SB), CX
+	VMOVUPS      (CX)(BX*4), Y8
+	VMASKMOVPS   (SI)(AX*4), Y8, Y8
+	VMINPS       Y8, Y3, Y8
+	VMOVUPS      (CX)(BX*4), Y9
+	VMASKMOVPS   (R12)(AX*4), Y9, Y9
+	VMULPS       Y4, Y9, Y10
+	VMOVUPS      (CX)(BX*4), Y11
+	VMASKMOVPS   (R13)(AX*4), Y11, Y11
+	VMULPS       Y4, Y11, Y11
+	MOVQ         firstCrArg+72(FP), DX
+	VMOVUPS      (CX)(BX*4), Y12
+	VMASKMOVPS   (DX)(AX*4), Y12, Y12
+	VMULPS       Y4, Y12, Y12
+	VMULPS       Y12, Y5, Y13
+	VMULPS       Y11, Y6, Y14
+	VMAXPS       Y14, Y13, Y13
+	VMULPS       Y11, Y7, Y11
+	VBROADCASTSS table18<>+0(SB), Y14
+	VMULPS       Y12, Y14, Y12
+	VSUBPS       Y12, Y11, Y11
+	VMAXPS       Y11, Y13, Y11
+	VADDPS       Y11, Y10, Y10
+	VMOVUPS      (CX)(BX*4), Y11
+	VMASKMOVPS   (R9)(AX*4), Y11, Y11
+	VBROADCASTSS table4<>+0(SB), Y12
+	VBROADCASTSS table0<>+0(SB), Y13
+	VCMPPS       $0x1e, Y8, Y11, Y0
+	VBLENDVPS    Y0, Y12, Y13, Y12
+	VBROADCASTSS table19<>+0(SB), Y14
+	VCMPPS       $0x1e, Y14, Y10, Y0
+	VBLENDVPS    Y0, Y12, Y13, Y10
+	VBROADCASTSS dimmestArg+80(FP), Y12
+	VMULPS       Y12, Y9, Y9
+	VMINPS       Y8, Y11, Y12
+	VSUBPS       Y8, Y11, Y11
+	VMULPS       Y10, Y11, Y11
+	VADDPS       Y11, Y8, Y8
+	VBROADCASTSS table20<>+0(SB), Y11
+	VCMPPS       $0x11, Y11, Y9, Y0
+	VBLENDVPS    Y0, Y12, Y8, Y8
+	VMOVUPS      (CX)(BX*4), Y0
+	VMASKMOVPS   Y8, Y0, (SI)(AX*4)
+	VMOVUPS      (CX)(BX*4), Y8
+	VMASKMOVPS   (DI)(AX*4), Y8, Y8
+	VMOVUPS      (CX)(BX*4), Y9
+	VMASKMOVPS   (R10)(AX*4), Y9, Y9
+	VSUBPS       Y8, Y9, Y9
+	VMULPS       Y10, Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VMOVUPS      (CX)(BX*4), Y0
+	VMASKMOVPS   Y8, Y0, (DI)(AX*4)
+	VMOVUPS      (CX)(BX*4), Y8
+	VMASKMOVPS   (R8)(AX*4), Y8, Y8
+	VMOVUPS      (CX)(BX*4), Y9
+	VMASKMOVPS   (R11)(AX*4), Y9, Y9
+	VSUBPS       Y8, Y9, Y9
+	VMULPS       Y10, Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VMOVUPS      (CX)(BX*4), Y0
+	VMASKMOVPS   Y8, Y0, (R8)(AX*4)
 
 done3:
 	VZEROUPPER
 	RET
 
-DATA table15<>+0(SB)/4, $0x43750000
+DATA table15<>+0(SB)/4, $0x3fb374bc
 GLOBL table15<>(SB), RODATA|NOPTR, $4
 
-DATA table16<>+0(SB)/4, $0x40400000
+DATA table16<>+0(SB)/4, $0x3fe2d0e5
 GLOBL table16<>(SB), RODATA|NOPTR, $4
 
-// func unclipAVX512Float32(n int, backArg *byte, frameArg *byte, firstFactorArg *byte, strengthArg float32)
+DATA table17<>+0(SB)/4, $0xbeb020c5
+GLOBL table17<>(SB), RODATA|NOPTR, $4
+
+DATA table18<>+0(SB)/4, $0x3f36c8b4
+GLOBL table18<>(SB), RODATA|NOPTR, $4
+
+DATA table19<>+0(SB)/4, $0x43750000
+GLOBL table19<>(SB), RODATA|NOPTR, $4
+
+DATA table20<>+0(SB)/4, $0x40400000
+GLOBL table20<>(SB), RODATA|NOPTR, $4
+
+// func unclipAVX512Float32(n int, backYArg *byte, backCbArg *byte, backCrArg *byte, yArg *byte, cbArg *byte, crArg *byte, firstYArg *byte, firstCbArg *byte, firstCrArg *byte, dimmestArg float32, brightestArg float32)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·unclipAVX512Float32(SB), $0-36
-	MOVQ         backArg+8(FP), SI
-	MOVQ         frameArg+16(FP), DI
-	MOVQ         firstFactorArg+24(FP), R8
-	VBROADCASTSS strengthArg+32(FP), Z3
-	VBROADCASTSS table2<>+0(SB), Z4
+TEXT ·unclipAVX512Float32(SB), $0-88
+	MOVQ         backYArg+8(FP), SI
+	MOVQ         backCbArg+16(FP), DI
+	MOVQ         backCrArg+24(FP), R8
+	MOVQ         yArg+32(FP), R9
+	MOVQ         cbArg+40(FP), R10
+	MOVQ         crArg+48(FP), R11
+	MOVQ         firstYArg+56(FP), R12
+	MOVQ         firstCbArg+64(FP), R13
+	VBROADCASTSS table2<>+0(SB), Z3
+	VBROADCASTSS brightestArg+84(FP), Z4
 	VBROADCASTSS table15<>+0(SB), Z5
 	VBROADCASTSS table16<>+0(SB), Z6
+	VBROADCASTSS table17<>+0(SB), Z7
+	VBROADCASTSS table18<>+0(SB), Z8
+	VBROADCASTSS table4<>+0(SB), Z9
+	VBROADCASTSS table0<>+0(SB), Z10
+	VBROADCASTSS table19<>+0(SB), Z11
+	VBROADCASTSS dimmestArg+80(FP), Z12
+	VBROADCASTSS table20<>+0(SB), Z13
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000010, BX
@@ -1769,18 +1879,48 @@ TEXT ·unclipAVX512Float32(SB), $0-36
 	JG           swept1
 
 sweep2:
-	VMOVUPS   (R8)(AX*4), Z7
-	VMULPS    Z3, Z7, Z7
-	VMOVUPS   (SI)(AX*4), Z8
-	VMINPS    Z8, Z4, Z8
-	VMOVUPS   (DI)(AX*4), Z9
-	VMINPS    Z8, Z9, Z10
-	VMAXPS    Z8, Z9, Z9
-	VCMPPS    $0x1e, Z5, Z7, K1
-	VBLENDMPS Z9, Z8, K1, Z8
-	VCMPPS    $0x11, Z6, Z7, K1
-	VBLENDMPS Z10, Z8, K1, Z7
-	VMOVUPS   Z7, (SI)(AX*4)
+	VMOVUPS   (SI)(AX*4), Z14
+	VMINPS    Z14, Z3, Z14
+	VMOVUPS   (R12)(AX*4), Z15
+	VMULPS    Z4, Z15, Z16
+	VMOVUPS   (R13)(AX*4), Z17
+	VMULPS    Z4, Z17, Z17
+	MOVQ      firstCrArg+72(FP), DX
+	VMOVUPS   (DX)(AX*4), Z18
+	VMULPS    Z4, Z18, Z18
+	VMULPS    Z18, Z5, Z19
+	VMULPS    Z17, Z6, Z20
+	VMAXPS    Z20, Z19, Z19
+	VMULPS    Z17, Z7, Z17
+	VMULPS    Z18, Z8, Z18
+	VSUBPS    Z18, Z17, Z17
+	VMAXPS    Z17, Z19, Z17
+	VADDPS    Z17, Z16, Z16
+	VMOVUPS   (R9)(AX*4), Z17
+	VCMPPS    $0x1e, Z14, Z17, K1
+	VBLENDMPS Z9, Z10, K1, Z18
+	VCMPPS    $0x1e, Z11, Z16, K1
+	VBLENDMPS Z18, Z10, K1, Z16
+	VMULPS    Z12, Z15, Z15
+	VMINPS    Z14, Z17, Z18
+	VSUBPS    Z14, Z17, Z17
+	VMULPS    Z16, Z17, Z17
+	VADDPS    Z17, Z14, Z14
+	VCMPPS    $0x11, Z13, Z15, K1
+	VBLENDMPS Z18, Z14, K1, Z14
+	VMOVUPS   Z14, (SI)(AX*4)
+	VMOVUPS   (DI)(AX*4), Z14
+	VMOVUPS   (R10)(AX*4), Z15
+	VSUBPS    Z14, Z15, Z15
+	VMULPS    Z16, Z15, Z15
+	VADDPS    Z15, Z14, Z14
+	VMOVUPS   Z14, (DI)(AX*4)
+	VMOVUPS   (R8)(AX*4), Z14
+	VMOVUPS   (R11)(AX*4), Z15
+	VSUBPS    Z14, Z15, Z15
+	VMULPS    Z16, Z15, Z15
+	VADDPS    Z15, Z14, Z14
+	VMOVUPS   Z14, (R8)(AX*4)
 	ADDQ      $0x00000010, AX
 	CMPQ      AX, BX
 	JLE       sweep2
@@ -1790,26 +1930,72 @@ swept1:
 	SUBQ      n+0(FP), BX
 	JZ        done3
 	LEAQ      table3<>+256(SB), CX
-	VMOVUPS   (CX)(BX*4), Z7
-	VPMOVD2M  Z7, K1
-	VMOVUPS.Z (R8)(AX*4), K1, Z7
-	VMULPS    Z3, Z7, Z7
-	VMOVUPS   (CX)(BX*4), Z8
-	VPMOVD2M  Z8, K1
-	VMOVUPS.Z (SI)(AX*4), K1, Z8
-	VMINPS    Z8, Z4, Z8
-	VMOVUPS   (CX)(BX*4), Z9
-	VPMOVD2M  Z9, K1
-	VMOVUPS.Z (DI)(AX*4), K1, Z9
-	VMINPS    Z8, Z9, Z10
-	VMAXPS    Z8, Z9, Z9
-	VCMPPS    $0x1e, Z5, Z7, K1
-	VBLENDMPS Z9, Z8, K1, Z8
-	VCMPPS    $0x11, Z6, Z7, K1
-	VBLENDMPS Z10, Z8, K1, Z7
+	VMOVUPS   (CX)(BX*4), Z14
+	VPMOVD2M  Z14, K1
+	VMOVUPS.Z (SI)(AX*4), K1, Z14
+	VMINPS    Z14, Z3, Z14
+	VMOVUPS   (CX)(BX*4), Z15
+	VPMOVD2M  Z15, K1
+	VMOVUPS.Z (R12)(AX*4), K1, Z15
+	VMULPS    Z4, Z15, Z16
+	VMOVUPS   (CX)(BX*4), Z17
+	VPMOVD2M  Z17, K1
+	VMOVUPS.Z (R13)(AX*4), K1, Z17
+	VMULPS    Z4, Z17, Z17
+	MOVQ      firstCrArg+72(FP), DX
+	VMOVUPS   (CX)(BX*4), Z18
+	VPMOVD2M  Z18, K1
+	VMOVUPS.Z (DX)(AX*4), K1, Z18
+	VMULPS    Z4, Z18, Z18
+	VMULPS    Z18, Z5, Z19
+	VMULPS    Z17, Z6, Z20
+	VMAXPS    Z20, Z19, Z19
+	VMULPS    Z17, Z7, Z17
+	VMULPS    Z18, Z8, Z18
+	VSUBPS    Z18, Z17, Z17
+	VMAXPS    Z17, Z19, Z17
+	VADDPS    Z17, Z16, Z16
+	VMOVUPS   (CX)(BX*4), Z17
+	VPMOVD2M  Z17, K1
+	VMOVUPS.Z (R9)(AX*4), K1, Z17
+	VCMPPS    $0x1e, Z14, Z17, K1
+	VBLENDMPS Z9, Z10, K1, Z18
+	VCMPPS    $0x1e, Z11, Z16, K1
+	VBLENDMPS Z18, Z10, K1, Z16
+	VMULPS    Z12, Z15, Z15
+	VMINPS    Z14, Z17, Z18
+	VSUBPS    Z14, Z17, Z17
+	VMULPS    Z16, Z17, Z17
+	VADDPS    Z17, Z14, Z14
+	VCMPPS    $0x11, Z13, Z15, K1
+	VBLENDMPS Z18, Z14, K1, Z14
 	VMOVUPS   (CX)(BX*4), Z0
 	VPMOVD2M  Z0, K1
-	VMOVUPS   Z7, K1, (SI)(AX*4)
+	VMOVUPS   Z14, K1, (SI)(AX*4)
+	VMOVUPS   (CX)(BX*4), Z14
+	VPMOVD2M  Z14, K1
+	VMOVUPS.Z (DI)(AX*4), K1, Z14
+	VMOVUPS   (CX)(BX*4), Z15
+	VPMOVD2M  Z15, K1
+	VMOVUPS.Z (R10)(AX*4), K1, Z15
+	VSUBPS    Z14, Z15, Z15
+	VMULPS    Z16, Z15, Z15
+	VADDPS    Z15, Z14, Z14
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z14, K1, (DI)(AX*4)
+	VMOVUPS   (CX)(BX*4), Z14
+	VPMOVD2M  Z14, K1
+	VMOVUPS.Z (R8)(AX*4), K1, Z14
+	VMOVUPS   (CX)(BX*4), Z15
+	VPMOVD2M  Z15, K1
+	VMOVUPS.Z (R11)(AX*4), K1, Z15
+	VSUBPS    Z14, Z15, Z15
+	VMULPS    Z16, Z15, Z15
+	VADDPS    Z15, Z14, Z14
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z14, K1, (R8)(AX*4)
 
 done3:
 	VZEROUPPER

@@ -95,6 +95,6 @@ func TestKernelUnclip(t *testing.T) {
 		Twin:    unclipGo,
 		NaN:     false,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n, n, n} },
+		Lengths: func(n int) []int { return []int{n, n, n, n, n, n, n, n, n, n, n} },
 	})
 }

@@ -45,6 +45,6 @@ func weighProbes(weights, y, cb, cr, lumaPrecision, chromaPrecision []float32, s
 }
 
 // unclip is unclipGo on the chosen path.
-func unclip(back, frame, firstFactor []float32, strength float32) {
-	unclipGo(back, frame, firstFactor, strength)
+func unclip(backY, backCb, backCr, y, cb, cr, firstY, firstCb, firstCr []float32, dimmest, brightest float32) {
+	unclipGo(backY, backCb, backCr, y, cb, cr, firstY, firstCb, firstCr, dimmest, brightest)
 }

@@ -56,18 +56,23 @@ func (m *Model) Explain(dst, frame *picture.Picture) Light {
 // Painter returns the function that sets some of dst's pixels to the background
 // of a frame, whose light has been found since the last Fit.
 func (m *Model) Painter(dst, frame *picture.Picture, light Light) func(from, to int) {
-	shifted := m.Shifted(light)
+	brightest := m.fitted[0] * (1 + m.headroom)
+	shifted := m.Shifted(light) || math.Abs(float64(brightest-m.fitted[0])*m.probes.means[0]) > 2*noticeable
+	b, f := dst.Planes, frame.Planes
 	return func(from, to int) {
 		if light.render(dst, from, to); shifted {
-			unclip(dst.Planes[0][from:to], frame.Planes[0][from:], m.factors[0][0][from:], m.fitted[0])
+			unclip(b[0][from:to], b[1][from:], b[2][from:], f[0][from:], f[1][from:], f[2][from:],
+				m.factors[0][0][from:], m.factors[1][0][from:], m.factors[2][0][from:], m.fitted[0], brightest)
 		}
 	}
 }
 
+// noticeable is a change of brightness, in levels.
+const noticeable = 4
+
 // Shifted tells whether a light is noticeably brighter or darker than the one
 // at the last Fit.
 func (m *Model) Shifted(light Light) bool {
-	const noticeable = 4 // levels
 	var shift float64
 	for k, strength := range m.Fitted().mix[0] {
 		shift += float64(light.mix[0][k]-strength) * m.probes.means[k]

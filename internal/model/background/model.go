@@ -57,6 +57,8 @@ type Model struct {
 	probes  probes
 	// fitted is the mix of components at the time of the last fit.
 	fitted []float32
+	// headroom is how much brighter than that most of the window was, as a share.
+	headroom float32
 	// light is where the search for a frame's light starts.
 	light Light
 	// stirred counts the frames behind Brighter and Darker.

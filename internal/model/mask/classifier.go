@@ -85,6 +85,11 @@ func (c *Classifier) Classify(v *View, team *parallel.Team) {
 	score(0, together, team)
 	team.For(len(apart), func(worker, i int) { score(worker, apart[i], nil) })
 	v.tighten()
+	for _, box := range v.Boxes {
+		if area(box) <= pointBox && v.peakIn(box) < sureObject {
+			v.markPoint(box)
+		}
+	}
 	c.sort(v)
 }
 
@@ -94,30 +99,9 @@ const (
 	quiet = -8
 	// A blob that is nowhere as sure as this is a speck.
 	sureObject = 2.5
-	// A blob loses its lenience as its peak goes from faint to clear.
-	faintPeak, clearPeak = 4.5, 7.5
-	// relitDoubt is taken from a blob through which the background shows.
-	relitDoubt = 6
 	// A hole is left open if it is on average as sure as this.
 	sureHole = -3
 )
-
-// lenience is added to scores. A faint object is unsure all over, and at even odds most of it
-// would be left out. On a moving camera, what is unsure is more often scenery that is misaligned.
-var lenience = [cameras]float32{Fixed: 1.5}
-
-// tighten takes the lenience back from blobs that do not need it, since it would add their shadows.
-// From a patch of light it takes more, and leaves only whoever stands out in it.
-func (v *View) tighten() {
-	for _, b := range blobsOf(v.Marks, v.Frame.Width) {
-		_, peak := v.sureness(b)
-		excess := lenience[v.Camera()]*min(max(peak-faintPeak, 0)/(clearPeak-faintPeak), 1) + relitDoubt*v.edgesOf(b).relit()
-		for i := 0; i < len(b) && excess > 0; i++ {
-			at := b[i].y*v.Frame.Width + b[i].from
-			lower(v.Marks[at:][:b[i].to-b[i].from], v.Scores[at:], excess)
-		}
-	}
-}
 
 // sort divides the marked blobs into objects, ghosts and specks.
 func (c *Classifier) sort(v *View) {
@@ -155,6 +139,14 @@ func (v *View) Within(box image.Rectangle) (marked int, speck bool) {
 		marked += bytes.Count(v.Marks[y*v.Frame.Width:][box.Min.X:box.Max.X], []byte{picture.Marked})
 	}
 	return marked, slices.ContainsFunc(v.specks, func(b blob) bool { return b.box().In(box) })
+}
+
+func (v *View) peakIn(box image.Rectangle) (peak float64) {
+	for y := box.Min.Y; y < box.Max.Y; y++ {
+		_, most := sumAndPeak(v.Scores[y*v.Frame.Width:][box.Min.X:box.Max.X])
+		peak = max(peak, most)
+	}
+	return peak
 }
 
 func (v *View) set(b blob, mark uint8, score float32) {

@@ -18,12 +18,3 @@ func (v *View) edgesOf(b blob) (e blobEdges) {
 	}
 	return e
 }
-
-// relit runs from 0 to 1 as more of the background shows through, which under an object none does.
-func (e blobEdges) relit() float32 {
-	// Shares of the edges: what chance and loose outlines give, and what a lamp leaves.
-	const byChance, byLamp = 0.25, 0.5
-	// So many edges that are not kept are added, since a few may agree by chance.
-	const caution = 30
-	return float32(min(max((e.kept/(e.strong+caution)-byChance)/(byLamp-byChance), 0), 1))
-}

@@ -1,0 +1,77 @@
+package mask
+
+import (
+	"image"
+	"slices"
+
+	"github.com/bgsplit/bgsplit/internal/vec"
+)
+
+// The network judges pixels. This file weighs what only a whole blob shows.
+
+// lenience is added to scores. A faint object is unsure all over, and at even odds most of it
+// would be left out. On a moving camera, what is unsure is more often scenery that is misaligned.
+var lenience = [cameras]float32{Fixed: 1.5}
+
+// tighten lowers each blob's scores by the doubt about it.
+func (v *View) tighten() {
+	for _, b := range blobsOf(v.Marks, v.Frame.Width) {
+		doubt := v.doubt(b)
+		for i := 0; i < len(b) && doubt > 0; i++ {
+			at := b[i].y*v.Frame.Width + b[i].from
+			lower(v.Marks[at:][:b[i].to-b[i].from], v.Scores[at:], doubt)
+		}
+	}
+}
+
+// doubt is in log-odds.
+func (v *View) doubt(b blob) float32 {
+	const faintPeak, clearPeak, surePeak = 4.5, 7.5, 11
+	// restlessDoubt is for a blob of a ripple's area, among others.
+	const restlessDoubt, ripple = 3, 200
+	// relitDoubt leaves, of a patch of light, only whoever stands out in it.
+	const relitDoubt = 6
+	_, peak := v.sureness(b)
+	// A clear object needs no lenience, which would only add its shadow.
+	doubt := lenience[v.Camera()]*ramp(peak, faintPeak, clearPeak) + relitDoubt*v.relit(b)
+	if weight := ramp(float32(b.area()), 2*ripple, ripple) * ramp(peak, surePeak, clearPeak); weight > 0 && v.Camera() == Fixed {
+		doubt += restlessDoubt * weight * v.restless(b)
+	}
+	return doubt
+}
+
+// ramp goes from 0 to 1 as x goes from one value to another.
+func ramp(x, from, to float32) float32 { return min(max((x-from)/(to-from), 0), 1) }
+
+// relit runs from 0 to 1 as more of the background shows through, which under an object none does.
+func (v *View) relit(b blob) float32 {
+	// Shares of the edges: what chance and loose outlines give, and what a lamp leaves.
+	const byChance, byLamp = 0.25, 0.5
+	// So many edges that are not kept are added, since a few may agree by chance.
+	const caution = 30
+	e := v.edgesOf(b)
+	return ramp(float32(e.kept/(e.strong+caution)), byChance, byLamp)
+}
+
+// restless runs from 0 to 1 as the blob's surroundings go from still to waves or leaves.
+func (v *View) restless(b blob) float32 {
+	// Places lie so far out from the blob, and average so many pixels, which quietens noise.
+	const reach, length, perSide = 6, 4, 6
+	// In levels a frame.
+	const still, waves = 2.5, 4.5
+	width, now, before := v.Frame.Width, v.Frame.Planes[0], v.Previous.Planes[0]
+	box := b.box().Inset(-reach).Sub(image.Pt(length/2, 0)).Intersect(image.Rect(0, 0, width-length, v.Frame.Height))
+	var moved []float32
+	for k := range perSide {
+		x, y := box.Min.X+k*box.Dx()/perSide, box.Min.Y+k*box.Dy()/perSide
+		for _, at := range [4]int{box.Min.Y*width + x, (box.Max.Y-1)*width + x, y*width + box.Min.X, y*width + box.Max.X} {
+			var sum float32
+			for i := at; i < at+length; i++ {
+				sum += now[i] - before[i]
+			}
+			moved = append(moved, vec.Abs(sum)/length)
+		}
+	}
+	slices.Sort(moved)
+	return ramp(moved[len(moved)*2/3], still, waves)
+}
