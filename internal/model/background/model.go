@@ -81,6 +81,14 @@ func (m *Model) threads() int { return m.options.Solver.Threads }
 // Window has the frames that L is fitted to, with their objects painted over.
 func (m *Model) Window() *window.Window { return m.window }
 
+// Age is the number of frames from the window's first column to its last.
+func (m *Model) Age() int {
+	if columns := m.window.Columns; len(columns) > 0 {
+		return columns[len(columns)-1].Index - columns[0].Index
+	}
+	return 0
+}
+
 // Rank is the number of components in L.
 func (m *Model) Rank() int { return len(m.factors[0]) }
 

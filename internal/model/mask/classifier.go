@@ -24,6 +24,8 @@ type View struct {
 	Unaligned *picture.Picture
 	// HiddenFor, if set, has the seconds for which each pixel has been masked.
 	HiddenFor []float32
+	// Settled says that the background spans long enough for a slow object to have left its place.
+	Settled bool
 	// Paint, if set, draws the Background's pixels between two places. It is called once for each.
 	Paint func(from, to int)
 	// Scores are positive on objects, and Marks marks the same pixels.
@@ -84,12 +86,12 @@ func (c *Classifier) Classify(v *View, team *parallel.Team) {
 	together, apart := shareOut(v.Boxes, team.Size())
 	score(0, together, team)
 	team.For(len(apart), func(worker, i int) { score(worker, apart[i], nil) })
-	v.tighten()
 	for _, box := range v.Boxes {
 		if area(box) <= pointBox && v.peakIn(box) < sureObject {
 			v.markPoint(box)
 		}
 	}
+	v.tighten()
 	c.sort(v)
 }
 

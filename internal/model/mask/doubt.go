@@ -2,6 +2,7 @@ package mask
 
 import (
 	"image"
+	"math"
 	"slices"
 
 	"github.com/bgsplit/bgsplit/internal/vec"
@@ -29,13 +30,16 @@ func (v *View) doubt(b blob) float32 {
 	const faintPeak, clearPeak, surePeak = 4.5, 7.5, 11
 	// restlessDoubt is for a blob of a ripple's area, among others.
 	const restlessDoubt, ripple = 3, 200
-	// relitDoubt leaves, of a patch of light, only whoever stands out in it.
-	const relitDoubt = 6
+	// These leave, of a patch of light or leaves, only whoever stands out in it.
+	const relitDoubt, swayedDoubt = 6, 8
 	_, peak := v.sureness(b)
 	// A clear object needs no lenience, which would only add its shadow.
 	doubt := lenience[v.Camera()]*ramp(peak, faintPeak, clearPeak) + relitDoubt*v.relit(b)
 	if weight := ramp(float32(b.area()), 2*ripple, ripple) * ramp(peak, surePeak, clearPeak); weight > 0 && v.Camera() == Fixed {
 		doubt += restlessDoubt * weight * v.restless(b)
+	}
+	if v.Settled {
+		doubt += swayedDoubt * v.swayed(b)
 	}
 	return doubt
 }
@@ -74,4 +78,42 @@ func (v *View) restless(b blob) float32 {
 	}
 	slices.Sort(moved)
 	return ramp(moved[len(moved)*2/3], still, waves)
+}
+
+// swayed runs from 0 to 1 as more of a blob is just the background, a few pixels out of place.
+func (v *View) swayed(b blob) float32 {
+	const places, reach = 10, 3
+	// The shares of the mismatch that the best shifts leave: of an object by chance, and of leaves.
+	const byChance, byLeaves = 0.55, 0.35
+	width := v.Frame.Width
+	inner := image.Rect(0, 0, width, v.Frame.Height).Inset(reach + 1)
+	if inner.Empty() {
+		return 0
+	}
+	var inPlace, atBest float32
+	for k := range places {
+		r := b[(2*k+1)*len(b)/(2*places)]
+		x := r.from + (r.to-r.from)*(1+k%3)/4
+		at := min(max(r.y, inner.Min.Y), inner.Max.Y-1)*width + min(max(x, inner.Min.X), inner.Max.X-1)
+		least := v.mismatch(at, at, math.MaxFloat32)
+		inPlace += least
+		for row := at - reach*width; row <= at+reach*width; row += width {
+			for shifted := row - reach; shifted <= row+reach; shifted++ {
+				least = min(least, v.mismatch(at, shifted, least))
+			}
+		}
+		atBest += least
+	}
+	return ramp((atBest+1)/(inPlace+1), byChance, byLeaves)
+}
+
+// mismatch compares a pixel of the frame and its diagonal neighbours with those of the background. It stops once past enough.
+func (v *View) mismatch(inFrame, inBackground int, enough float32) (sum float32) {
+	width := v.Frame.Width
+	for _, step := range [5]int{0, -1 - width, 1 - width, width - 1, width + 1} {
+		if sum += v.Frame.Difference(inFrame+step, v.Background, inBackground+step); sum > enough {
+			break
+		}
+	}
+	return sum
 }
