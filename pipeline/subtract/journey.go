@@ -164,7 +164,8 @@ func (j *journey) examine(w *worker, a *analysis) {
 	}
 	atlas.Show(back, *a.leg.canvas, a.match, aligned[1])
 	v.Background, v.Noise, v.Scores, v.Previous, v.Earlier = back.Picture, back.Noise, w.scores, aligned[0], aligned[1]
-	v.HiddenFor, v.Settled, v.Unaligned, v.Motion = nil, false, a.leg.past[0].picture, w.flow.Find(v.Frame, a.leg.past[1].picture, a.leg.past[1].pose)
+	v.HiddenFor, v.Settled, v.Lit = nil, false, nil // a scene may have had the frame first
+	v.Unaligned, v.Motion = a.leg.past[0].picture, w.flow.Find(v.Frame, a.leg.past[1].picture, a.leg.past[1].pose)
 	w.classifier.Classify(v, w.team)
 	a.conclude(w, nil)
 	v.Background, v.Motion = nil, nil

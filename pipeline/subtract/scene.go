@@ -23,10 +23,11 @@ const (
 // A scene is all that has been learned since the camera came to rest on a view.
 type scene struct {
 	*Subtractor
-	model  *background.Model
-	detail *detail
-	camera camera
-	warmUp *warmUp // nil unless one is going on
+	model   *background.Model
+	detail  *detail
+	camera  camera
+	relight relighting
+	warmUp  *warmUp // nil unless one is going on
 	// previous is the last frame; latest and earlier are those of the last two columns.
 	previous, latest, earlier *picture.Picture
 	latestTime                time.Duration
@@ -59,7 +60,7 @@ func (s *scene) setPast(previous, earlier *picture.Picture, now time.Duration) {
 // examineBatch classifies frames until one needs a turn.
 func (s *scene) examineBatch(batch []*analysis) (count int, next turn) {
 	if batch[0].index == 0 { // the model may come from another video, and so another clock
-		s.latestTime = batch[0].time
+		s.latestTime, s.relight = batch[0].time, relighting{}
 	}
 	s.each(batch, func(w *worker, _ int, a *analysis) {
 		a.load(w.team)
@@ -78,6 +79,7 @@ func (s *scene) examineBatch(batch []*analysis) (count int, next turn) {
 		default:
 			if previous[count] = before; !a.held {
 				s.notice(a, before)
+				s.watchLight(a, before)
 				before = a.view.Frame
 			}
 			count++

@@ -177,7 +177,10 @@ func (s *scene) archive(a *state.Archive) {
 func (s *scene) archiveRecent(a *state.Archive) {
 	a.Floats(s.previous.Planes[:]...)
 	s.model.ArchiveAdditions(a)
-	a.Values(&s.camera.shake)
+	a.Values(&s.camera.shake, &s.relight.from, &s.relight.fitting)
+	if optional(a, &s.relight.lit, s.newPicture) {
+		a.Floats(s.relight.lit.Planes[:]...)
+	}
 	if optional(a, &s.warmUp, func() *warmUp { return new(warmUp) }) {
 		s.warmUp.archive(a, s.grid)
 	}

@@ -26,6 +26,9 @@ type View struct {
 	HiddenFor []float32
 	// Settled says that the background spans long enough for a slow object to have left its place.
 	Settled bool
+	// Lit is nil unless the light has just changed. It is then a frame of that moment, which was at most SinceLit seconds ago.
+	Lit      *picture.Picture
+	SinceLit float32
 	// Paint, if set, draws the Background's pixels between two places. It is called once for each.
 	Paint func(from, to int)
 	// Scores are positive on objects, and Marks marks the same pixels.
@@ -113,7 +116,7 @@ func (c *Classifier) sort(v *View) {
 			v.specks = append(v.specks, b)
 			continue
 		}
-		if c.stationaryShare(v, b) > mostlyStationary && v.isGhost(b) {
+		if c.stationaryShare(v, b, v.Earlier) > mostlyStationary && v.isGhost(b) || c.cameWithLight(v, b) {
 			v.ghosts = append(v.ghosts, b)
 			continue
 		}

@@ -14,27 +14,32 @@ import (
 // would be left out. On a moving camera, what is unsure is more often scenery that is misaligned.
 var lenience = [cameras]float32{Fixed: 1.5}
 
+// Peaks of a blob's scores.
+const faintPeak, clearPeak, surePeak = 4.5, 7.5, 11
+
 // tighten lowers each blob's scores by the doubt about it.
 func (v *View) tighten() {
 	for _, b := range blobsOf(v.Marks, v.Frame.Width) {
-		doubt := v.doubt(b)
-		for i := 0; i < len(b) && doubt > 0; i++ {
-			at := b[i].y*v.Frame.Width + b[i].from
-			lower(v.Marks[at:][:b[i].to-b[i].from], v.Scores[at:], doubt)
+		_, peak := v.sureness(b)
+		// A clear object needs no lenience, which would only add its shadow.
+		needless, doubt := lenience[v.Camera()]*ramp(peak, faintPeak, clearPeak), v.doubt(b, peak)
+		for i := 0; i < len(b) && needless+doubt > 0; i++ {
+			from, to := b[i].y*v.Frame.Width+b[i].from, b[i].y*v.Frame.Width+b[i].to
+			if doubt > 0 && v.HiddenFor != nil { // someone who was already masked may have run into the blob
+				raiseWhere(v.Scores[from:to], v.HiddenFor[from:], doubt)
+			}
+			lower(v.Marks[from:to], v.Scores[from:], needless+doubt)
 		}
 	}
 }
 
 // doubt is in log-odds.
-func (v *View) doubt(b blob) float32 {
-	const faintPeak, clearPeak, surePeak = 4.5, 7.5, 11
+func (v *View) doubt(b blob, peak float32) float32 {
+	// These leave, of a patch of light or leaves, only whoever stands out in it.
+	const relitDoubt, swayedDoubt = 6, 7
 	// restlessDoubt is for a blob of a ripple's area, among others.
 	const restlessDoubt, ripple = 3, 200
-	// These leave, of a patch of light or leaves, only whoever stands out in it.
-	const relitDoubt, swayedDoubt = 6, 8
-	_, peak := v.sureness(b)
-	// A clear object needs no lenience, which would only add its shadow.
-	doubt := lenience[v.Camera()]*ramp(peak, faintPeak, clearPeak) + relitDoubt*v.relit(b)
+	doubt := relitDoubt * v.relit(b)
 	if weight := ramp(float32(b.area()), 2*ripple, ripple) * ramp(peak, surePeak, clearPeak); weight > 0 && v.Camera() == Fixed {
 		doubt += restlessDoubt * weight * v.restless(b)
 	}
@@ -53,7 +58,7 @@ func (v *View) relit(b blob) float32 {
 	const byChance, byLamp = 0.25, 0.5
 	// So many edges that are not kept are added, since a few may agree by chance.
 	const caution = 30
-	e := v.edgesOf(b)
+	e := compareEdges(b, v.Frame, v.Background)
 	return ramp(float32(e.kept/(e.strong+caution)), byChance, byLamp)
 }
 
@@ -90,13 +95,14 @@ func (v *View) swayed(b blob) float32 {
 	if inner.Empty() {
 		return 0
 	}
-	var inPlace, atBest float32
+	var inPlace, atBest, residual, moved float32
 	for k := range places {
 		r := b[(2*k+1)*len(b)/(2*places)]
 		x := r.from + (r.to-r.from)*(1+k%3)/4
 		at := min(max(r.y, inner.Min.Y), inner.Max.Y-1)*width + min(max(x, inner.Min.X), inner.Max.X-1)
 		least := v.mismatch(at, at, math.MaxFloat32)
 		inPlace += least
+		residual, moved = residual+v.Frame.Difference(at, v.Background, at), moved+v.Frame.Difference(at, v.Earlier, at)
 		for row := at - reach*width; row <= at+reach*width; row += width {
 			for shifted := row - reach; shifted <= row+reach; shifted++ {
 				least = min(least, v.mismatch(at, shifted, least))
@@ -104,7 +110,8 @@ func (v *View) swayed(b blob) float32 {
 		}
 		atBest += least
 	}
-	return ramp((atBest+1)/(inPlace+1), byChance, byLeaves)
+	// Someone who lingers can be a little out of place too, but was there a moment ago.
+	return ramp((atBest+1)/(inPlace+1), byChance, byLeaves) * ramp(moved/(residual+1), 0.2, 0.5)
 }
 
 // mismatch compares a pixel of the frame and its diagonal neighbours with those of the background. It stops once past enough.

@@ -1,6 +1,7 @@
 package mask
 
 import (
+	"github.com/bgsplit/bgsplit/internal/model/picture"
 	"github.com/bgsplit/bgsplit/internal/vec"
 )
 
@@ -11,8 +12,8 @@ const mostlyStationary = 0.75
 const plainOutline = 0.34
 
 // markStationary marks the pixels of a run that have not moved, and counts them.
-func (c *Classifier) markStationary(v *View, r run) float64 {
-	at, f, e, b := r.y*v.Frame.Width+r.from, v.Frame.Planes, v.Earlier.Planes, v.Background.Planes
+func (c *Classifier) markStationary(v *View, r run, since *picture.Picture) float64 {
+	at, f, e, b := r.y*v.Frame.Width+r.from, v.Frame.Planes, since.Planes, v.Background.Planes
 	if len(c.stationary) < len(v.Marks) {
 		c.stationary = make([]uint8, len(v.Marks))
 	}
@@ -21,10 +22,10 @@ func (c *Classifier) markStationary(v *View, r run) float64 {
 }
 
 // stationaryShare estimates the share of a blob that has not moved.
-func (c *Classifier) stationaryShare(v *View, b blob) float64 {
+func (c *Classifier) stationaryShare(v *View, b blob, since *picture.Picture) float64 {
 	var still, count float64
 	for i := 0; i < len(b); i += 1 + len(b)/12 {
-		still, count = still+c.markStationary(v, b[i]), count+float64(b[i].to-b[i].from)
+		still, count = still+c.markStationary(v, b[i], since), count+float64(b[i].to-b[i].from)
 	}
 	return still / count
 }
@@ -85,17 +86,36 @@ func (v *View) isGhost(b blob) bool {
 func (v *View) isEstablished(b blob) bool {
 	// In seconds; a ghost is found sooner. The ratio allows for noise, which only the frame has.
 	const long, moreEdges = 3, 1.3
-	if v.HiddenFor == nil {
+	if v.hiddenShare(b, long) <= 0.5 {
 		return false
 	}
-	old := 0
+	e := compareEdges(b, v.Frame, v.Background)
+	return e.inFrame > moreEdges*e.inBackground
+}
+
+// hiddenShare estimates the share of a blob that has been masked for over so many seconds.
+func (v *View) hiddenShare(b blob, seconds float32) (share float64) {
 	for _, r := range b {
-		if v.HiddenFor[r.y*v.Frame.Width+(r.from+r.to)/2] > long {
-			old++
+		if v.HiddenFor != nil && v.HiddenFor[r.y*v.Frame.Width+(r.from+r.to)/2] > seconds {
+			share += 1 / float64(len(b))
 		}
 	}
-	e := v.edgesOf(b)
-	return 2*old > len(b) && e.inFrame > moreEdges*e.inBackground
+	return share
+}
+
+// cameWithLight tells whether a blob appeared when the light changed, and has not moved at all since.
+func (c *Classifier) cameWithLight(v *View, b blob) bool {
+	// A close-up changes the camera's exposure itself.
+	const largest, motionless, sameEdges = 0.25, 0.97, 0.7
+	// Any object has more edges than this, in levels a pixel, if only its outline.
+	const edgeless = 3
+	if v.Lit == nil || float64(b.area()) > largest*float64(len(v.Marks)) || v.hiddenShare(b, v.SinceLit) > 0.1 {
+		return false
+	}
+	// A lamp warms up and exposure settles, but edges stay where they are.
+	e := compareEdges(b, v.Lit, v.Frame)
+	return e.kept > sameEdges*e.strong && e.strong > float64(len(b)) || e.inBackground < edgeless*float64(b.area()) ||
+		c.stationaryShare(v, b, v.Lit) > motionless
 }
 
 // FindJoinedGhosts looks for ghosts that touch moving objects, as the still
@@ -107,7 +127,7 @@ func (c *Classifier) FindJoinedGhosts(v *View) {
 	clear(c.stationary)
 	for _, b := range v.objects {
 		for _, r := range b {
-			c.markStationary(v, r)
+			c.markStationary(v, r, v.Earlier)
 		}
 	}
 	for _, part := range blobsOf(c.stationary, width) {
@@ -124,7 +144,7 @@ func (c *Classifier) FindJoinedGhosts(v *View) {
 // are plainly no ghosts, and their surroundings.
 func (c *Classifier) MarkStanding(marks []uint8, v *View) {
 	for _, b := range v.objects {
-		if score, _ := v.ghostScore(b); score < -plainOutline && c.stationaryShare(v, b) > mostlyStationary {
+		if score, _ := v.ghostScore(b); score < -plainOutline && c.stationaryShare(v, b, v.Earlier) > mostlyStationary {
 			b.mark(marks, v.Frame.Width, margin)
 		}
 	}

@@ -160,3 +160,10 @@ func sumEdgesGo(count int, above, row, below, backAbove, backRow, backBelow []fl
 	}
 	return inFrame, inBackground, strong, kept
 }
+
+//vec:kernel
+func raiseWhereGo(scores, where []float32, by float32) {
+	for i := range scores {
+		scores[i] += vec.If(where[i] > 0, by, 0)
+	}
+}

@@ -150,6 +150,18 @@ func sumEdges(count int, above, row, below, backAbove, backRow, backBelow []floa
 	}
 }
 
+// raiseWhere is raiseWhereGo on the chosen path.
+func raiseWhere(scores, where []float32, by float32) {
+	switch {
+	case len(scores) <= 0 || vec.Path() == vec.Go:
+		raiseWhereGo(scores, where, by)
+	case vec.Path() == vec.AVX2:
+		raiseWhereAVX2Float32(len(scores), vec.Address(scores, len(scores)), vec.Address(where, len(scores)), float32(by))
+	default:
+		raiseWhereAVX512Float32(len(scores), vec.Address(scores, len(scores)), vec.Address(where, len(scores)), float32(by))
+	}
+}
+
 //go:noescape
 func lumaFeaturesAVX2Float32(n int, byUsualArg *byte, byWideArg *byte, relativeArg *byte, levelArg *byte, noiseArg *byte, yArg *byte, backYArg *byte, usualArg *byte, wideArg *byte, lumaFloorArg float32)
 
@@ -221,3 +233,9 @@ func sumEdgesAVX2Float32(n int, aboveArg *byte, rowArg *byte, belowArg *byte, ba
 
 //go:noescape
 func sumEdgesAVX512Float32(n int, aboveArg *byte, rowArg *byte, belowArg *byte, backAboveArg *byte, backRowArg *byte, backBelowArg *byte) (inFrameArg float64, inBackgroundArg float64, strongArg float64, keptArg float64)
+
+//go:noescape
+func raiseWhereAVX2Float32(n int, scoresArg *byte, whereArg *byte, byArg float32)
+
+//go:noescape
+func raiseWhereAVX512Float32(n int, scoresArg *byte, whereArg *byte, byArg float32)

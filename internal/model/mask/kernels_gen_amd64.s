@@ -3028,3 +3028,92 @@ done3:
 	VMOVSD        X6, keptArg+80(FP)
 	VZEROUPPER
 	RET
+
+// func raiseWhereAVX2Float32(n int, scoresArg *byte, whereArg *byte, byArg float32)
+// Requires: AVX
+TEXT ·raiseWhereAVX2Float32(SB), $0-28
+	MOVQ         scoresArg+8(FP), SI
+	MOVQ         whereArg+16(FP), DI
+	VBROADCASTSS table12<>+0(SB), Y3
+	VBROADCASTSS byArg+24(FP), Y4
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000008, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS   (SI)(AX*4), Y5
+	VMOVUPS   (DI)(AX*4), Y6
+	VCMPPS    $0x1e, Y3, Y6, Y0
+	VBLENDVPS Y0, Y4, Y3, Y6
+	VADDPS    Y6, Y5, Y5
+	VMOVUPS   Y5, (SI)(AX*4)
+	ADDQ      $0x00000008, AX
+	CMPQ      AX, BX
+	JLE       sweep2
+
+swept1:
+	MOVQ       AX, BX
+	SUBQ       n+0(FP), BX
+	JZ         done3
+	LEAQ       table8<>+256(SB), CX
+	VMOVUPS    (CX)(BX*4), Y5
+	VMASKMOVPS (SI)(AX*4), Y5, Y5
+	VMOVUPS    (CX)(BX*4), Y6
+	VMASKMOVPS (DI)(AX*4), Y6, Y6
+	VCMPPS     $0x1e, Y3, Y6, Y0
+	VBLENDVPS  Y0, Y4, Y3, Y6
+	VADDPS     Y6, Y5, Y5
+	VMOVUPS    (CX)(BX*4), Y0
+	VMASKMOVPS Y5, Y0, (SI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func raiseWhereAVX512Float32(n int, scoresArg *byte, whereArg *byte, byArg float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·raiseWhereAVX512Float32(SB), $0-28
+	MOVQ         scoresArg+8(FP), SI
+	MOVQ         whereArg+16(FP), DI
+	VBROADCASTSS table12<>+0(SB), Z3
+	VBROADCASTSS byArg+24(FP), Z4
+	XORL         AX, AX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x00000010, BX
+	CMPQ         AX, BX
+	JG           swept1
+
+sweep2:
+	VMOVUPS   (SI)(AX*4), Z5
+	VMOVUPS   (DI)(AX*4), Z6
+	VCMPPS    $0x1e, Z3, Z6, K1
+	VBLENDMPS Z4, Z3, K1, Z6
+	VADDPS    Z6, Z5, Z5
+	VMOVUPS   Z5, (SI)(AX*4)
+	ADDQ      $0x00000010, AX
+	CMPQ      AX, BX
+	JLE       sweep2
+
+swept1:
+	MOVQ      AX, BX
+	SUBQ      n+0(FP), BX
+	JZ        done3
+	LEAQ      table8<>+256(SB), CX
+	VMOVUPS   (CX)(BX*4), Z5
+	VPMOVD2M  Z5, K1
+	VMOVUPS.Z (SI)(AX*4), K1, Z5
+	VMOVUPS   (CX)(BX*4), Z6
+	VPMOVD2M  Z6, K1
+	VMOVUPS.Z (DI)(AX*4), K1, Z6
+	VCMPPS    $0x1e, Z3, Z6, K1
+	VBLENDMPS Z4, Z3, K1, Z6
+	VADDPS    Z6, Z5, Z5
+	VMOVUPS   (CX)(BX*4), Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   Z5, K1, (SI)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET

@@ -128,3 +128,13 @@ func TestKernelSumEdges(t *testing.T) {
 		Lengths: func(n int) []int { return []int{n, n + 1, n + 2, n + 1, n + 1, n + 2, n + 1} },
 	})
 }
+
+func TestKernelRaiseWhere(t *testing.T) {
+	vectest.Compare(t, vectest.Kernel{
+		Fast:    raiseWhere,
+		Twin:    raiseWhereGo,
+		NaN:     true,
+		Gathers: false,
+		Lengths: func(n int) []int { return []int{n, n, n} },
+	})
+}

@@ -63,3 +63,8 @@ func lower(marks []uint8, scores []float32, by float32) {
 func sumEdges(count int, above, row, below, backAbove, backRow, backBelow []float32) (inFrame, inBackground, strong, kept float64) {
 	return sumEdgesGo(count, above, row, below, backAbove, backRow, backBelow)
 }
+
+// raiseWhere is raiseWhereGo on the chosen path.
+func raiseWhere(scores, where []float32, by float32) {
+	raiseWhereGo(scores, where, by)
+}
