@@ -37,8 +37,11 @@ func (s *scene) lookCloser(w *worker, a *analysis) (looks []closerLook) {
 	boxes, left := slices.Clone(a.view.Boxes), s.grid.FrameWidth*s.grid.FrameHeight/closerShare
 	slices.SortStableFunc(boxes, func(p, q image.Rectangle) int { return cmp.Compare(area(p), area(q)) })
 	for i, box := range boxes {
-		marked, speck := a.view.Within(box)
-		if marked == 0 && !speck || area(box) > left || slices.ContainsFunc(boxes[:i], box.Overlaps) || slices.ContainsFunc(boxes[i+1:], box.Overlaps) {
+		if area(box) > left || slices.ContainsFunc(boxes[:i], box.Overlaps) || slices.ContainsFunc(boxes[i+1:], box.Overlaps) {
+			continue
+		}
+		marked, suspect := a.view.Within(box)
+		if marked == 0 && !suspect {
 			continue
 		}
 		left -= area(box)

@@ -123,10 +123,13 @@ func (j *journey) refer(a *analysis) {
 	for _, pose := range []*align.Pose{&j.past[0].pose, &j.past[1].pose, &j.calmAt} {
 		*pose = pose.After(j.pose.Inverse())
 	}
+	// With its objects in it, the frame would lead keyframes and the tracker after them.
+	if j.reference.Copy(a.view.Frame); j.canvas != nil {
+		atlas.Clear(j.reference, a.view.Frame, *j.canvas, a.match)
+	}
 	j.age, j.canvas, a.match = 0, j.newCanvas(), align.Match{Pose: align.Rest, Contrast: 1}
-	j.atlas.Compose(*j.canvas, align.NewTemplate(a.view.Frame), a.index)
-	// With its objects in it, the reference would lead the tracker after them.
-	atlas.Clear(j.reference, a.view.Frame, *j.canvas)
+	j.atlas.Compose(*j.canvas, align.NewTemplate(j.reference), a.index)
+	atlas.Clear(j.reference, a.view.Frame, *j.canvas, a.match)
 	j.setReference(j.reference)
 	if !j.options.Freeze {
 		a.leg.keyframe = j.atlas.Add(a.index, a.view.Frame, align.Rest)

@@ -112,8 +112,8 @@ func (s *scene) notice(a *analysis, previous *picture.Picture) {
 	if s.lookout.lost == 0 {
 		s.lookout.nearlyHidden = unexplained || fewEdges
 	}
-	if unexplained && !fewEdges && !s.options.Freeze {
-		s.model.AllowForGrain(a.view.Frame, previous)
+	if unexplained && !fewEdges && !s.options.Freeze && s.model.AllowForGrain(a.view.Frame, previous) {
+		s.relight = relighting{} // it was not the light
 	}
 }
 

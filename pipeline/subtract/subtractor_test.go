@@ -49,11 +49,13 @@ func TestLittleIsMarkedWhenOnlyTheSceneChanges(t *testing.T) {
 	for name, most := range map[string]int64{"drift": 50, "switch": 50, "night": 50, "cut": 50, "sway": 100, "jitter": 50, "pan": 50, "water": 1500} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			scene := named(t, name)
-			scene.Objects, scene.Frames = nil, 160
-			f := shoot(scene)
-			if counts := f.count(f.masks(t, Options{}), 0, scene.Frames); counts.FP*1_000_000 > most*counts.Pixels() {
-				t.Errorf("%d pixels are marked", counts.FP)
+			for seed := range uint64(4) {
+				scene := named(t, name)
+				scene.Objects, scene.Frames, scene.Seed = nil, 160, seed
+				f := shoot(scene)
+				if counts := f.count(f.masks(t, Options{}), 0, scene.Frames); counts.FP*1_000_000 > most*counts.Pixels() {
+					t.Errorf("scene %d: %d pixels are marked", seed, counts.FP)
+				}
 			}
 		})
 	}

@@ -26,7 +26,8 @@ func TestFlowTellsAnObjectFromTheGround(t *testing.T) {
 			motion := new(Flow).Find(frames[1], frames[0], Shift(pan, 0))
 			var object, right, ground, restless int
 			for i, label := range truth {
-				if label == samples.Foreground {
+				// On plain paint, where the ground's motion explains a pixel as well, there is no flow to find.
+				if label == samples.Foreground && frames[1].Difference(i, frames[0], i+pan) > 10 {
 					if object++; motion.Speed[i] > 0 && motion.Along[i]*wantAlong > 0 {
 						right++
 					}

@@ -132,22 +132,22 @@ func vote(dst background.Estimate, layers []layer, from, to int, rows [][]float3
 	settle(y, cb, cr, dst.Usual[from:], dst.Wide[from:], dst.Chroma[from:], dst.Evidence[from:], s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7])
 }
 
-// Clear sets dst to the frame that a canvas was composed for, less what is surely not its background.
-func Clear(dst, frame *picture.Picture, canvas background.Estimate) {
-	dst.Copy(frame)
-	corner := (canvas.Height-frame.Height)/2*canvas.Width + (canvas.Width-frame.Width)/2
-	for y := range frame.Height {
-		at := corner + y*canvas.Width
-		preferKnown(dst.Planes[0][y*frame.Width:][:frame.Width], canvas.Picture.Planes[0][at:], canvas.Evidence[at:])
-	}
+// toCanvas maps a frame to a canvas, given the pose from the canvas's view to the frame.
+func toCanvas(frame *picture.Picture, canvas background.Estimate, pose align.Pose) align.Pose {
+	return align.Shift(float64(canvas.Width-frame.Width)/2, float64(canvas.Height-frame.Height)/2).After(pose.Inverse())
+}
+
+// Clear sets dst's luma to a frame's, less what is surely not the canvas's background. Its other planes are spoilt.
+func Clear(dst, frame *picture.Picture, canvas background.Estimate, match align.Match) {
+	toCanvas(frame, canvas, match.Pose).Resample(dst.Planes[:2], dst.Width, [][]float32{canvas.Picture.Planes[0], canvas.Evidence}, canvas.Width, nil)
+	preferKnown(dst.Planes[0], dst.Planes[1], frame.Planes[0], match.Contrast, match.Offset)
 }
 
 // Show sets dst to the part of a composed background that a frame shows, in the frame's
 // light. Ground that is unknown is taken from an earlier frame that has been aligned.
 func Show(dst, canvas background.Estimate, match align.Match, earlier *picture.Picture) {
 	const known = 7 // the picture, and the noise up to its evidence
-	toCanvas := align.Shift(float64(canvas.Width-dst.Width)/2, float64(canvas.Height-dst.Height)/2)
-	toCanvas.After(match.Pose.Inverse()).Resample(dst.All()[:known], dst.Width, canvas.All()[:known], canvas.Width, nil)
+	toCanvas(dst.Picture, canvas, match.Pose).Resample(dst.All()[:known], dst.Width, canvas.All()[:known], canvas.Width, nil)
 	b, e := dst.Picture.Planes, earlier.Planes
 	fillUnknown(b[0], b[1], b[2], dst.Brighter, dst.Darker, dst.Wide, dst.Evidence, e[0], e[1], e[2], match.Contrast, match.Offset)
 }

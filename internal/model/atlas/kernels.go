@@ -99,8 +99,9 @@ func spoilMaskedGo(y []float32, weights []uint8) {
 // preferKnownGo goes over to the background where a few keyframes agree on it, and the frame does not.
 //
 //vec:kernel
-func preferKnownGo(y, backY, evidence []float32) {
-	for i := range y {
-		y[i] = vec.If(evidence[i] > 1.5, vec.Blend(backY[i], y[i], alike(y[i]-backY[i], 0, 0)), y[i])
+func preferKnownGo(backY, evidence, y []float32, contrast, offset float32) {
+	for i := range backY {
+		expected := backY[i]*contrast + offset
+		backY[i] = vec.If(evidence[i] > 1.5, vec.Blend(expected, y[i], alike(y[i]-expected, 0, 0)), y[i])
 	}
 }

@@ -91,14 +91,14 @@ func spoilMasked(y []float32, weights []uint8) {
 }
 
 // preferKnown is preferKnownGo on the chosen path.
-func preferKnown(y, backY, evidence []float32) {
+func preferKnown(backY, evidence, y []float32, contrast, offset float32) {
 	switch {
-	case len(y) <= 0 || vec.Path() == vec.Go:
-		preferKnownGo(y, backY, evidence)
+	case len(backY) <= 0 || vec.Path() == vec.Go:
+		preferKnownGo(backY, evidence, y, contrast, offset)
 	case vec.Path() == vec.AVX2:
-		preferKnownAVX2Float32(len(y), vec.Address(y, len(y)), vec.Address(backY, len(y)), vec.Address(evidence, len(y)))
+		preferKnownAVX2Float32(len(backY), vec.Address(backY, len(backY)), vec.Address(evidence, len(backY)), vec.Address(y, len(backY)), float32(contrast), float32(offset))
 	default:
-		preferKnownAVX512Float32(len(y), vec.Address(y, len(y)), vec.Address(backY, len(y)), vec.Address(evidence, len(y)))
+		preferKnownAVX512Float32(len(backY), vec.Address(backY, len(backY)), vec.Address(evidence, len(backY)), vec.Address(y, len(backY)), float32(contrast), float32(offset))
 	}
 }
 
@@ -145,7 +145,7 @@ func spoilMaskedAVX2Float32(n int, yArg *byte, weightsArg *byte)
 func spoilMaskedAVX512Float32(n int, yArg *byte, weightsArg *byte)
 
 //go:noescape
-func preferKnownAVX2Float32(n int, yArg *byte, backYArg *byte, evidenceArg *byte)
+func preferKnownAVX2Float32(n int, backYArg *byte, evidenceArg *byte, yArg *byte, contrastArg float32, offsetArg float32)
 
 //go:noescape
-func preferKnownAVX512Float32(n int, yArg *byte, backYArg *byte, evidenceArg *byte)
+func preferKnownAVX512Float32(n int, backYArg *byte, evidenceArg *byte, yArg *byte, contrastArg float32, offsetArg float32)

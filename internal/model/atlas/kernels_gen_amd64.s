@@ -1887,17 +1887,17 @@ done3:
 	VZEROUPPER
 	RET
 
-// func preferKnownAVX2Float32(n int, yArg *byte, backYArg *byte, evidenceArg *byte)
+// func preferKnownAVX2Float32(n int, backYArg *byte, evidenceArg *byte, yArg *byte, contrastArg float32, offsetArg float32)
 // Requires: AVX
-TEXT ·preferKnownAVX2Float32(SB), $0-32
-	MOVQ         yArg+8(FP), SI
-	MOVQ         backYArg+16(FP), DI
-	MOVQ         evidenceArg+24(FP), R8
-	VBROADCASTSS table3<>+0(SB), Y3
-	VBROADCASTSS table0<>+0(SB), Y4
-	VBROADCASTSS table4<>+0(SB), Y5
-	VBROADCASTSS table5<>+0(SB), Y6
-	VBROADCASTSS table13<>+0(SB), Y7
+TEXT ·preferKnownAVX2Float32(SB), $0-40
+	MOVQ         backYArg+8(FP), SI
+	MOVQ         evidenceArg+16(FP), DI
+	MOVQ         yArg+24(FP), R8
+	VBROADCASTSS contrastArg+32(FP), Y3
+	VBROADCASTSS offsetArg+36(FP), Y4
+	VBROADCASTSS table3<>+0(SB), Y5
+	VBROADCASTSS table0<>+0(SB), Y6
+	VBROADCASTSS table4<>+0(SB), Y7
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000008, BX
@@ -1905,55 +1905,63 @@ TEXT ·preferKnownAVX2Float32(SB), $0-32
 	JG           swept1
 
 sweep2:
-	VMOVUPS   (R8)(AX*4), Y8
-	VMOVUPS   (DI)(AX*4), Y9
-	VMOVUPS   (SI)(AX*4), Y10
-	VSUBPS    Y9, Y10, Y11
-	VANDNPS   Y11, Y3, Y12
-	VANDNPS   Y4, Y3, Y13
-	VADDPS    Y13, Y12, Y12
-	VADDPS    Y13, Y12, Y12
-	VMULPS    Y5, Y12, Y12
-	VMULPS    Y12, Y12, Y12
-	VMULPS    Y12, Y12, Y12
-	VADDPS    Y12, Y6, Y12
-	VDIVPS    Y12, Y6, Y12
-	VMULPS    Y12, Y11, Y11
-	VADDPS    Y11, Y9, Y9
-	VCMPPS    $0x1e, Y7, Y8, Y0
-	VBLENDVPS Y0, Y9, Y10, Y8
-	VMOVUPS   Y8, (SI)(AX*4)
-	ADDQ      $0x00000008, AX
-	CMPQ      AX, BX
-	JLE       sweep2
+	VMOVUPS      (SI)(AX*4), Y8
+	VMULPS       Y3, Y8, Y8
+	VADDPS       Y4, Y8, Y8
+	VMOVUPS      (DI)(AX*4), Y9
+	VMOVUPS      (R8)(AX*4), Y10
+	VSUBPS       Y8, Y10, Y11
+	VANDNPS      Y11, Y5, Y12
+	VANDNPS      Y6, Y5, Y13
+	VADDPS       Y13, Y12, Y12
+	VADDPS       Y13, Y12, Y12
+	VMULPS       Y7, Y12, Y12
+	VMULPS       Y12, Y12, Y12
+	VMULPS       Y12, Y12, Y12
+	VBROADCASTSS table5<>+0(SB), Y13
+	VADDPS       Y12, Y13, Y12
+	VDIVPS       Y12, Y13, Y12
+	VMULPS       Y12, Y11, Y11
+	VADDPS       Y11, Y8, Y8
+	VBROADCASTSS table13<>+0(SB), Y11
+	VCMPPS       $0x1e, Y11, Y9, Y0
+	VBLENDVPS    Y0, Y8, Y10, Y8
+	VMOVUPS      Y8, (SI)(AX*4)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, BX
+	JLE          sweep2
 
 swept1:
-	MOVQ       AX, BX
-	SUBQ       n+0(FP), BX
-	JZ         done3
-	LEAQ       table2<>+256(SB), CX
-	VMOVUPS    (CX)(BX*4), Y8
-	VMASKMOVPS (R8)(AX*4), Y8, Y8
-	VMOVUPS    (CX)(BX*4), Y9
-	VMASKMOVPS (DI)(AX*4), Y9, Y9
-	VMOVUPS    (CX)(BX*4), Y10
-	VMASKMOVPS (SI)(AX*4), Y10, Y10
-	VSUBPS     Y9, Y10, Y11
-	VANDNPS    Y11, Y3, Y12
-	VANDNPS    Y4, Y3, Y13
-	VADDPS     Y13, Y12, Y12
-	VADDPS     Y13, Y12, Y12
-	VMULPS     Y5, Y12, Y12
-	VMULPS     Y12, Y12, Y12
-	VMULPS     Y12, Y12, Y12
-	VADDPS     Y12, Y6, Y12
-	VDIVPS     Y12, Y6, Y12
-	VMULPS     Y12, Y11, Y11
-	VADDPS     Y11, Y9, Y9
-	VCMPPS     $0x1e, Y7, Y8, Y0
-	VBLENDVPS  Y0, Y9, Y10, Y8
-	VMOVUPS    (CX)(BX*4), Y0
-	VMASKMOVPS Y8, Y0, (SI)(AX*4)
+	MOVQ         AX, BX
+	SUBQ         n+0(FP), BX
+	JZ           done3
+	LEAQ         table2<>+256(SB), CX
+	VMOVUPS      (CX)(BX*4), Y8
+	VMASKMOVPS   (SI)(AX*4), Y8, Y8
+	VMULPS       Y3, Y8, Y8
+	VADDPS       Y4, Y8, Y8
+	VMOVUPS      (CX)(BX*4), Y9
+	VMASKMOVPS   (DI)(AX*4), Y9, Y9
+	VMOVUPS      (CX)(BX*4), Y10
+	VMASKMOVPS   (R8)(AX*4), Y10, Y10
+	VSUBPS       Y8, Y10, Y11
+	VANDNPS      Y11, Y5, Y12
+	VANDNPS      Y6, Y5, Y13
+	VADDPS       Y13, Y12, Y12
+	VADDPS       Y13, Y12, Y12
+	VMULPS       Y7, Y12, Y12
+	VMULPS       Y12, Y12, Y12
+	VMULPS       Y12, Y12, Y12
+	VBROADCASTSS table5<>+0(SB), Y13
+	VADDPS       Y12, Y13, Y12
+	VDIVPS       Y12, Y13, Y12
+	VMULPS       Y12, Y11, Y11
+	VADDPS       Y11, Y8, Y8
+	VBROADCASTSS table13<>+0(SB), Y11
+	VCMPPS       $0x1e, Y11, Y9, Y0
+	VBLENDVPS    Y0, Y8, Y10, Y8
+	VMOVUPS      (CX)(BX*4), Y0
+	VMASKMOVPS   Y8, Y0, (SI)(AX*4)
 
 done3:
 	VZEROUPPER
@@ -1962,17 +1970,19 @@ done3:
 DATA table13<>+0(SB)/4, $0x3fc00000
 GLOBL table13<>(SB), RODATA|NOPTR, $4
 
-// func preferKnownAVX512Float32(n int, yArg *byte, backYArg *byte, evidenceArg *byte)
+// func preferKnownAVX512Float32(n int, backYArg *byte, evidenceArg *byte, yArg *byte, contrastArg float32, offsetArg float32)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·preferKnownAVX512Float32(SB), $0-32
-	MOVQ         yArg+8(FP), SI
-	MOVQ         backYArg+16(FP), DI
-	MOVQ         evidenceArg+24(FP), R8
-	VBROADCASTSS table3<>+0(SB), Z3
-	VBROADCASTSS table0<>+0(SB), Z4
-	VBROADCASTSS table4<>+0(SB), Z5
-	VBROADCASTSS table5<>+0(SB), Z6
-	VBROADCASTSS table13<>+0(SB), Z7
+TEXT ·preferKnownAVX512Float32(SB), $0-40
+	MOVQ         backYArg+8(FP), SI
+	MOVQ         evidenceArg+16(FP), DI
+	MOVQ         yArg+24(FP), R8
+	VBROADCASTSS contrastArg+32(FP), Z3
+	VBROADCASTSS offsetArg+36(FP), Z4
+	VBROADCASTSS table3<>+0(SB), Z5
+	VBROADCASTSS table0<>+0(SB), Z6
+	VBROADCASTSS table4<>+0(SB), Z7
+	VBROADCASTSS table5<>+0(SB), Z8
+	VBROADCASTSS table13<>+0(SB), Z9
 	XORL         AX, AX
 	MOVQ         n+0(FP), BX
 	SUBQ         $0x00000010, BX
@@ -1980,24 +1990,26 @@ TEXT ·preferKnownAVX512Float32(SB), $0-32
 	JG           swept1
 
 sweep2:
-	VMOVUPS   (R8)(AX*4), Z8
-	VMOVUPS   (DI)(AX*4), Z9
 	VMOVUPS   (SI)(AX*4), Z10
-	VSUBPS    Z9, Z10, Z11
-	VANDNPS   Z11, Z3, Z12
-	VANDNPS   Z4, Z3, Z13
-	VADDPS    Z13, Z12, Z12
-	VADDPS    Z13, Z12, Z12
-	VMULPS    Z5, Z12, Z12
-	VMULPS    Z12, Z12, Z12
-	VMULPS    Z12, Z12, Z12
-	VADDPS    Z12, Z6, Z12
-	VDIVPS    Z12, Z6, Z12
-	VMULPS    Z12, Z11, Z11
-	VADDPS    Z11, Z9, Z9
-	VCMPPS    $0x1e, Z7, Z8, K1
-	VBLENDMPS Z9, Z10, K1, Z8
-	VMOVUPS   Z8, (SI)(AX*4)
+	VMULPS    Z3, Z10, Z10
+	VADDPS    Z4, Z10, Z10
+	VMOVUPS   (DI)(AX*4), Z11
+	VMOVUPS   (R8)(AX*4), Z12
+	VSUBPS    Z10, Z12, Z13
+	VANDNPS   Z13, Z5, Z14
+	VANDNPS   Z6, Z5, Z15
+	VADDPS    Z15, Z14, Z14
+	VADDPS    Z15, Z14, Z14
+	VMULPS    Z7, Z14, Z14
+	VMULPS    Z14, Z14, Z14
+	VMULPS    Z14, Z14, Z14
+	VADDPS    Z14, Z8, Z14
+	VDIVPS    Z14, Z8, Z14
+	VMULPS    Z14, Z13, Z13
+	VADDPS    Z13, Z10, Z10
+	VCMPPS    $0x1e, Z9, Z11, K1
+	VBLENDMPS Z10, Z12, K1, Z10
+	VMOVUPS   Z10, (SI)(AX*4)
 	ADDQ      $0x00000010, AX
 	CMPQ      AX, BX
 	JLE       sweep2
@@ -2007,32 +2019,34 @@ swept1:
 	SUBQ      n+0(FP), BX
 	JZ        done3
 	LEAQ      table2<>+256(SB), CX
-	VMOVUPS   (CX)(BX*4), Z8
-	VPMOVD2M  Z8, K1
-	VMOVUPS.Z (R8)(AX*4), K1, Z8
-	VMOVUPS   (CX)(BX*4), Z9
-	VPMOVD2M  Z9, K1
-	VMOVUPS.Z (DI)(AX*4), K1, Z9
 	VMOVUPS   (CX)(BX*4), Z10
 	VPMOVD2M  Z10, K1
 	VMOVUPS.Z (SI)(AX*4), K1, Z10
-	VSUBPS    Z9, Z10, Z11
-	VANDNPS   Z11, Z3, Z12
-	VANDNPS   Z4, Z3, Z13
-	VADDPS    Z13, Z12, Z12
-	VADDPS    Z13, Z12, Z12
-	VMULPS    Z5, Z12, Z12
-	VMULPS    Z12, Z12, Z12
-	VMULPS    Z12, Z12, Z12
-	VADDPS    Z12, Z6, Z12
-	VDIVPS    Z12, Z6, Z12
-	VMULPS    Z12, Z11, Z11
-	VADDPS    Z11, Z9, Z9
-	VCMPPS    $0x1e, Z7, Z8, K1
-	VBLENDMPS Z9, Z10, K1, Z8
+	VMULPS    Z3, Z10, Z10
+	VADDPS    Z4, Z10, Z10
+	VMOVUPS   (CX)(BX*4), Z11
+	VPMOVD2M  Z11, K1
+	VMOVUPS.Z (DI)(AX*4), K1, Z11
+	VMOVUPS   (CX)(BX*4), Z12
+	VPMOVD2M  Z12, K1
+	VMOVUPS.Z (R8)(AX*4), K1, Z12
+	VSUBPS    Z10, Z12, Z13
+	VANDNPS   Z13, Z5, Z14
+	VANDNPS   Z6, Z5, Z15
+	VADDPS    Z15, Z14, Z14
+	VADDPS    Z15, Z14, Z14
+	VMULPS    Z7, Z14, Z14
+	VMULPS    Z14, Z14, Z14
+	VMULPS    Z14, Z14, Z14
+	VADDPS    Z14, Z8, Z14
+	VDIVPS    Z14, Z8, Z14
+	VMULPS    Z14, Z13, Z13
+	VADDPS    Z13, Z10, Z10
+	VCMPPS    $0x1e, Z9, Z11, K1
+	VBLENDMPS Z10, Z12, K1, Z10
 	VMOVUPS   (CX)(BX*4), Z0
 	VPMOVD2M  Z0, K1
-	VMOVUPS   Z8, K1, (SI)(AX*4)
+	VMOVUPS   Z10, K1, (SI)(AX*4)
 
 done3:
 	VZEROUPPER

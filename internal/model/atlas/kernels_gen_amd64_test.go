@@ -85,6 +85,6 @@ func TestKernelPreferKnown(t *testing.T) {
 		Twin:    preferKnownGo,
 		NaN:     true,
 		Gathers: false,
-		Lengths: func(n int) []int { return []int{n, n, n} },
+		Lengths: func(n int) []int { return []int{n, n, n, n, n} },
 	})
 }

@@ -40,6 +40,6 @@ func spoilMasked(y []float32, weights []uint8) {
 }
 
 // preferKnown is preferKnownGo on the chosen path.
-func preferKnown(y, backY, evidence []float32) {
-	preferKnownGo(y, backY, evidence)
+func preferKnown(backY, evidence, y []float32, contrast, offset float32) {
+	preferKnownGo(backY, evidence, y, contrast, offset)
 }

@@ -108,11 +108,14 @@ const (
 	sureHole = -3
 )
 
+// leastPeak is higher where scenery that is misaligned makes specks.
+var leastPeak = [cameras]float32{Fixed: sureObject, Moving: 3}
+
 // sort divides the marked blobs into objects, ghosts and specks.
 func (c *Classifier) sort(v *View) {
 	v.objects, v.ghosts, v.specks, v.Cover = nil, nil, nil, 0
 	for _, b := range blobsOf(v.Marks, v.Frame.Width) {
-		if _, peak := v.sureness(b); peak < sureObject {
+		if _, peak := v.sureness(b); peak < leastPeak[v.Camera()] {
 			v.specks = append(v.specks, b)
 			continue
 		}
@@ -138,12 +141,17 @@ func (v *View) sureness(b blob) (mean, peak float32) {
 	return mean / float32(b.area()), peak
 }
 
-// Within counts the marked pixels of a box, and tells whether a speck was dropped there.
-func (v *View) Within(box image.Rectangle) (marked int, speck bool) {
+// Within counts the marked pixels of a box, and tells whether anything else in it may be an object.
+func (v *View) Within(box image.Rectangle) (marked int, suspect bool) {
 	for y := box.Min.Y; y < box.Max.Y; y++ {
 		marked += bytes.Count(v.Marks[y*v.Frame.Width:][box.Min.X:box.Max.X], []byte{picture.Marked})
 	}
-	return marked, slices.ContainsFunc(v.specks, func(b blob) bool { return b.box().In(box) })
+	inside := func(b blob) bool { return b.box().In(box) }
+	if slices.ContainsFunc(v.specks, inside) {
+		return marked, true
+	}
+	at, peak := v.strongest(v.Frame, box, 0)
+	return marked, peak != 0 && v.calm(at, peak) && !slices.ContainsFunc(v.ghosts, inside)
 }
 
 func (v *View) peakIn(box image.Rectangle) (peak float64) {

@@ -95,7 +95,7 @@ func (v *View) swayed(b blob) float32 {
 	if inner.Empty() {
 		return 0
 	}
-	var inPlace, atBest, residual, moved float32
+	var inPlace, atBest, residual, moved, squares, stirred float32
 	for k := range places {
 		r := b[(2*k+1)*len(b)/(2*places)]
 		x := r.from + (r.to-r.from)*(1+k%3)/4
@@ -103,6 +103,8 @@ func (v *View) swayed(b blob) float32 {
 		least := v.mismatch(at, at, math.MaxFloat32)
 		inPlace += least
 		residual, moved = residual+v.Frame.Difference(at, v.Background, at), moved+v.Frame.Difference(at, v.Earlier, at)
+		d := v.Frame.Planes[0][at] - v.Background.Planes[0][at]
+		squares, stirred = squares+d*d, stirred+v.Noise.Brighter[at]+v.Noise.Darker[at]
 		for row := at - reach*width; row <= at+reach*width; row += width {
 			for shifted := row - reach; shifted <= row+reach; shifted++ {
 				least = min(least, v.mismatch(at, shifted, least))
@@ -110,8 +112,9 @@ func (v *View) swayed(b blob) float32 {
 		}
 		atBest += least
 	}
-	// Someone who lingers can be a little out of place too, but was there a moment ago.
-	return ramp((atBest+1)/(inPlace+1), byChance, byLeaves) * ramp(moved/(residual+1), 0.2, 0.5)
+	// Someone who lingers can be a little out of place too, but was there a moment ago. And
+	// something small matches busy scenery by chance, but where little has stirred before.
+	return ramp((atBest+1)/(inPlace+1), byChance, byLeaves) * ramp(moved/(residual+1), 0.2, 0.5) * ramp(squares/(stirred+1), 20, 10)
 }
 
 // mismatch compares a pixel of the frame and its diagonal neighbours with those of the background. It stops once past enough.
