@@ -87,7 +87,7 @@ func (v *View) restless(b blob) float32 {
 
 // swayed runs from 0 to 1 as more of a blob is just the background, a few pixels out of place.
 func (v *View) swayed(b blob) float32 {
-	const places, reach = 10, 3
+	const reach = 3
 	// The shares of the mismatch that the best shifts leave: of an object by chance, and of leaves.
 	const byChance, byLeaves = 0.55, 0.35
 	width := v.Frame.Width
@@ -95,16 +95,20 @@ func (v *View) swayed(b blob) float32 {
 	if inner.Empty() {
 		return 0
 	}
-	var inPlace, atBest, residual, moved, squares, stirred float32
+	var places [10]int
 	for k := range places {
-		r := b[(2*k+1)*len(b)/(2*places)]
+		r := b[(2*k+1)*len(b)/(2*len(places))]
 		x := r.from + (r.to-r.from)*(1+k%3)/4
-		at := min(max(r.y, inner.Min.Y), inner.Max.Y-1)*width + min(max(x, inner.Min.X), inner.Max.X-1)
+		places[k] = min(max(r.y, inner.Min.Y), inner.Max.Y-1)*width + min(max(x, inner.Min.X), inner.Max.X-1)
+	}
+	leafy := v.leafy(places[:])
+	if leafy == 0 {
+		return 0
+	}
+	var inPlace, atBest float32
+	for _, at := range places {
 		least := v.mismatch(at, at, math.MaxFloat32)
 		inPlace += least
-		residual, moved = residual+v.Frame.Difference(at, v.Background, at), moved+v.Frame.Difference(at, v.Earlier, at)
-		d := v.Frame.Planes[0][at] - v.Background.Planes[0][at]
-		squares, stirred = squares+d*d, stirred+v.Noise.Brighter[at]+v.Noise.Darker[at]
 		for row := at - reach*width; row <= at+reach*width; row += width {
 			for shifted := row - reach; shifted <= row+reach; shifted++ {
 				least = min(least, v.mismatch(at, shifted, least))
@@ -112,9 +116,21 @@ func (v *View) swayed(b blob) float32 {
 		}
 		atBest += least
 	}
-	// Someone who lingers can be a little out of place too, but was there a moment ago. And
-	// something small matches busy scenery by chance, but where little has stirred before.
-	return ramp((atBest+1)/(inPlace+1), byChance, byLeaves) * ramp(moved/(residual+1), 0.2, 0.5) * ramp(squares/(stirred+1), 20, 10)
+	return leafy * ramp((atBest+1)/(inPlace+1), byChance, byLeaves)
+}
+
+// leafy runs from 0 to 1 as some pixels behave more like leaves. Someone who lingers was there
+// a moment ago, and something small that matches busy scenery by chance is where little has stirred.
+func (v *View) leafy(places []int) float32 {
+	// As shares of the residual, and as ratios of its square to what has stirred.
+	const lingers, moves, novel, familiar = 0.2, 0.5, 20, 10
+	var residual, moved, squares, stirred float32
+	for _, at := range places {
+		d := v.Frame.Planes[0][at] - v.Background.Planes[0][at]
+		residual, moved = residual+v.Frame.Difference(at, v.Background, at), moved+v.Frame.Difference(at, v.Earlier, at)
+		squares, stirred = squares+d*d, stirred+v.Noise.Brighter[at]+v.Noise.Darker[at]
+	}
+	return ramp(moved/(residual+1), lingers, moves) * ramp(squares/(stirred+1), novel, familiar)
 }
 
 // mismatch compares a pixel of the frame and its diagonal neighbours with those of the background. It stops once past enough.
