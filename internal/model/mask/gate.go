@@ -27,9 +27,9 @@ const (
 	boxCost = 1000
 	// A cell has changed if its mean squared residual, in noise levels, is over
 	// cellLimit. Cells that touch are worth a look if their excess is over groupLimit.
-	cellLimit, groupLimit = 4, 10
-	// No video counts as cleaner than these variances. Luma's lets a change of 5 levels through.
-	leastLuma, leastChroma = 4, 8
+	cellLimit, groupLimit = 4, 6
+	// No video counts as cleaner than these variances. Luma's lets a change of 4 levels through.
+	leastLuma, leastChroma = 2, 8
 )
 
 // newGate takes the odds that a sensitivity stands for.
