@@ -142,7 +142,8 @@ func (s *scene) painter(a *analysis) (paint func(from, to int), back *picture.Pi
 func (s *scene) classify(w *worker, a *analysis, previous, earlier *picture.Picture, column bool) {
 	v := &a.view
 	v.Noise, v.HiddenFor, v.Scores, v.Previous, v.Earlier = s.model.Noise, s.hiddenFor, w.scores, previous, earlier
-	v.Settled = 2*s.model.Age() >= s.options.Window
+	// In a shaken frame all is a little out of place, and a person would be doubted with it.
+	v.Settled = a.pose == align.Rest && 2*s.model.Age() >= s.options.Window
 	v.Paint, v.Background = s.painter(a)
 	w.classifier.Classify(v, w.team)
 	if v.Paint = nil; column {

@@ -24,7 +24,7 @@ type View struct {
 	Unaligned *picture.Picture
 	// HiddenFor, if set, has the seconds for which each pixel has been masked.
 	HiddenFor []float32
-	// Settled says that the background spans long enough for a slow object to have left its place.
+	// Settled says that the camera is still, and the background spans long enough for a slow object to have left its place.
 	Settled bool
 	// Lit is nil unless the light has just changed. It is then a frame of that moment, which was at most SinceLit seconds ago.
 	Lit      *picture.Picture

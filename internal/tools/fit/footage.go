@@ -14,7 +14,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/klauspost/compress/zstd"
 
 	"github.com/bgsplit/bgsplit/frames"
 	"github.com/bgsplit/bgsplit/internal/model/mask"
@@ -71,7 +71,7 @@ func (v video) clips(ctx context.Context, dir string) ([]clip, error) {
 	if err != nil {
 		return nil, err
 	}
-	truths, err := s2.Decode(nil, packed)
+	truths, err := zstd.DecodeTo(nil, packed)
 	if err != nil {
 		return nil, err
 	}
@@ -121,6 +121,6 @@ func (v video) shoot(ctx context.Context, path string) ([]byte, error) {
 	if err := encoder.Run(); err != nil {
 		return nil, err
 	}
-	packed := s2.Encode(nil, truths)
+	packed := zstd.EncodeTo(nil, truths)
 	return packed, os.WriteFile(path+".truth", packed, 0o644)
 }
