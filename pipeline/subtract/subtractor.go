@@ -105,7 +105,7 @@ func (s *Subtractor) setSize(size image.Point) {
 	s.team = parallel.NewTeam(min(len(s.workers), largestTeam))
 	for i := range s.workers {
 		s.workers[i] = worker{
-			classifier: mask.NewClassifier(s.options.Sensitivity), closer: mask.NewClassifier(s.options.Sensitivity),
+			classifier: mask.NewClassifier(s.options.Sensitivity, s.grid.Factor), closer: mask.NewClassifier(s.options.Sensitivity, 1),
 			scores: make([]float32, s.pixels()), warpedScores: make([]float32, s.pixels()), warpedMarks: make([]uint8, s.pixels()),
 		}
 	}

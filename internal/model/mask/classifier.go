@@ -59,10 +59,10 @@ type Classifier struct {
 }
 
 // NewClassifier takes a sensitivity between 0 and 1; 0.5 marks what is more likely
-// an object than not.
-func NewClassifier(sensitivity float64) *Classifier {
+// an object than not. The views are frames that have been reduced by a factor.
+func NewClassifier(sensitivity float64, factor int) *Classifier {
 	odds := sensitivity / (1 - sensitivity)
-	return &Classifier{bias: float32(2 * math.Log(odds)), gate: newGate(odds)}
+	return &Classifier{bias: float32(2 * math.Log(odds)), gate: newGate(odds, factor)}
 }
 
 // Classify fills in a view from its pictures. The team may be nil.

@@ -14,6 +14,7 @@ import (
 type gate struct {
 	// strictness scales its limits; it is 1 by default.
 	strictness float32
+	lumaFloor  float32
 	sums       [][]float32 // for each worker
 	excess     []float32
 	marks      []uint8
@@ -28,12 +29,15 @@ const (
 	// A cell has changed if its mean squared residual, in noise levels, is over
 	// cellLimit. Cells that touch are worth a look if their excess is over groupLimit.
 	cellLimit, groupLimit = 4, 6
-	// No video counts as cleaner than these variances. Luma's lets a change of 4 levels through.
-	leastLuma, leastChroma = 2, 8
+	// No video counts as cleaner than these variances. Luma's lets a change of 5 levels through.
+	leastLuma, leastChroma = 4, 8
 )
 
-// newGate takes the odds that a sensitivity stands for.
-func newGate(odds float64) gate { return gate{strictness: float32(math.Pow(odds, -0.15))} }
+// newGate takes the odds that a sensitivity stands for, and the factor by which
+// frames are reduced, which makes both their noise and small objects fainter.
+func newGate(odds float64, factor int) gate {
+	return gate{strictness: float32(math.Pow(odds, -0.15)), lumaFloor: float32(leastLuma / math.Sqrt(float64(factor)))}
+}
 
 // boxes gives rectangles that cover the changes, and may overlap. It calls the
 // view's Paint for each strip just before it reads it, while that is in cache.
@@ -75,7 +79,7 @@ func (g *gate) measure(v *View, team *parallel.Team) (across int) {
 			}
 			for at := first; at < end; at += width {
 				addSurprise(sums[:width], f[0][at:], f[1][at:], f[2][at:], b[0][at:], b[1][at:], b[2][at:],
-					v.Noise.Usual[at:], v.Noise.Wide[at:], v.Noise.Chroma[at:], g.strictness*leastLuma, g.strictness*leastChroma)
+					v.Noise.Usual[at:], v.Noise.Wide[at:], v.Noise.Chroma[at:], g.strictness*g.lumaFloor, g.strictness*leastChroma)
 			}
 			picture.HalveRow(pairs, sums, sums)
 			picture.HalveRow(g.excess[row*across:][:across], pairs, pairs)
