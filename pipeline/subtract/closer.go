@@ -41,7 +41,7 @@ func (s *scene) lookCloser(w *worker, a *analysis) (looks []closerLook) {
 			continue
 		}
 		marked, suspect := a.view.Within(box)
-		if marked == 0 && !suspect {
+		if !suspect {
 			continue
 		}
 		left -= area(box)

@@ -73,7 +73,9 @@ func (a *analysis) conclude(w *worker, detail *detail, looks ...closerLook) {
 	for _, look := range looks {
 		look.add(r)
 	}
-	slices.Sort(r.runs) // no two overlap, so each start stays before its end
+	if looks != nil {
+		slices.Sort(r.runs) // no two overlap, so each start stays before its end
+	}
 }
 
 // concludeHeld makes a result in which nothing is marked.

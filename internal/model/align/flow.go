@@ -144,15 +144,7 @@ func (l *flowLevel) blur(planes ...[]float32) {
 			taps[k] = plane[k:]
 		}
 		vec.Combine([][]float32{inner[reach:]}, taps[:], shares, 0, len(plane)-2*reach)
-		for row := range slices.Chunk(inner, l.width) {
-			for k := range reach {
-				row[k], row[l.width-1-k] = row[reach], row[l.width-1-reach]
-			}
-		}
-		for k := range reach {
-			copy(l.padded[k*l.width:], inner[:l.width])
-			copy(l.padded[(reach+l.height+k)*l.width:], inner[len(inner)-l.width:])
-		}
+		picture.ExtendOver(l.padded, l.width, reach)
 		for k := range taps {
 			taps[k] = l.padded[k*l.width:]
 		}

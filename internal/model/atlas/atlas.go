@@ -89,16 +89,7 @@ func (a *Atlas) add(index int, frame *picture.Picture, weight uint8) *Keyframe {
 // dark, and on a moving camera they would be an object that keeps up with it.
 func CoverRim[T any](plane []T, width int) {
 	const rim = 2
-	for row := range slices.Chunk(plane, width) {
-		for k := range rim {
-			row[k], row[width-1-k] = row[rim], row[width-1-rim]
-		}
-	}
-	last := len(plane) - width
-	for k := range rim {
-		copy(plane[k*width:], plane[rim*width:][:width])
-		copy(plane[last-k*width:], plane[last-rim*width:][:width])
-	}
+	picture.ExtendOver(plane, width, rim)
 }
 
 // Hide says that the marked pixels show objects.

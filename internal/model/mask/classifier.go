@@ -141,13 +141,13 @@ func (v *View) sureness(b blob) (mean, peak float32) {
 	return mean / float32(b.area()), peak
 }
 
-// Within counts the marked pixels of a box, and tells whether anything else in it may be an object.
+// Within counts the marked pixels of a box, and tells whether anything in it may be an object.
 func (v *View) Within(box image.Rectangle) (marked int, suspect bool) {
 	for y := box.Min.Y; y < box.Max.Y; y++ {
 		marked += bytes.Count(v.Marks[y*v.Frame.Width:][box.Min.X:box.Max.X], []byte{picture.Marked})
 	}
 	inside := func(b blob) bool { return b.box().In(box) }
-	if slices.ContainsFunc(v.specks, inside) {
+	if marked > 0 || slices.ContainsFunc(v.specks, inside) {
 		return marked, true
 	}
 	at, peak := v.strongest(v.Frame, box, 0)

@@ -5,6 +5,7 @@ package picture
 import (
 	"bytes"
 	"iter"
+	"slices"
 )
 
 // A Picture is planes of luma, from 0 to 255, and of blue and red chroma,
@@ -72,6 +73,20 @@ func (p *Picture) Difference(i int, q *Picture, j int) (sum float32) {
 		sum += max(d, -d)
 	}
 	return sum
+}
+
+// ExtendOver sets a plane's outermost rows and columns, so many deep, to the nearest that lie within them.
+func ExtendOver[T any](plane []T, width, depth int) {
+	for row := range slices.Chunk(plane, width) {
+		for k := range depth {
+			row[k], row[width-1-k] = row[depth], row[width-1-depth]
+		}
+	}
+	last := len(plane) - width
+	for k := range depth {
+		copy(plane[k*width:], plane[depth*width:][:width])
+		copy(plane[last-k*width:], plane[last-depth*width:][:width])
+	}
 }
 
 // HalveRow sets dst to the averages of the 2 x 2 blocks of two rows.
